@@ -1,0 +1,45 @@
+# A thin front to scripts/setup.py and the CMake presets. Each target installs what it lacks.
+.PHONY: all modules program test-programs test unit lint format demo clean
+.NOTPARALLEL:
+
+SETUP := python3 scripts/setup.py
+build = { test -f build/$(1)/build.ninja || cmake --preset $(1) --log-level=WARNING; } && \
+	cmake --build --preset $(1)
+
+all: modules program ## Fills build/dist.
+
+modules:
+	@$(SETUP) native wasi
+	@$(call build,wasi)
+
+program:
+	@$(SETUP) native wasmtime
+	@$(call build,native)
+
+test-programs: modules
+	@$(SETUP) wasmtime test
+	@$(call build,sanitize)
+
+unit: test-programs ## The tests that need no cluster.
+	@ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel 2 --label-regex unit
+
+test: all test-programs ## All tests.
+	@$(SETUP) cluster
+	@ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel 2
+
+lint: test-programs
+	@$(SETUP) lint
+	@scripts/lint.sh
+
+format:
+	@$(SETUP) lint
+	@scripts/lint.sh --fix
+
+demo: all
+	@$(SETUP) cluster
+	@scripts/demo.sh $(DEMO_FLAGS)
+
+clean:
+	rm -rf build
+
+-include tests/*/targets.mk

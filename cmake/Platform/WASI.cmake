@@ -1,0 +1,2 @@
+# CMake before 3.31 does not know this system.
+set(WASI 1)

@@ -1,0 +1,32 @@
+find_package(CURL REQUIRED)
+find_package(Threads REQUIRED)
+find_package(yaml-cpp REQUIRED)
+
+set(wasmtime_root "${MUSTER_TOOLS}/wasmtime")
+if(DEFINED ENV{WASMTIME_ROOT})
+  set(wasmtime_root "$ENV{WASMTIME_ROOT}")
+endif()
+# The program finds the library beside itself, so that build/dist can be moved.
+configure_file("${wasmtime_root}/lib/libwasmtime.so" "${MUSTER_DIST}/lib/libwasmtime.so" COPYONLY)
+add_library(wasmtime SHARED IMPORTED GLOBAL)
+set_target_properties(wasmtime PROPERTIES
+  IMPORTED_LOCATION "${MUSTER_DIST}/lib/libwasmtime.so"
+  IMPORTED_NO_SONAME ON
+  INTERFACE_INCLUDE_DIRECTORIES "${wasmtime_root}/include")
+
+file(GLOB_RECURSE shim_sources CONFIGURE_DEPENDS *.cc)
+list(FILTER shim_sources EXCLUDE REGEX "/main\\.cc$")
+add_library(muster_shim STATIC ${shim_sources})
+target_include_directories(muster_shim PUBLIC .)
+target_link_libraries(muster_shim PUBLIC muster_core wasmtime CURL::libcurl yaml-cpp Threads::Threads)
+
+add_executable(muster main.cc)
+target_link_libraries(muster PRIVATE muster_shim)
+target_compile_definitions(muster PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
+set_target_properties(muster PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${MUSTER_DIST}/bin"
+  BUILD_WITH_INSTALL_RPATH ON
+  INSTALL_RPATH "$ORIGIN/../lib")
+if(MUSTER_SANITIZE)
+  set_target_properties(muster PROPERTIES OUTPUT_NAME muster-sanitized)
+endif()

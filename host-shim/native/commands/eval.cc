@@ -1,0 +1,33 @@
+#include "commands/eval.h"
+
+#include "failure.h"
+#include "files/text_file.h"
+#include "stream/files.h"
+#include "stream/stream.h"
+
+namespace muster::shim {
+
+int Eval(const Sandbox& sandbox, const std::vector<std::string>& files) {
+  const auto module = sandbox.Instantiate();
+  bool failed = false;
+  const auto print = [&](std::string_view output) {
+    failed = failed || HasError(output);
+    if (!WriteAll(STDOUT_FILENO, output))
+      throw Failure("cannot write the output: ", LastSystemError());
+  };
+  const auto call = [&](std::string_view buffer) {
+    const auto output = module->Call({buffer});
+    if (!output) throw Failure("the module stopped: ", output.error());
+    print(*output);
+  };
+
+  Stream stream({.input = call, .output = print});
+  for (const std::string& file : files) {
+    if (files.size() > 1) stream.SetFile(file);
+    ReadAsJson(file, [&](std::string_view bytes) { stream.Feed(bytes); });
+    stream.Finish();
+  }
+  return failed ? 1 : 0;
+}
+
+}  // namespace muster::shim

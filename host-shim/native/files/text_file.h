@@ -1,0 +1,25 @@
+// Reading what users give us. Each function throws a Failure that names the file.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace muster::shim {
+
+using BytesHandler = std::function<void(std::string_view)>;
+
+std::string ReadFile(const std::filesystem::path& path);
+
+// The whole file as UTF-8 without a byte-order mark, whether it is UTF-8 or UTF-16.
+std::string ReadText(const std::filesystem::path& path);
+
+// Passes on a file of JSON or YAML, or standard input for "-", as UTF-8 JSON in which each value
+// keeps its line. UTF-8 JSON is passed on as it arrives, unchecked and unchanged.
+void ReadAsJson(const std::string& path, const BytesHandler& on_bytes);
+
+// Empty if the variable is not set.
+std::string Environment(const char* name);
+
+}  // namespace muster::shim

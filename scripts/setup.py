@@ -1,0 +1,144 @@
+#!/usr/bin/env python3
+"""Installs the pinned tools that a make target needs, and nothing else.
+
+Debian packages go into the system, through sudo. Everything else goes into .tools/ in the
+checkout. A component that is already in place costs a few milliseconds.
+"""
+
+import argparse
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+
+SCRIPTS = Path(__file__).resolve().parent
+TOOLS = SCRIPTS.parent / ".tools"
+VENV = TOOLS / "venv"
+PINS = tomllib.loads((SCRIPTS / "pins.toml").read_text(encoding="utf-8"))
+
+
+def say(text: str) -> None:
+    print(f"setup: {text}", flush=True)
+
+
+def run(*command: str | Path, cwd: Path | None = None) -> None:
+    """Runs a command quietly, and shows its output only if it fails."""
+    words = [str(word) for word in command]
+    done = subprocess.run(words, cwd=cwd, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        sys.exit(f"{done.stdout}{done.stderr}setup: `{' '.join(words)}` failed")
+
+
+def once(what: str, pins: list[str], install: Callable[[], None]) -> None:
+    """Calls `install` unless it has already succeeded for these pins."""
+    stamp = TOOLS / "stamps" / hashlib.sha256(" ".join([what, *pins]).encode()).hexdigest()
+    if stamp.exists():
+        return
+    say(f"installing {what}: {', '.join(pins)}")
+    install()
+    stamp.parent.mkdir(parents=True, exist_ok=True)
+    stamp.touch()
+
+
+def has_debian_package(name: str) -> bool:
+    query = ["dpkg-query", "--show", "--showformat=${db:Status-Status}", name]
+    return subprocess.run(query, capture_output=True, text=True, check=False).stdout == "installed"
+
+
+def debian(names: list[str]) -> None:
+    if shutil.which("dpkg-query") is None:
+        say(f"this is not Debian; expecting the equivalents of: {', '.join(names)}")
+        return
+    missing = [name for name in names if not has_debian_package(name)]
+    if not missing:
+        return
+    say(f"installing Debian packages: {', '.join(missing)}")
+    sudo = [] if os.geteuid() == 0 else ["sudo"]
+    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"]
+    run(*apt, "update")
+    run(*apt, "install", "--yes", "--no-install-recommends", *missing)
+
+
+def pip(*arguments: str | Path) -> None:
+    if not (VENV / "bin/pip").exists():
+        debian(["python3-venv"])
+        run(sys.executable, "-m", "venv", VENV)
+    run(VENV / "bin/pip", "install", "--no-deps", "--only-binary=:all:", *arguments)
+
+
+def pypi(pins: list[str]) -> None:
+    once("from PyPI", pins, lambda: pip(*pins))
+
+
+def conda(prefix: str, pins: list[str], *options: str) -> None:
+    pypi(PINS["conda-client"])
+    command = [VENV / "bin/python", SCRIPTS / "conda_install.py", *options, TOOLS / prefix, *pins]
+    once("from conda-forge", pins, lambda: run(*command))
+
+
+def recent_cargo() -> Path:
+    """Returns a cargo that has `cargo info`, which downloads a crate without its dependencies."""
+    found = shutil.which("cargo")
+    if found:
+        probe = subprocess.run([found, "info", "--help"], capture_output=True, check=False)
+        if probe.returncode == 0:
+            return Path(found)
+    conda("cargo", PINS["cargo"], "--with-dependencies")
+    os.environ["PATH"] = f"{TOOLS / 'cargo/bin'}{os.pathsep}{os.environ['PATH']}"
+    return TOOLS / "cargo/bin/cargo"
+
+
+def unpack_wasmtime() -> None:
+    """Lays out a C API release from its makers' wheel (the library) and crate (the headers)."""
+    version = PINS["wasmtime"]["version"]
+    crate_name = f"wasmtime-c-api-impl-{version}"
+    root = TOOLS / "wasmtime"
+    shutil.rmtree(root, ignore_errors=True)
+    (root / "lib").mkdir(parents=True)
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        pip("--target", scratch, f"wasmtime=={version}")
+        shutil.copy(next(scratch.glob("wasmtime/*/_libwasmtime.so")), root / "lib/libwasmtime.so")
+        shutil.copy(next(scratch.glob("wasmtime-*.dist-info/licenses/LICENSE")), root)
+
+        run(recent_cargo(), "info", f"wasmtime-c-api-impl@{version}", cwd=scratch)
+        cargo_home = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"))
+        crate = next(cargo_home.glob(f"registry/cache/*/{crate_name}.crate"))
+        if hashlib.sha256(crate.read_bytes()).hexdigest() != PINS["wasmtime"]["crate-sha256"]:
+            sys.exit(f"setup: {crate} does not have the checksum in scripts/pins.toml")
+        with tarfile.open(crate) as archive:
+            archive.extractall(scratch)
+        script = scratch / crate_name / "cmake/install-headers.cmake"
+        run("cmake", f"-DCMAKE_INSTALL_PREFIX={root}", "-P", script)
+
+
+def install(name: str) -> None:
+    component = PINS["components"][name]
+    if os.environ.get(component.get("unless", "")):
+        return
+    if "debian" in component:
+        debian(component["debian"])
+    if "pypi" in component:
+        pypi(component["pypi"])
+    if "conda" in component:
+        options = ["--with-dependencies"] if component.get("with-dependencies") else []
+        conda(name, component["conda"], *options)
+    if name == "wasmtime":
+        once("wasmtime's C API", [PINS["wasmtime"]["version"]], unpack_wasmtime)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("components", nargs="+", choices=PINS["components"])
+    for name in parser.parse_args().components:
+        install(name)
+
+
+if __name__ == "__main__":
+    main()

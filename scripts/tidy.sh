@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Runs clang-tidy on one file, with the flags of the build that compiles it.
+set -euo pipefail
+build=build/sanitize
+grep -qF "/$1\"" "$build/compile_commands.json" || build=build/wasi
+if ! report=$(clang-tidy-19 --quiet -p "$build" "$1" 2>&1); then
+  echo "$report"
+  exit 1
+fi

@@ -1,0 +1,25 @@
+find_package(Catch2 3 REQUIRED PATHS "${MUSTER_TOOLS}/test" NO_DEFAULT_PATH)
+include(Catch)
+# conda-forge builds Catch2 against a newer C++ library than Debian has.
+target_link_libraries(Catch2::Catch2 INTERFACE "${MUSTER_TOOLS}/test/lib/libstdc++.so.6")
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC muster_shim Catch2::Catch2WithMain)
+target_compile_definitions(test_support PUBLIC
+  MUSTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" MUSTER_DIST_DIR="${MUSTER_DIST}")
+
+# muster_add_tests(<folder> <label> <seconds>) makes the folder's sources one Catch2 program, each
+# of whose cases is a CTest test with that label and time limit.
+function(muster_add_tests folder label seconds)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE test_support)
+  add_dependencies(${folder}_tests muster)
+  catch_discover_tests(${folder}_tests PROPERTIES LABELS ${label} TIMEOUT ${seconds})
+endfunction()
+
+muster_add_tests(unit unit 120)
+include(plugin/tests.cmake OPTIONAL)
+include(scenarios/tests.cmake OPTIONAL)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "base/time.h"
+
+namespace muster {
+
+inline void Append(std::string& text, std::string_view part) { text += part; }
+void Append(std::string& text, std::integral auto number) { text += std::to_string(number); }
+
+// Joins strings and integers.
+std::string Concat(const auto&... parts) {
+  std::string text;
+  (Append(text, parts), ...);
+  return text;
+}
+
+// Cuts UTF-8 text to `size` bytes and an ellipsis, without splitting a character.
+inline std::string Shorten(std::string_view text, std::size_t size) {
+  if (text.size() <= size) return std::string(text);
+  while (size > 0 && (static_cast<unsigned char>(text[size]) & 0xC0) == 0x80) --size;
+  return Concat(text.substr(0, size), "...");
+}
+
+// Quotes a user's value for an error message.
+inline std::string Quote(std::string_view text) { return Concat("\"", Shorten(text, 80), "\""); }
+
+// "250ms", "5s" or "2m30s".
+inline std::string FormatDuration(Millis duration) {
+  if (duration < kSecond) return Concat(duration, "ms");
+  const Millis seconds = (duration + kSecond / 2) / kSecond;
+  if (seconds < 60) return Concat(seconds, "s");
+  return Concat(seconds / 60, "m", seconds % 60 == 0 ? "" : Concat(seconds % 60, "s"));
+}
+
+constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+
+}  // namespace muster

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/enum_names.h"
+#include "base/symbol.h"
+
+namespace muster {
+
+enum class CallType : std::uint8_t { kStatusPatch, kBinding };
+constexpr auto EnumNames(CallType) { return Names("pod_status_patch", "pod_binding"); }
+
+enum class Caller : std::uint8_t { kHost, kReservation, kModule };
+constexpr auto EnumNames(Caller) { return Names("host", "reservation", "module"); }
+
+// Who is waiting for a call's result.
+struct Ticket {
+  Caller caller = Caller::kHost;
+  Symbol id;
+};
+
+enum class Outcome : std::uint8_t { kSuccess, kSkipped, kOverwritten, kFailed, kCancelled };
+constexpr auto EnumNames(Outcome) {
+  return Names("success", "skipped", "overwritten", "failed", "cancelled");
+}
+
+// How a call or a reservation ended.
+struct Ending {
+  Outcome outcome = Outcome::kSuccess;
+  std::string_view code;  // A literal.
+  std::string message;
+  std::int32_t status = 0;  // The HTTP status, if there was one.
+  Symbol by;                // The id that absorbed it.
+};
+
+struct Finished {
+  Ticket ticket;
+  Symbol uid;
+  Ending ending;
+};
+
+// The code of a binding that failed because the pod is on another node.
+inline constexpr std::string_view kAlreadyBound = "already_bound";
+
+}  // namespace muster

@@ -1,0 +1,147 @@
+#include "calls/call_queue.h"
+
+#include <algorithm>
+#include <iterator>
+
+namespace muster {
+namespace {
+
+// While both kinds wait, every tenth request is a patch.
+constexpr std::int32_t kBindingsBeforePatch = 9;
+
+using Context = PodCalls::Context;
+
+}  // namespace
+
+void CallQueue::Update(Slot* slot, Millis now, auto&& step) {
+  if (slot == nullptr) return;
+  const auto count_pending = [&](std::int64_t sign) {
+    for (const CallType type : AllOf<CallType>())
+      pending_[type] += sign * slot->calls.Pending(type);
+  };
+  count_pending(-1);
+  step(slot->calls,
+       Context{pods_.ByUid(slot->calls.ref().uid), now, jitter_, counters_, finished_});
+  count_pending(+1);
+  Place(*slot, now);
+}
+
+void CallQueue::AddPatch(const PodRef& pod, Ticket ticket, StatusPatch patch, Millis now) {
+  Update(&SlotFor(pod), now, [&](PodCalls& calls, const Context& context) {
+    calls.AddPatch(std::move(ticket), std::move(patch), context);
+  });
+}
+
+void CallQueue::AddBinding(const PodRef& pod, Ticket ticket, Symbol node, Millis persist_until,
+                           Millis now) {
+  Update(&SlotFor(pod), now, [&](PodCalls& calls, const Context& context) {
+    calls.AddBinding(std::move(ticket), std::move(node), persist_until, context);
+  });
+}
+
+bool CallQueue::WithdrawReservedBinding(const Symbol& uid, Millis now) {
+  bool withdrawn = false;
+  Update(FindSlot(uid), now, [&](PodCalls& calls, const Context& context) {
+    withdrawn = calls.WithdrawReservedBinding(context);
+  });
+  return withdrawn;
+}
+
+void CallQueue::OnPodChanged(const Symbol& uid, Millis now) {
+  Update(FindSlot(uid), now, [](PodCalls& calls, const Context& context) { calls.Sync(context); });
+}
+
+void CallQueue::OnPodDeleted(const Symbol& uid, Millis now) {
+  Update(FindSlot(uid), now, [](PodCalls& calls, const Context& context) {
+    calls.Cancel({Outcome::kCancelled, "pod_deleted", "the pod was deleted"}, context);
+  });
+}
+
+void CallQueue::RunDue(Millis now) {
+  while (const auto uid = timers_.PopDue(now)) {
+    FindSlot(*uid)->timer = kNever;
+    OnPodChanged(*uid, now);
+  }
+}
+
+std::optional<CallQueue::Departure> CallQueue::TakeNext(Millis now) {
+  if (!HasReadyRequest()) return std::nullopt;
+  const Lane& bindings = lanes_[CallType::kBinding];
+  const Lane& patches = lanes_[CallType::kStatusPatch];
+  const bool binding_goes =
+      !bindings.empty() && (patches.empty() || bindings_in_a_row_ < kBindingsBeforePatch);
+  bindings_in_a_row_ = binding_goes && !patches.empty() ? bindings_in_a_row_ + 1 : 0;
+
+  Departure departure;
+  Update((binding_goes ? bindings : patches).front(), now,
+         [&](PodCalls& calls, const Context& context) {
+           departure = {calls.ref().uid, calls.Send(context)};
+         });
+  return departure;
+}
+
+void CallQueue::OnResponse(const Symbol& uid, const Response& response, Millis now) {
+  Update(FindSlot(uid), now,
+         [&](PodCalls& calls, const Context& context) { calls.OnResponse(response, context); });
+}
+
+void CallQueue::CancelAll(Millis now) {
+  for (const Symbol& uid : SortedKeys(slots_)) {
+    Update(FindSlot(uid), now, [](PodCalls& calls, const Context& context) {
+      calls.Cancel({Outcome::kCancelled, "closed", "the module was closed"}, context);
+    });
+  }
+}
+
+void CallQueue::TakeFinished(std::vector<Finished>& results) {
+  std::ranges::move(finished_, std::back_inserter(results));
+  finished_.clear();
+}
+
+bool CallQueue::HasReadyRequest() const {
+  return std::ranges::any_of(lanes_.values, [](const Lane& lane) { return !lane.empty(); });
+}
+
+const PodCalls* CallQueue::FindCalls(const Symbol& uid) const {
+  const Slot* slot = FindSlot(uid);
+  return slot != nullptr ? &slot->calls : nullptr;
+}
+
+PodStatus CallQueue::ExpectedStatus(const Pod& pod, Millis now) const {
+  const PodCalls* calls = FindCalls(pod.ref.uid);
+  return calls != nullptr ? calls->ExpectedStatus(pod, now) : pod.status;
+}
+
+std::vector<Symbol> CallQueue::BusyPods() const {
+  return SortedKeys(slots_, [](const auto& slot) { return !slot->calls.idle(); });
+}
+
+CallQueue::Slot& CallQueue::SlotFor(const PodRef& pod) {
+  std::unique_ptr<Slot>& slot = slots_[pod.uid];
+  if (!slot) slot = std::make_unique<Slot>(PodCalls(pod));
+  return *slot;
+}
+
+CallQueue::Slot* CallQueue::FindSlot(const Symbol& uid) const {
+  const auto* slot = Find(slots_, uid);
+  return slot != nullptr ? slot->get() : nullptr;
+}
+
+void CallQueue::Place(Slot& slot, Millis now) {
+  const auto next = slot.calls.NextRequest();
+  const bool ready = next && next->at <= now;
+  if (const auto lane = ready ? std::optional(next->type) : std::nullopt; lane != slot.lane) {
+    if (slot.lane) lanes_[*slot.lane].erase(slot.place);
+    if (lane) slot.place = lanes_[*lane].insert(lanes_[*lane].end(), &slot);
+    slot.lane = lane;
+  }
+
+  const Symbol uid = slot.calls.ref().uid;
+  const bool unused = slot.calls.idle() && slot.calls.unseen().empty();
+  const Millis timer =
+      unused ? kNever : std::min(next && !ready ? next->at : kNever, slot.calls.unseen().expires);
+  if (std::exchange(slot.timer, timer) != timer) timers_.Set(uid, timer);
+  if (unused) slots_.erase(uid);
+}
+
+}  // namespace muster

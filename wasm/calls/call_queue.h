@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/containers.h"
+#include "base/deadlines.h"
+#include "calls/pod_calls.h"
+#include "pods/pod_store.h"
+
+namespace muster {
+
+// Orders the calls of all pods. Bindings and patches wait in two first-come queues, in which a
+// merged call keeps its place. Adding, merging and removing take constant time.
+class CallQueue {
+ public:
+  struct Departure {
+    Symbol uid;
+    Request request;
+  };
+
+  CallQueue(const PodStore& pods, Jitter& jitter) : pods_(pods), jitter_(jitter) {}
+
+  void AddPatch(const PodRef& pod, Ticket ticket, StatusPatch patch, Millis now);
+  void AddBinding(const PodRef& pod, Ticket ticket, Symbol node, Millis persist_until, Millis now);
+  // Takes back a reservation's binding, and returns false if it is too late for that.
+  bool WithdrawReservedBinding(const Symbol& uid, Millis now);
+
+  // Call both after the store has changed.
+  void OnPodChanged(const Symbol& uid, Millis now);
+  void OnPodDeleted(const Symbol& uid, Millis now);
+
+  // Lines up the retries whose time has come.
+  void RunDue(Millis now);
+  // The next request, which is then in flight until OnResponse.
+  std::optional<Departure> TakeNext(Millis now);
+  void OnResponse(const Symbol& uid, const Response& response, Millis now);
+  void CancelAll(Millis now);
+
+  // Moves the results so far to the end of `results`.
+  void TakeFinished(std::vector<Finished>& results);
+
+  [[nodiscard]] bool HasReadyRequest() const;
+  [[nodiscard]] Millis NextDue() const { return timers_.Next(); }
+  [[nodiscard]] const PodCalls* FindCalls(const Symbol& uid) const;
+  [[nodiscard]] PodStatus ExpectedStatus(const Pod& pod, Millis now) const;
+  // The UIDs of the pods that have calls, in order.
+  [[nodiscard]] std::vector<Symbol> BusyPods() const;
+
+  [[nodiscard]] std::int64_t pending(CallType type) const { return pending_[type]; }
+  [[nodiscard]] std::int64_t pending() const {
+    return pending(CallType::kBinding) + pending(CallType::kStatusPatch);
+  }
+  [[nodiscard]] const CallCounters& counters() const { return counters_; }
+
+ private:
+  struct Slot;
+  using Lane = std::list<Slot*>;
+
+  struct Slot {
+    PodCalls calls;
+    std::optional<CallType> lane;
+    Lane::iterator place;
+    Millis timer = kNever;
+  };
+
+  Slot& SlotFor(const PodRef& pod);
+  Slot* FindSlot(const Symbol& uid) const;
+  // Runs `step(calls, context)`, then puts the slot where it now belongs, or frees it.
+  void Update(Slot* slot, Millis now, auto&& step);
+  void Place(Slot& slot, Millis now);
+
+  const PodStore& pods_;
+  Jitter& jitter_;
+  HashMap<Symbol, std::unique_ptr<Slot>> slots_;
+  EnumArray<CallType, Lane> lanes_;
+  Deadlines<Symbol> timers_;
+  std::int32_t bindings_in_a_row_ = 0;
+  EnumArray<CallType, std::int64_t> pending_;
+  CallCounters counters_;
+  std::vector<Finished> finished_;
+};
+
+}  // namespace muster

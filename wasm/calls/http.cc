@@ -1,0 +1,72 @@
+#include "calls/http.h"
+
+#include <utility>
+
+#include "base/text.h"
+#include "json/reader.h"
+#include "json/writer.h"
+#include "kube/fields.h"
+
+namespace muster {
+namespace {
+
+constexpr std::string_view kStrategicMergePatch = "application/strategic-merge-patch+json";
+
+std::string PodPath(const PodRef& pod, std::string_view subresource) {
+  return Concat("/api/v1/namespaces/", pod.name.ns, "/pods/", pod.name.name, subresource);
+}
+
+}  // namespace
+
+Request PodStatusRequest(const PodRef& pod, std::string patch) {
+  return {"PATCH", PodPath(pod, "/status"), kStrategicMergePatch, std::move(patch)};
+}
+
+Request BindingRequest(const PodRef& pod, const Symbol& node) {
+  std::string body = json::ObjectText([&](json::Writer& out) {
+    out.Field("apiVersion", "v1");
+    out.Field("kind", "Binding");
+    out.Key("metadata").Object([&] {
+      out.Field("name", pod.name.name);
+      out.Field("namespace", pod.name.ns);
+      out.Field("uid", pod.uid);
+    });
+    out.Key("target").Object([&] {
+      out.Field("kind", "Node");
+      out.Field("name", node);
+    });
+  });
+  return {"POST", PodPath(pod, "/binding"), "application/json", std::move(body)};
+}
+
+Request PodReadRequest(const PodRef& pod) { return {"GET", PodPath(pod, "")}; }
+
+Request NodeStatusRequest(const Symbol& node, std::string patch) {
+  return {"PATCH", Concat("/api/v1/nodes/", node, "/status"), kStrategicMergePatch,
+          std::move(patch)};
+}
+
+std::string Response::Explanation() const {
+  constexpr std::size_t kLongest = 1000;
+  json::Reader in(body);
+  std::string_view message;
+  in.Member("message", [&] { message = in.String(); });
+  if (message.empty()) message = body.substr(0, body.find_first_of("\r\n"));
+  if (!message.empty()) return Shorten(message, kLongest);
+  if (!no_answer) return Concat("the API server answered ", status);
+  return no_answer == NoAnswer::kNotSent ? "the request could not be sent" : "no answer came";
+}
+
+std::uint64_t Response::Version() const {
+  json::Reader in(body);
+  std::uint64_t version = 0;
+  in.Member("metadata", [&] {
+    in.Member("resourceVersion", [&] {
+      version = ParseVersion(in.StringOrNumber());
+      in.Stop();
+    });
+  });
+  return version;
+}
+
+}  // namespace muster

@@ -1,0 +1,48 @@
+// The requests that the module asks its host to make, and what it reads in the answers.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/enum_names.h"
+#include "pods/pod.h"
+
+namespace muster {
+
+struct Request {
+  std::string_view method;
+  std::string path;
+  std::string_view content_type;
+  std::string body;
+};
+
+Request PodStatusRequest(const PodRef& pod, std::string patch);
+Request BindingRequest(const PodRef& pod, const Symbol& node);
+Request PodReadRequest(const PodRef& pod);
+Request NodeStatusRequest(const Symbol& node, std::string patch);
+
+// Why there is no HTTP status: the request never left, or nobody knows what became of it.
+enum class NoAnswer : std::uint8_t { kNotSent, kUnknown };
+constexpr auto EnumNames(NoAnswer) { return Names("not_sent", "unknown"); }
+
+struct Response {
+  std::int32_t status = 0;
+  std::optional<NoAnswer> no_answer;
+  std::optional<Millis> retry_after;
+  // The server's, or else the host's account of what went wrong.
+  std::string_view body;
+
+  [[nodiscard]] constexpr bool ok() const { return status >= 200 && status < 300; }
+  // Whether a write may have been stored although it did not succeed.
+  [[nodiscard]] constexpr bool inconclusive() const {
+    return no_answer == NoAnswer::kUnknown || status >= 500;
+  }
+  // One line for a person: the message of a Status, or the start of any other body.
+  [[nodiscard]] std::string Explanation() const;
+  // The resourceVersion of the object in the body, or 0.
+  [[nodiscard]] std::uint64_t Version() const;
+};
+
+}  // namespace muster

@@ -1,0 +1,45 @@
+#include "engine/config.h"
+
+#include <limits>
+
+#include "kube/fields.h"
+
+namespace muster {
+namespace {
+
+void ReadLimits(json::Reader& in, Limits& limits) {
+  in.Object([&](std::string_view key) {
+    if (key == "pods") limits.pods = in.Int32(1);
+    else if (key == "nodes") limits.nodes = in.Int32(1);
+    else if (key == "groupObjects") limits.group_objects = in.Int32(1);
+    else if (key == "pendingCalls") limits.pending_calls = in.Int32(1);
+    else if (key == "reservations") limits.reservations = in.Int32(1);
+    else if (key == "expectations") limits.expectations = in.Int32(1);
+    else if (key == "reconcileKeys") limits.reconcile_keys = in.Int32(1);
+    else in.FailUnknownField();
+  });
+}
+
+}  // namespace
+
+void ReadConfig(json::Reader& in, Config& config) {
+  const auto duration = [&] { return in.Integer(1, 24 * kHour); };
+  ThrottleSettings& throttle = config.throttle;
+  in.Object([&](std::string_view key) {
+    if (key == "qps") throttle.rate.per_second = in.Number(0.001, 1e9);
+    else if (key == "burst") throttle.rate.burst = in.Int32(1);
+    else if (key == "maxInFlight") throttle.max_in_flight = in.Int32(1);
+    else if (key == "requestTimeoutMs") throttle.timeout = duration();
+    else if (key == "seed") config.seed = in.Integer(0, std::numeric_limits<std::int64_t>::max());
+    else if (key == "reconcile") config.reconcile = in.OneOf<ReconcileMode>();
+    else if (key == "gangTimeoutMs") config.gang_timeout = duration();
+    else if (key == "schedulerNames") config.scheduler_names = in.List(ReadIdentifier);
+    else if (key == "sources") config.sources = in.List(&json::Reader::OneOf<Resource>);
+    else if (key == "publishLoad") config.publish_load = in.Bool();
+    else if (key == "scoring") ReadScoringSettings(in, config.scoring);
+    else if (key == "limits") ReadLimits(in, config.limits);
+    else in.FailUnknownField();
+  });
+}
+
+}  // namespace muster

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/enum_names.h"
+#include "base/symbol.h"
+#include "calls/throttle.h"
+#include "json/reader.h"
+#include "kube/resource.h"
+#include "load/settings.h"
+
+namespace muster {
+
+// Who consumes changes: nobody, the host as `reconcile` keys, or the module for group conditions.
+enum class ReconcileMode : std::uint8_t { kOff, kHost, kReport };
+constexpr auto EnumNames(ReconcileMode) { return Names("off", "host", "report"); }
+
+struct Limits {
+  std::int32_t pods = 500'000;
+  std::int32_t nodes = 50'000;
+  std::int32_t group_objects = 200'000;
+  std::int32_t pending_calls = 300'000;
+  std::int32_t reservations = 50'000;
+  std::int32_t expectations = 500'000;
+  std::int32_t reconcile_keys = 1'000'000;
+};
+
+struct Config {
+  ThrottleSettings throttle;
+  std::int64_t seed = 0;
+  ReconcileMode reconcile = ReconcileMode::kOff;
+  Millis gang_timeout = 2 * kMinute;
+  std::vector<Symbol> scheduler_names = {Symbol("muster")};
+  std::vector<Resource> sources;
+  bool publish_load = false;
+  ScoringSettings scoring;
+  Limits limits;
+};
+
+// Changes the settings that the object names.
+void ReadConfig(json::Reader& in, Config& config);
+
+}  // namespace muster

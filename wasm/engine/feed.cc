@@ -1,0 +1,147 @@
+#include "engine/feed.h"
+
+#include <utility>
+
+namespace muster {
+namespace {
+
+constexpr std::int32_t kNotFound = 404;
+constexpr std::int32_t kGone = 410;
+
+}  // namespace
+
+void Feed::Begin(op::Source label) { read_ = Read{std::move(label)}; }
+
+void Feed::End() {
+  if (!read_) return;
+  const Read read = std::move(*read_);
+  read_.reset();
+  const op::Source& label = read.label;
+  const bool listing = label.phase == op::Phase::kList;
+  const bool ended = label.status != 0 || label.error;
+  Source& source = cluster_.sources[label.resource];
+  if (!ended && !read.had_input) {
+    if (!listing) source.OnWatchOpened(cluster_.now);
+    return;
+  }
+
+  if (label.status == kNotFound && !ApiGroupOf(label.resource).empty()) {
+    // Its CRD is gone, and all its objects with it.
+    ++source.listing;
+    source.listed = true;
+    DeleteUnlisted(label.resource);
+  }
+  const bool failed =
+      label.error || label.status >= 300 || (listing ? !read.had_page : read.garbled);
+  if (failed) {
+    const bool relist =
+        label.status == kGone || label.status == kNotFound || (read.garbled && !listing);
+    if (!listing && source.next == NextRead::kList) source.next = NextRead::kWatch;
+    if (listing && source.next == NextRead::kWatch) source.next = NextRead::kList;
+    source.OnFailure(relist, label.retry_after, cluster_.jitter, cluster_.now);
+  } else if (ended && !listing) {
+    source.OnWatchEnded(cluster_.jitter, cluster_.now);
+  }
+  output_.Cursor(label.resource, source, cluster_.now);
+}
+
+std::optional<Resource> Feed::resource() const {
+  return read_.transform([](const Read& read) { return read.label.resource; });
+}
+
+Status Feed::Apply(Event& event) {
+  if (read_) read_->had_input = true;
+  if (Source* source = SourceIn(op::Phase::kWatch)) {
+    if (event.type == EventType::kError) {
+      const bool relist = event.error.code == kGone || event.error.version_too_large;
+      if (source->next == NextRead::kList) source->next = NextRead::kWatch;
+      source->OnFailure(relist, event.error.retry_after, cluster_.jitter, cluster_.now);
+    } else {
+      source->OnEvent(event.resource_version, cluster_.now);
+    }
+  }
+  if (event.type != EventType::kDeleted) return Set(event.object, /*listed=*/false);
+  Delete(event.object);
+  return {};
+}
+
+Status Feed::Apply(ListPage& page, const ItemErrorHandler& on_error) {
+  Source* source = SourceIn(op::Phase::kList);
+  Read* read = source != nullptr && read_ ? &*read_ : nullptr;
+  if (read != nullptr) {
+    read->had_input = true;
+    if (auto begun = source->BeginPage(read->label.continue_token); !begun) return begun;
+  }
+  for (ListPage::Item& item : page.items) {
+    const Status status =
+        item.error ? std::unexpected(*item.error) : Set(item.object, /*listed=*/true);
+    if (!status) on_error(item, status.error());
+    if (item.error && read != nullptr) Keep(read->label.resource, item.name);
+  }
+  if (read != nullptr) {
+    read->had_page = true;
+    read->label.continue_token = page.continue_token;
+    if (source->EndPage(page.resource_version, page.continue_token, cluster_.now))
+      DeleteUnlisted(read->label.resource);
+  }
+  return {};
+}
+
+void Feed::OnBadMessage(const Error& error) {
+  if (!read_) return;
+  read_->had_input = true;
+  read_->garbled |= error.code == ErrorCode::kSyntax;
+}
+
+Status Feed::Set(Object& object, bool listed) {
+  if (auto* pod = std::get_if<Pod>(&object)) return cluster_.SetPod(std::move(*pod), listed);
+  if (auto* node = std::get_if<Node>(&object)) return cluster_.SetNode(std::move(*node));
+  if (auto* group = std::get_if<GroupObject>(&object))
+    return cluster_.SetGroupObject(std::move(*group));
+  return {};
+}
+
+void Feed::Delete(const Object& object) {
+  if (const auto* pod = std::get_if<Pod>(&object)) cluster_.DeletePod(*pod);
+  if (const auto* node = std::get_if<Node>(&object)) cluster_.DeleteNode(node->name);
+  if (const auto* group = std::get_if<GroupObject>(&object)) cluster_.DeleteGroupObject(*group);
+}
+
+// An item that cannot be read was still in the list, so what is known of it stays.
+void Feed::Keep(Resource resource, const ObjectName& name) {
+  Object known;
+  if (resource == Resource::kPods) {
+    if (const Pod* pod = cluster_.pods.ByName(name)) known = *pod;
+  } else if (resource == Resource::kNodes) {
+    if (const Node* node = cluster_.load.FindNode(name.name)) known = *node;
+  } else if (const GroupObject* group = Find(cluster_.groups.objects(resource), name)) {
+    known = *group;
+  }
+  std::ignore = Set(known, /*listed=*/true);  // No limit applies to a known object.
+}
+
+void Feed::DeleteUnlisted(Resource resource) {
+  const auto unlisted = [listing = cluster_.sources[resource].listing](const auto& object) {
+    return object.last_listing != listing;
+  };
+  if (resource == Resource::kPods) {
+    const auto names =
+        SortedKeys(cluster_.pods.by_name(), [&](const Pod* pod) { return unlisted(*pod); });
+    for (const ObjectName& name : names) cluster_.DeletePod(*cluster_.pods.ByName(name));
+  } else if (resource == Resource::kNodes) {
+    const auto names = SortedKeys(cluster_.load.entries(), [&](const auto& entry) {
+      return entry.node && unlisted(*entry.node);
+    });
+    for (const Symbol& name : names) cluster_.DeleteNode(name);
+  } else {
+    const auto& objects = cluster_.groups.objects(resource);
+    for (const ObjectName& name : SortedKeys(objects, unlisted))
+      cluster_.DeleteGroupObject(*Find(objects, name));
+  }
+}
+
+Source* Feed::SourceIn(op::Phase phase) {
+  return read_ && read_->label.phase == phase ? &cluster_.sources[read_->label.resource] : nullptr;
+}
+
+}  // namespace muster

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "engine/cluster.h"
+#include "engine/objects.h"
+#include "engine/operations.h"
+#include "engine/output.h"
+
+namespace muster {
+
+// Applies Kubernetes JSON to the cluster, and moves the cursor of the `source` that labels it.
+class Feed {
+ public:
+  using ItemErrorHandler = std::function<void(const ListPage::Item&, const Error&)>;
+
+  Feed(Cluster& cluster, Output& output) : cluster_(cluster), output_(output) {}
+
+  void Begin(op::Source label);
+  // Ends the label, if there is one, and says what to read next.
+  void End();
+  [[nodiscard]] std::optional<Resource> resource() const;
+
+  Status Apply(Event& event);
+  Status Apply(ListPage& page, const ItemErrorHandler& on_error);
+  // A message under the label was refused. If it was not even JSON, events may have been lost.
+  void OnBadMessage(const Error& error);
+
+ private:
+  struct Read {
+    op::Source label;
+    bool had_input = false;
+    bool had_page = false;
+    bool garbled = false;
+  };
+
+  Status Set(Object& object, bool listed);
+  void Delete(const Object& object);
+  void Keep(Resource resource, const ObjectName& name);
+  void DeleteUnlisted(Resource resource);
+  [[nodiscard]] Source* SourceIn(op::Phase phase);
+
+  Cluster& cluster_;
+  Output& output_;
+  std::optional<Read> read_;
+};
+
+}  // namespace muster

@@ -1,0 +1,152 @@
+#include "engine/objects.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "kube/fields.h"
+#include "pods/pod_json.h"
+
+namespace muster {
+namespace {
+
+using json::Reader;
+
+std::optional<Resource> ResourceOf(std::string_view kind, std::string_view api_version,
+                                   std::optional<Resource> source) {
+  if (source && (kind.empty() || (api_version.empty() && kind == KindOf(*source)))) return source;
+  return FindResource(kind, ApiGroupOf(api_version));
+}
+
+Object ReadAs(Reader& in, Resource resource, bool deleted, std::string_view& version) {
+  if (resource == Resource::kNodes) return ReadNode(in, version);
+  if (resource != Resource::kPods) return ReadGroupObject(in, resource, version);
+  Pod pod = ReadPod(in, version);
+  in.Require(deleted || !pod.ref.uid.empty(), "metadata.uid");
+  return pod;
+}
+
+Object ReadKnown(Reader& in, const Envelope& envelope, std::optional<Resource> source, bool deleted,
+                 std::string_view& version) {
+  const std::string_view kind = envelope.kind;
+  if (const auto resource = ResourceOf(kind, envelope.api_version, source)) {
+    return ReadAs(in, *resource, deleted, version);
+  }
+  // Several systems use these two kinds.
+  const bool ambiguous = envelope.api_version.empty() && (kind == "PodGroup" || kind == "Workload");
+  in.Object([&](std::string_view key) {
+    if (key == "kind" || key == "apiVersion") in.String();
+  });
+  in.Require(!kind.empty(), "kind");
+  in.Require(!ambiguous, "apiVersion");
+  return {};
+}
+
+Object ReadObject(Reader& in, std::optional<Resource> source, bool deleted,
+                  std::string_view& version) {
+  Reader ahead = in.Fork();
+  return ReadKnown(in, ReadEnvelope(ahead), source, deleted, version);
+}
+
+WatchError ReadWatchError(Reader& in) {
+  WatchError error;
+  const auto read_cause = [&] {
+    in.Member("reason",
+              [&] { error.version_too_large |= in.String() == "ResourceVersionTooLarge"; });
+  };
+  const auto read_details = [&](std::string_view key) {
+    if (key == "retryAfterSeconds") error.retry_after = std::min(in.Int32(0) * kSecond, kHour);
+    else if (key == "causes") in.Array(read_cause);
+  };
+  in.Object([&](std::string_view key) {
+    if (key == "code") error.code = in.Int32(0);
+    else if (key == "details") in.Object(read_details);
+  });
+  return error;
+}
+
+void ReadEventObject(Reader& in, std::optional<Resource> source, Event& event) {
+  if (event.type == EventType::kError) {
+    event.error = ReadWatchError(in);
+  } else if (event.type == EventType::kBookmark) {
+    in.Member("metadata", [&] {
+      in.Member("resourceVersion", [&] { event.resource_version = in.StringOrNumber(); });
+    });
+  } else {
+    event.object =
+        ReadObject(in, source, event.type == EventType::kDeleted, event.resource_version);
+  }
+}
+
+ObjectName SalvageName(Reader in) {
+  ObjectName name;
+  in.Member("metadata", [&] {
+    in.Object([&](std::string_view key) {
+      if (key == "namespace") name.ns = Symbol(in.String());
+      else if (key == "name") name.name = Symbol(in.String());
+    });
+  });
+  return name;
+}
+
+}  // namespace
+
+Event ReadEvent(Reader& in, std::optional<Resource> source) {
+  Event event;
+  Reader ahead = in.Fork();
+  ahead.Member("type", [&] {
+    event.type = ahead.OneOf<EventType>();
+    ahead.Stop();
+  });
+  bool typed = false;
+  in.Object([&](std::string_view key) {
+    typed = typed || key == "type";
+    if (key == "type") in.OneOf<EventType>();
+    else if (key == "object") ReadEventObject(in, source, event);
+  });
+  in.Require(typed, "type");
+  return event;
+}
+
+Event ReadBareObject(Reader& in, const Envelope& envelope, std::optional<Resource> source) {
+  Event event;
+  event.object = ReadKnown(in, envelope, source, false, event.resource_version);
+  return event;
+}
+
+ListPage ReadList(Reader& in, const Envelope& envelope, std::optional<Resource> source) {
+  std::string_view item_kind = envelope.kind;
+  if (item_kind.ends_with("List")) item_kind.remove_suffix(4);
+  const auto resource = ResourceOf(item_kind, envelope.api_version, source);
+  // Taking it for the source's list would delete every object of the source.
+  if (source && resource != source)
+    in.Fail(Concat(Quote(envelope.kind), " is not a list of ", NameOf(*source)), "kind");
+
+  ListPage page;
+  std::int64_t index = 0;
+  const auto read_item = [&](Reader& /*in*/) {
+    ListPage::Item item{.index = index++, .at = in.position()};
+    Reader again = in.Fork();
+    std::string_view version;
+    // The items of a typed list are all of its kind, and need no look ahead.
+    auto failure = in.Isolate([&] {
+      item.object = resource && !item_kind.empty() ? ReadAs(in, *resource, false, version)
+                                                   : ReadObject(in, resource, false, version);
+    });
+    if (failure)
+      item = {
+          item.index, failure->at, {}, std::move(failure->error), SalvageName(std::move(again))};
+    return item;
+  };
+  const auto read_metadata = [&](std::string_view key) {
+    if (key == "resourceVersion") page.resource_version = in.StringOrNumber();
+    else if (key == "continue") page.continue_token = in.String();
+  };
+  in.Object([&](std::string_view key) {
+    if (key == "metadata") in.Object(read_metadata);
+    else if (key == "items" && (resource || item_kind.empty())) page.items = in.List(read_item);
+  });
+  return page;
+}
+
+}  // namespace muster

@@ -1,0 +1,264 @@
+#include "engine/operations.h"
+
+#include <limits>
+#include <utility>
+
+#include "base/text.h"
+#include "calls/call.h"
+#include "kube/fields.h"
+#include "pods/pod_json.h"
+
+namespace muster::op {
+namespace {
+
+using json::Reader;
+
+constexpr std::int64_t kLargest = std::numeric_limits<std::int64_t>::max() / 2;
+
+// One field of an operation: where its value goes, and the function that reads it.
+template <typename T, typename ReadValue>
+struct Field {
+  std::string_view name;
+  T& target;
+  ReadValue read;
+  bool required;
+  bool present = false;
+
+  bool Take(Reader& in, std::string_view key) {
+    if (key != name) return false;
+    target = std::invoke(read, in);
+    present = true;
+    if constexpr (std::same_as<T, Symbol>) {
+      if (required && target.empty()) in.Fail("is empty");
+    }
+    return true;
+  }
+};
+
+template <typename T, typename ReadValue>
+auto Required(std::string_view name, T& target, ReadValue read) {
+  return Field<T, ReadValue>{name, target, read, true};
+}
+
+template <typename T, typename ReadValue>
+auto Optional(std::string_view name, T& target, ReadValue read) {
+  return Field<T, ReadValue>{name, target, read, false};
+}
+
+// Reads an object that may have these fields and `tag`, and no others.
+void ReadTagged(Reader& in, std::string_view tag, auto... fields) {
+  in.Object([&](std::string_view key) {
+    if (!(fields.Take(in, key) || ...) && key != tag) in.FailUnknownField();
+  });
+  (in.Require(fields.present || !fields.required, fields.name), ...);
+}
+
+void ReadFields(Reader& in, auto... fields) { ReadTagged(in, "op", fields...); }
+
+auto IdField(Symbol& id) { return Required("id", id, ReadIdentifier); }
+auto PodField(PodArgument& pod) { return Required("pod", pod, ReadPodArgument); }
+auto NodeField(Symbol& node) { return Required("node", node, ReadName); }
+auto NamespaceField(ObjectName& name) { return Required("namespace", name.ns, ReadNamespace); }
+// A group's name comes from a label, so it need not be a valid object name.
+auto NameField(ObjectName& name) { return Required("name", name.name, ReadIdentifier); }
+auto StatusField(std::int32_t& status) {
+  return Optional("status", status, [](Reader& in) { return in.Int32(100, 599); });
+}
+auto RetryAfterField(std::optional<Millis>& pause) {
+  return Optional("retryAfterMs", pause,
+                  [](Reader& in) { return std::min(ReadMillis(in), kHour); });
+}
+auto IntegerFrom(std::int64_t min) {
+  return [min](Reader& in) { return in.Integer(min, kLargest); };
+}
+auto ListOf(Symbol (*read)(Reader&)) {
+  return [read](Reader& list) {
+    return list.List([read](Reader& in) {
+      Symbol element = read(in);
+      if (element.empty()) in.Fail("is empty");
+      return element;
+    });
+  };
+}
+
+Condition ReadWantedCondition(Reader& in) {
+  constexpr std::size_t kLongestText = std::size_t{32} * 1024;
+  Condition condition;
+  in.Object([&](std::string_view key) {
+    if (!ReadConditionField(in, key, condition)) in.FailUnknownField();
+  });
+  in.Require(!condition.type.empty(), "type");
+  in.Require(!condition.status.empty(), "status");
+  if (!IsQualifiedName(condition.type)) {
+    in.Fail(Concat(Quote(condition.type), " is not a name such as Ready or example.com/Ready"),
+            "type");
+  }
+  if (condition.status != "True" && condition.status != "False" && condition.status != "Unknown") {
+    in.Fail(Concat(Quote(condition.status), " is not one of True, False, Unknown"), "status");
+  }
+  if (condition.reason.view().size() > kLongestText) in.Fail("is longer than 32 KiB", "reason");
+  if (condition.message.view().size() > kLongestText) in.Fail("is longer than 32 KiB", "message");
+  return condition;
+}
+
+std::vector<Condition> ReadWantedConditions(Reader& in) {
+  StatusPatch patch;
+  in.Array([&] {
+    patch.Set(ReadWantedCondition(in));
+    if (patch.conditions.size() > StatusPatch::kMaxConditions) {
+      in.Fail(Concat("a patch may have ", StatusPatch::kMaxConditions, " conditions"), {},
+              ErrorCode::kLimit);
+    }
+  });
+  return std::move(patch.conditions);
+}
+
+Enqueue ReadCall(Reader& in) {
+  Enqueue op;
+  CallType type{};
+  std::optional<std::vector<Condition>> conditions;
+  std::optional<Symbol> nomination;
+  ReadTagged(in, "type", Required("type", type, &Reader::OneOf<CallType>), PodField(op.pod),
+             Optional("conditions", conditions, ReadWantedConditions),
+             Optional("nominatedNodeName", nomination, ReadName),
+             Optional("node", op.node, ReadName));
+  if (type == CallType::kStatusPatch) {
+    if (!op.node.empty()) in.Fail("is not a field of a pod_status_patch", "node");
+    op.patch = {std::move(conditions).value_or(std::vector<Condition>()), std::move(nomination)};
+  } else {
+    if (conditions || nomination)
+      in.Fail("is not a field of a pod_binding", conditions ? "conditions" : "nominatedNodeName");
+    in.Require(!op.node.empty(), "node");
+  }
+  return op;
+}
+
+void ReadInto(Reader& in, Enqueue& op) {
+  Symbol id;
+  ReadFields(in, IdField(id), Required("call", op, ReadCall));
+  op.id = std::move(id);
+}
+
+void ReadInto(Reader& in, Respond& op) {
+  Response& response = op.response;
+  ReadFields(in, Required("request", op.request, IntegerFrom(1)), StatusField(response.status),
+             Optional("body", response.body, &Reader::String),
+             RetryAfterField(response.retry_after),
+             Optional("error", response.no_answer, &Reader::OneOf<NoAnswer>));
+  in.Require(response.status != 0 || response.no_answer, "status");
+  if (response.status != 0 && response.no_answer) in.Fail("cannot be given with a status", "error");
+}
+
+void ReadInto(Reader& in, Source& op) {
+  ReadFields(in, Required("resource", op.resource, &Reader::OneOf<Resource>),
+             Required("phase", op.phase, &Reader::OneOf<Phase>),
+             Optional("continue", op.continue_token, &Reader::String), StatusField(op.status),
+             RetryAfterField(op.retry_after),
+             Optional("error", op.error, [](Reader& text) { return !text.String().empty(); }));
+}
+
+void ReadInto(Reader& in, Query& op) {
+  ReadFields(in, IdField(op.id), Required("what", op.what, &Reader::OneOf<Topic>),
+             Optional("pod", op.pod, ReadPodArgument), Optional("key", op.key, ReadGroupKey),
+             Optional("name", op.name, ReadName),
+             Optional("offset", op.offset, [](Reader& number) { return number.Int32(0); }),
+             Optional("limit", op.limit, [](Reader& number) { return number.Int32(1, 10'000); }));
+  if (op.what == Topic::kPod || op.what == Topic::kGroup)
+    in.Require(op.pod || (op.what == Topic::kGroup && !op.key.empty()), "pod");
+  if (op.what == Topic::kNode) in.Require(!op.name.empty(), "name");
+}
+
+void ReadInto(Reader& in, Configure& op) {
+  ReadFields(in, Required("config", op.config, [&](Reader& settings) {
+               Config config = op.config;
+               ReadConfig(settings, config);
+               return config;
+             }));
+}
+
+void ReadInto(Reader& in, Origin& op) {
+  ReadFields(in, Required("line", op.line, IntegerFrom(1)),
+             Optional("index", op.index, IntegerFrom(0)),
+             Optional("file", op.file, &Reader::String));
+}
+
+void ReadInto(Reader& in, Score& op) {
+  ReadFields(in, IdField(op.id), PodField(op.pod), Required("nodes", op.nodes, ListOf(ReadName)),
+             Optional("explain", op.explain, &Reader::Bool));
+}
+
+void ReadInto(Reader& in, Expect& op) {
+  ReadFields(in, NamespaceField(op.group), NameField(op.group),
+             Required("uids", op.uids, ListOf(ReadIdentifier)));
+}
+
+void ReadInto(Reader& in, Observed& op) {
+  ReadFields(in, NamespaceField(op.group), NameField(op.group),
+             Required("uid", op.uid, ReadIdentifier));
+}
+
+void ReadInto(Reader& in, Reconciled& op) {
+  ReadFields(in, NamespaceField(op.key.name), NameField(op.key.name),
+             Optional("group", op.key.group, &Reader::Bool), Required("ok", op.ok, &Reader::Bool));
+}
+
+void ReadInto(Reader& in, Unreserve& op) {
+  ReadFields(in, PodField(op.pod), Optional("hungUp", op.hung_up, &Reader::Bool));
+}
+void ReadInto(Reader& in, Metrics& op) {
+  ReadFields(in, Required("data", op.measurements, ReadMetricsDocument));
+}
+void ReadInto(Reader& in, Reserve& op) {
+  ReadFields(in, IdField(op.id), PodField(op.pod), NodeField(op.node));
+}
+void ReadInto(Reader& in, Admit& op) { ReadFields(in, IdField(op.id), PodField(op.pod)); }
+void ReadInto(Reader& in, Assume& op) { ReadFields(in, PodField(op.pod), NodeField(op.node)); }
+void ReadInto(Reader& in, Forget& op) { ReadFields(in, PodField(op.pod)); }
+void ReadInto(Reader& in, Clock& op) { ReadFields(in, Required("now", op.now, ReadMillis)); }
+void ReadInto(Reader& in, Tick& op) { ReadFields(in, Required("now", op.now, ReadMillis)); }
+void ReadInto(Reader& in, Close& /*op*/) { ReadFields(in); }
+
+template <typename Op>
+Operation ReadAs(Reader& in) {
+  Operation operation(std::in_place_type<Op>);
+  ReadInto(in, *std::get_if<Op>(&operation));
+  return operation;
+}
+
+}  // namespace
+
+Operation Read(Reader& in, std::string_view name, const Config& current) {
+  if (name == "source") return ReadAs<Source>(in);
+  if (name == "clock") return ReadAs<Clock>(in);
+  if (name == "tick") return ReadAs<Tick>(in);
+  if (name == "enqueue") return ReadAs<Enqueue>(in);
+  if (name == "response") return ReadAs<Respond>(in);
+  if (name == "origin") return ReadAs<Origin>(in);
+  if (name == "assume") return ReadAs<Assume>(in);
+  if (name == "forget") return ReadAs<Forget>(in);
+  if (name == "admit") return ReadAs<Admit>(in);
+  if (name == "reserve") return ReadAs<Reserve>(in);
+  if (name == "unreserve") return ReadAs<Unreserve>(in);
+  if (name == "metrics") return ReadAs<Metrics>(in);
+  if (name == "score") return ReadAs<Score>(in);
+  if (name == "expect") return ReadAs<Expect>(in);
+  if (name == "observed") return ReadAs<Observed>(in);
+  if (name == "reconciled") return ReadAs<Reconciled>(in);
+  if (name == "query") return ReadAs<Query>(in);
+  if (name == "close") return ReadAs<Close>(in);
+  if (name == "configure") {
+    Configure op{current};
+    ReadInto(in, op);
+    return op;
+  }
+  in.Fail(Concat("unknown operation ", Quote(name)), "op", ErrorCode::kUnknownOperation);
+  return {};
+}
+
+Source ReadSource(Reader& in) {
+  Source op;
+  ReadInto(in, op);
+  return op;
+}
+
+}  // namespace muster::op

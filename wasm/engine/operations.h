@@ -1,0 +1,139 @@
+// The ABI's operations, read and validated. docs/abi.md says what each one means.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "calls/http.h"
+#include "calls/status_patch.h"
+#include "engine/config.h"
+#include "load/metrics_document.h"
+#include "pods/pod.h"
+#include "routing/work_queue.h"
+
+namespace muster::op {
+
+struct Configure {
+  Config config;
+};
+
+struct Clock {
+  Millis now = 0;
+};
+
+struct Tick {
+  Millis now = 0;
+};
+
+enum class Phase : std::uint8_t { kList, kWatch };
+constexpr auto EnumNames(Phase) { return Names("list", "watch"); }
+
+struct Source {
+  Resource resource = Resource::kPods;
+  Phase phase = Phase::kList;
+  std::string continue_token;
+  // For a read that has ended.
+  std::int32_t status = 0;
+  bool error = false;
+  std::optional<Millis> retry_after;
+};
+
+struct Origin {
+  std::int64_t line = 1;
+  std::int64_t index = 0;
+  std::string file;
+};
+
+struct Enqueue {
+  Symbol id;
+  PodArgument pod;
+  std::optional<StatusPatch> patch;  // Without one, it is a binding.
+  Symbol node;
+};
+
+struct Respond {
+  std::int64_t request = 0;
+  Response response;
+};
+
+struct Assume {
+  PodArgument pod;
+  Symbol node;
+};
+
+struct Forget {
+  PodArgument pod;
+};
+
+struct Admit {
+  Symbol id;
+  PodArgument pod;
+};
+
+struct Reserve {
+  Symbol id;
+  PodArgument pod;
+  Symbol node;
+};
+
+struct Unreserve {
+  PodArgument pod;
+  bool hung_up = false;
+};
+
+struct Metrics {
+  std::vector<Measurement> measurements;
+};
+
+struct Score {
+  Symbol id;
+  PodArgument pod;
+  std::vector<Symbol> nodes;
+  bool explain = false;
+};
+
+struct Expect {
+  ObjectName group;
+  std::vector<Symbol> uids;
+};
+
+struct Observed {
+  ObjectName group;
+  Symbol uid;
+};
+
+struct Reconciled {
+  ReconcileKey key;
+  bool ok = false;
+};
+
+enum class Topic : std::uint8_t { kGroup, kPod, kNode, kStats, kGroups, kPods, kNodes, kCalls };
+constexpr auto EnumNames(Topic) {
+  return Names("group", "pod", "node", "stats", "groups", "pods", "nodes", "calls");
+}
+
+struct Query {
+  Symbol id;
+  Topic what = Topic::kStats;
+  std::optional<PodArgument> pod;
+  GroupKey key;
+  Symbol name;
+  std::int32_t offset = 0;
+  std::int32_t limit = 500;
+};
+
+struct Close {};
+
+using Operation =
+    std::variant<Close, Configure, Clock, Tick, Source, Origin, Enqueue, Respond, Assume, Forget,
+                 Admit, Reserve, Unreserve, Metrics, Score, Expect, Observed, Reconciled, Query>;
+
+// Reads the object of the operation `name`. A `configure` starts from `current`.
+Operation Read(json::Reader& in, std::string_view name, const Config& current);
+Source ReadSource(json::Reader& in);
+
+}  // namespace muster::op

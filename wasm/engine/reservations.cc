@@ -1,0 +1,171 @@
+#include "engine/reservations.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace muster {
+namespace {
+
+// The scheduler's watch can be ahead of ours. But the pod may also be gone, with its slot taken.
+constexpr Millis kLongestWaitForPod = 15 * kSecond;
+
+Ending Refused(Refusal refusal) {
+  return {Outcome::kFailed, NameOf(refusal), std::string(TextOf(refusal))};
+}
+
+}  // namespace
+
+void Reservations::Reserve(const Symbol& id, const PodArgument& pod, const Symbol& node) {
+  const Symbol& uid = pod.ref.uid;
+  const Ending superseded{.outcome = Outcome::kOverwritten, .by = id};
+  if (Reservation* earlier = Find(by_uid_, uid);
+      earlier != nullptr && earlier->step == Step::kBinding) {
+    // The binding goes on. A caller that wants the same node takes over the wait for it.
+    const bool same = earlier->node == node;
+    const Symbol ended = same ? std::exchange(earlier->id, id) : id;
+    results_.push_back(
+        {{Caller::kHost, ended}, uid, same ? superseded : Refused(Refusal::kBindingElsewhere)});
+    return;
+  }
+  End(uid, superseded);
+
+  Reservation& reservation = by_uid_[uid] = {id, pod.ref, node, cluster_.now};
+  if (pod.whole && pod.whole->membership.key.empty() && cluster_.pods.ByUid(uid) == nullptr)
+    return Bind(reservation);
+  const Millis timeout = cluster_.config.gang_timeout;
+  pod_deadlines_.Set(
+      uid, cluster_.now + (cluster_.Synced() ? std::min(timeout, kLongestWaitForPod) : timeout));
+  Advance(reservation);
+}
+
+void Reservations::Unreserve(const Symbol& uid, bool hung_up) {
+  const Reservation* reservation = FindReservation(uid);
+  if (reservation == nullptr) return;
+  if (reservation->step == Step::kBinding &&
+      (!reservation->group.empty() || !cluster_.calls.WithdrawReservedBinding(uid, cluster_.now))) {
+    return;
+  }
+  if (hung_up && reservation->step == Step::kHeld) {
+    cluster_.gangs.NoteHangUp(reservation->group, cluster_.now - reservation->since);
+  }
+  End(uid, {Outcome::kCancelled, "unreserved", "muster.sched: the reservation was given up"});
+}
+
+void Reservations::CancelAll() {
+  const auto unreleased = [](const Reservation& reservation) {
+    return reservation.step != Step::kBinding;
+  };
+  for (const Symbol& uid : SortedKeys(by_uid_, unreleased)) {
+    End(uid, {Outcome::kCancelled, "closed", "the module was closed"});
+  }
+}
+
+void Reservations::OnPodChanged(const Cluster::PodChange& change) {
+  Reservation* reservation = Find(by_uid_, change.uid);
+  if (reservation == nullptr || reservation->step == Step::kBinding) return;
+  if (change.deleted) return End(change.uid, Refused(Refusal::kPodDeleted));
+  Advance(*reservation);
+}
+
+// The API server accepts a binding to a node that is deleted or cordoned.
+void Reservations::OnNodeLost(const Symbol& node) {
+  for (const Symbol& uid :
+       SortedKeys(by_uid_, [&](const Reservation& r) { return r.node == node; })) {
+    if (by_uid_[uid].step != Step::kBinding ||
+        cluster_.calls.WithdrawReservedBinding(uid, cluster_.now)) {
+      End(uid, Refused(Refusal::kNodeUnavailable));
+    }
+  }
+}
+
+void Reservations::OnSynced() {
+  const auto waiting = [](const Reservation& reservation) {
+    return reservation.step == Step::kAwaitingPod;
+  };
+  for (const Symbol& uid : SortedKeys(by_uid_, waiting)) Advance(by_uid_[uid]);
+}
+
+void Reservations::OnReleased(const Gangs::Release& release) {
+  if (release.refusal) return End(release.uid, Refused(*release.refusal));
+  if (Reservation* reservation = Find(by_uid_, release.uid)) Bind(*reservation);
+}
+
+// An error for a bound pod would make the scheduler mark a running pod as unscheduled.
+void Reservations::OnBindingEnded(const Symbol& uid, Ending ending) {
+  if (ending.outcome != Outcome::kSuccess && IsBound(uid)) ending = {};
+  End(uid, std::move(ending));
+}
+
+void Reservations::RunDue() {
+  while (const auto uid = pod_deadlines_.PopDue(cluster_.now))
+    End(*uid, Refused(Refusal::kPodUnknown));
+}
+
+void Reservations::Advance(Reservation& reservation) {
+  const Symbol uid = reservation.pod.uid;
+  if (IsBound(uid)) return End(uid, {});
+  Pod* pod = cluster_.pods.ByUid(uid);
+  if (pod == nullptr) return;
+  if (const auto refusal = PodObstacle(reservation, *pod)) return End(uid, Refused(*refusal));
+  if (reservation.step == Step::kHeld) return;
+
+  const GroupKey& key = pod->membership.key;
+  if (key.empty()) {
+    cluster_.Assume(*pod, reservation.node);
+    return Bind(reservation);
+  }
+  if (!cluster_.Synced()) return;
+  cluster_.NoteAnswer(*pod, Answer::kAdmitted);  // It has a node, so it fits.
+  if (const auto refusal = cluster_.gangs.Admit(key)) return End(uid, Refused(*refusal));
+  pod_deadlines_.Clear(uid);
+  reservation.step = Step::kHeld;
+  reservation.group = key;
+  cluster_.Assume(*pod, reservation.node);
+  cluster_.gangs.Hold(key, uid);
+}
+
+// Giving up on one member's binding would split its gang, so those are retried for longer.
+void Reservations::Bind(Reservation& reservation) {
+  pod_deadlines_.Clear(reservation.pod.uid);
+  reservation.step = Step::kBinding;
+  const Millis persist_until =
+      reservation.group.empty() ? 0 : cluster_.now + cluster_.config.gang_timeout;
+  cluster_.calls.AddBinding(reservation.pod, {Caller::kReservation, reservation.id},
+                            reservation.node, persist_until, cluster_.now);
+}
+
+void Reservations::End(const Symbol& uid, Ending ending) {
+  const auto entry = by_uid_.extract(uid);
+  if (!entry) return;
+  const Reservation& reservation = entry->second;
+  pod_deadlines_.Clear(reservation.pod.uid);
+  if (reservation.step == Step::kHeld) cluster_.gangs.Drop(reservation.group, reservation.pod.uid);
+  // After a success the pod stays assumed until the watch shows it bound.
+  Pod* pod = cluster_.pods.ByUid(reservation.pod.uid);
+  if (pod != nullptr && ending.outcome != Outcome::kSuccess &&
+      reservation.step != Step::kAwaitingPod)
+    cluster_.Assume(*pod, {});
+  results_.push_back({{Caller::kHost, reservation.id}, reservation.pod.uid, std::move(ending)});
+}
+
+bool Reservations::IsBound(const Symbol& uid) const {
+  const Pod* pod = cluster_.pods.ByUid(uid);
+  const PodCalls* calls = cluster_.calls.FindCalls(uid);
+  return (pod != nullptr && pod->bound()) ||
+         (calls != nullptr && !calls->unseen().bound_to.empty());
+}
+
+std::optional<Refusal> Reservations::PodObstacle(const Reservation& reservation,
+                                                 const Pod& pod) const {
+  if (pod.terminating || pod.finished()) return Refusal::kPodDeleted;
+  if (pod.gated) return Refusal::kPodGated;
+  if (reservation.step == Step::kHeld && reservation.group != pod.membership.key)
+    return Refusal::kGroupChanged;
+  // A pod that is alone may tolerate the cordon, as a DaemonSet's do.
+  const Node* node = cluster_.load.FindNode(reservation.node);
+  if (node != nullptr && node->cordoned && !pod.membership.key.empty())
+    return Refusal::kNodeUnavailable;
+  return std::nullopt;
+}
+
+}  // namespace muster

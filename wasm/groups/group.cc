@@ -1,0 +1,106 @@
+#include "groups/group.h"
+
+#include <charconv>
+#include <optional>
+
+namespace muster {
+namespace {
+
+// The scheduler's message if it shows the pod as unschedulable, whoever caused that.
+const Symbol* UnschedulableMessage(const Pod& pod) {
+  const Condition* scheduled = pod.Scheduled();
+  const bool shown =
+      scheduled != nullptr && scheduled->status == "False" && scheduled->reason == "Unschedulable";
+  return shown ? &scheduled->message : nullptr;
+}
+
+Symbol UnfitBecause(const Pod& pod) {
+  if (StageOf(pod) != Stage::kPending || pod.answer != Answer::kNone) return {};
+  const Symbol* message = UnschedulableMessage(pod);
+  if (message == nullptr || message->view().contains(kRefusalMark)) return {};
+  return message->empty() ? Symbol("Unschedulable") : *message;
+}
+
+bool ShowsCompletion(const Pod& pod) {
+  const Condition* ready = FindCondition(pod.status.conditions, kGroupReady);
+  return pod.bound() && ready != nullptr &&
+         (ready->status == "True" || ready->reason == "Degraded");
+}
+
+std::optional<std::int32_t> ParseCount(std::string_view text) {
+  std::int32_t count = 0;
+  const char* end = text.data() + text.size();
+  const bool whole = std::from_chars(text.data(), end, count).ptr == end;
+  return whole && count > 0 ? std::optional(count) : std::nullopt;
+}
+
+}  // namespace
+
+Stage StageOf(const Pod& pod) {
+  if (pod.phase == Phase::kSucceeded) return Stage::kSucceeded;
+  if (pod.phase == Phase::kFailed) return Stage::kFailed;
+  if (pod.terminating) return Stage::kTerminating;
+  if (pod.bound()) return Stage::kBound;
+  if (!pod.assumed_node.empty()) return Stage::kAssumed;
+  return pod.gated ? Stage::kGated : Stage::kPending;
+}
+
+bool IsAsleep(const Pod& pod) {
+  if (StageOf(pod) != Stage::kPending) return false;
+  if (pod.answer != Answer::kNone) return pod.answer == Answer::kRefused;
+  const Symbol* message = UnschedulableMessage(pod);
+  return message != nullptr && message->view().contains(kRefusalMark);
+}
+
+Member::Member(const Pod& pod)
+    : membership(pod.membership),
+      stage(StageOf(pod)),
+      asleep(IsAsleep(pod)),
+      shows_completion(ShowsCompletion(pod)),
+      unfit_because(UnfitBecause(pod)) {}
+
+void Group::Add(const Symbol& uid, const Member& member) {
+  members.insert(uid);
+  Count(member, +1);
+}
+
+void Group::Remove(const Symbol& uid, const Member& member) {
+  members.erase(uid);
+  Count(member, -1);
+}
+
+void Group::Count(const Member& member, std::int32_t change) {
+  const Membership& membership = member.membership;
+  count[member.stage] += change;
+  if (member.stage == Stage::kSucceeded) CountForOwner(membership.owner, {.succeeded = change});
+  if (member.stage > Stage::kBound) return;
+
+  CountForOwner(membership.owner, {.live = change});
+  if (member.asleep) asleep += change;
+  if (member.shows_completion) showing_completion += change;
+  if (membership.staged) staged += change;
+  if (!member.unfit_because.empty()) {
+    unfit += change;
+    AddToTally(unfit_messages, member.unfit_because, change);
+  }
+  if (membership.count.empty()) return;
+  if (const auto declared = ParseCount(membership.count)) {
+    AddToTally(membership.count_overrides ? overriding_counts : other_counts, *declared, change);
+  } else {
+    AddToTally(bad_counts, membership.count, change);
+  }
+}
+
+void Group::CountForOwner(const Symbol& owner, Owner change) {
+  if (owner.empty()) return;
+  const auto counting = [](const Owner& pods) { return pods.live > 0 ? pods.succeeded : 0; };
+  const auto entry = owners.try_emplace(owner).first;
+  Owner& pods = entry->second;
+  succeeded_of_live_owners -= counting(pods);
+  pods.live += change.live;
+  pods.succeeded += change.succeeded;
+  succeeded_of_live_owners += counting(pods);
+  if (pods.live == 0 && pods.succeeded == 0) owners.erase(entry);
+}
+
+}  // namespace muster

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "base/containers.h"
+#include "base/enum_names.h"
+#include "pods/pod.h"
+
+namespace muster {
+
+// The condition that tells a member what its group waits for.
+inline constexpr std::string_view kGroupReady = "muster.sched/GroupReady";
+// Starts each refusal. The scheduler copies refusals into PodScheduled, so even after a restart
+// Muster can tell the pods that it turned away from those that do not fit.
+inline constexpr std::string_view kRefusalMark = "muster.sched: ";
+
+// Each member is in exactly one.
+enum class Stage : std::uint8_t {
+  kGated,
+  kPending,
+  kAssumed,
+  kBound,
+  kTerminating,
+  kSucceeded,
+  kFailed
+};
+constexpr auto EnumNames(Stage) {
+  return Names("gated", "pending", "assumed", "bound", "terminating", "succeeded", "failed");
+}
+
+Stage StageOf(const Pod& pod);
+
+// A pending pod that Muster refused. The scheduler will not try it again until it is woken.
+bool IsAsleep(const Pod& pod);
+
+// What a pod adds to its group. An update that leaves this equal costs the group nothing.
+struct Member {
+  explicit Member(const Pod& pod);
+  bool operator==(const Member&) const = default;
+
+  Membership membership;
+  Stage stage;
+  bool asleep;
+  bool shows_completion;  // Its condition says that the group is, or once was, complete.
+  Symbol unfit_because;   // The scheduler's message, if it found no room for the pod.
+};
+
+// A group's members and running totals, so that no question about it has to visit the members.
+struct Group {
+  struct Owner {
+    std::int32_t live = 0;
+    std::int32_t succeeded = 0;
+  };
+
+  void Add(const Symbol& uid, const Member& member);
+  void Remove(const Symbol& uid, const Member& member);
+
+  // Members that are bound and staying, and those that succeeded for an owner that has others left.
+  [[nodiscard]] std::int32_t Running() const {
+    return count[Stage::kBound] + succeeded_of_live_owners;
+  }
+  [[nodiscard]] std::int32_t Placed() const { return Running() + count[Stage::kAssumed]; }
+  [[nodiscard]] std::int32_t Schedulable() const { return Placed() + count[Stage::kPending]; }
+  [[nodiscard]] std::int32_t Live() const {
+    return count[Stage::kGated] + count[Stage::kPending] + count[Stage::kAssumed] +
+           count[Stage::kBound];
+  }
+
+  HashSet<Symbol> members;
+  EnumArray<Stage, std::int32_t> count;
+  std::map<Symbol, Owner> owners;
+  std::int32_t succeeded_of_live_owners = 0;
+
+  // Over the live members.
+  Tally<std::int32_t> overriding_counts;
+  Tally<std::int32_t> other_counts;
+  Tally<Symbol> bad_counts;
+  Tally<Symbol> unfit_messages;
+  std::int32_t unfit = 0;
+  std::int32_t asleep = 0;
+  std::int32_t staged = 0;
+  std::int32_t showing_completion = 0;
+
+ private:
+  void Count(const Member& member, std::int32_t change);
+  void CountForOwner(const Symbol& owner, Owner change);
+};
+
+// How many members must start together.
+struct Minimum {
+  enum class Kind : std::uint8_t { kGang, kNoGang, kUnknown, kInvalid };
+
+  Kind kind = Kind::kNoGang;
+  std::int32_t count = 0;
+  Millis timeout = 0;   // 0 unless the group object sets one.
+  std::string problem;  // Why it is unknown or invalid.
+};
+
+}  // namespace muster

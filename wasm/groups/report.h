@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "groups/gang_rule.h"
+
+namespace muster {
+
+// What a group waits for, as its members' GroupReady condition says it.
+struct Report {
+  bool ready = false;
+  std::string_view reason;
+  std::string message;
+
+  bool operator==(const Report&) const = default;
+};
+
+// Nothing for a group that is no gang, or that has no live member.
+std::optional<Report> Describe(const Group& group, const Minimum& minimum, const Gang& gang);
+
+// "Insufficient cpu" from "0/3 nodes are available: 3 Insufficient cpu. preemption: ...".
+std::string CauseIn(std::string_view scheduler_message);
+
+}  // namespace muster

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/symbol.h"
+#include "json/reader.h"
+#include "load/sample.h"
+#include "pods/demand.h"
+
+namespace muster {
+
+struct Measurement {
+  Symbol node;
+  Sample sample;
+  // From metrics.k8s.io, which gives amounts. They become percentages of the node's capacity.
+  std::optional<Resources> usage;
+};
+
+// Reads a load-watcher document, or a NodeMetricsList of metrics.k8s.io.
+std::vector<Measurement> ReadMetricsDocument(json::Reader& in);
+
+}  // namespace muster

@@ -1,0 +1,157 @@
+#include "load/scoring.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace muster {
+namespace {
+
+constexpr std::int32_t kNeutralScore = 50;
+
+double Real(auto amount) { return static_cast<double>(amount); }
+
+// Each container's CPU limit, or else its request with a margin, or else the default.
+std::int64_t PredictedCpu(const ScoringSettings& settings, const Demand& pod) {
+  double cpu = Real(pod.cpu_limits_and_overhead) +
+               Real(pod.containers_without_cpu) * Real(settings.default_cpu_request);
+  for (const std::int64_t request : pod.cpu_requests_without_limit) {
+    cpu += std::round(Real(request) * settings.request_multiplier);
+  }
+  return static_cast<std::int64_t>(std::min(cpu, 0x1p52));
+}
+
+// Sums of integers, so the order of the entries cannot show in a score.
+struct RecentTotal {
+  std::int32_t pods = 0;
+  std::int64_t predicted_cpu = 0;
+  Resources requests;
+};
+
+RecentTotal SumRecent(const ScoringSettings& settings, const NodeLoad& node, const Sample* fresh,
+                      Millis now) {
+  RecentTotal total;
+  for (const auto& [uid, pod] : node.recent) {
+    if (HasSettled(pod, fresh, now)) continue;
+    ++total.pods;
+    total.predicted_cpu = AddAmounts(total.predicted_cpu, PredictedCpu(settings, pod.demand));
+    total.requests = total.requests + pod.demand.requests;
+  }
+  return total;
+}
+
+double SettledRequests(std::uint64_t all, std::int64_t recent) {
+  return std::max(Real(all) - Real(recent), 0.0);
+}
+
+// Climbs from the target to 100 as the node fills to the target, then drops and falls to 0.
+Terms PackToTarget(const ScoringSettings& settings, Terms terms) {
+  const double target = settings.target_utilization;
+  if (terms.capacity != 0) {
+    terms.percent = 100 * (terms.base + terms.pod + terms.recent) / terms.capacity;
+  }
+  if (terms.percent <= target) {
+    terms.score = (100 - target) * terms.percent / target + target;
+  } else if (terms.percent <= 100) {
+    terms.score = target * (100 - terms.percent) / (100 - target);
+  }
+  return terms;
+}
+
+// Falls with the mean of the expected load and its deviation.
+Terms BalanceRisk(const ScoringSettings& settings, Terms terms) {
+  if (terms.capacity <= 0) return terms;
+  terms.base = std::clamp(terms.base, 0.0, terms.capacity);
+  terms.deviation = std::clamp(terms.deviation, 0.0, terms.capacity);
+  const double mean = std::min((terms.base + terms.pod + terms.recent) / terms.capacity, 1.0);
+  const double exponent =
+      settings.variance_sensitivity == 0 ? HUGE_VAL : 1 / settings.variance_sensitivity;
+  const double spread =
+      std::pow(terms.deviation / terms.capacity, exponent) * settings.variance_margin;
+  terms.percent = 100 * mean;
+  terms.score = (1 - (mean + std::min(spread, 1.0)) / 2) * 100;
+  return terms;
+}
+
+bool HasCpu(const Sample& s) { return s.cpu || s.cpu_average || s.cpu_deviation; }
+bool HasMemory(const Sample& s) { return s.memory || s.memory_deviation; }
+
+bool IsUsable(Formula formula, const Sample& sample) {
+  if (formula == Formula::kTargetLoadPacking) return sample.cpu.has_value();
+  return HasCpu(sample) || HasMemory(sample);
+}
+
+struct Inputs {
+  const ScoringSettings& settings;
+  const Demand& pod;
+  const NodeLoad& node;
+  const Sample* sample;  // Null to go by requests.
+  RecentTotal recent;
+};
+
+void TargetLoadPacking(const Inputs& in, Score& score) {
+  const double capacity = Real(in.node.capacity.cpu);
+  const double base = in.sample != nullptr
+                          ? in.sample->cpu.value_or(0) / 100 * capacity
+                          : SettledRequests(in.node.requested_cpu, in.recent.requests.cpu);
+  score.cpu = PackToTarget(in.settings, {.capacity = capacity,
+                                         .base = base,
+                                         .recent = Real(in.recent.predicted_cpu),
+                                         .pod = Real(PredictedCpu(in.settings, in.pod))});
+}
+
+// Upstream divides bytes by 2^20 first. That is exact, so the score is the same.
+void LoadVariationRiskBalancing(const Inputs& in, Score& score) {
+  const auto balance = [&](std::int64_t Resources::* resource, std::uint64_t requested,
+                           std::optional<double> average, std::optional<double> deviation) {
+    const double capacity = Real(in.node.allocatable.*resource);
+    const std::int64_t recent = in.recent.requests.*resource;
+    const double base = in.sample != nullptr ? average.value_or(0) * capacity / 100
+                                             : SettledRequests(requested, recent);
+    return BalanceRisk(in.settings, {.capacity = capacity,
+                                     .base = base,
+                                     .deviation = deviation.value_or(0) * capacity / 100,
+                                     .recent = Real(recent),
+                                     .pod = Real(in.pod.requests.*resource)});
+  };
+  const bool measured = in.sample != nullptr;
+  const Sample sample = measured ? *in.sample : Sample{};
+  if (!measured || HasCpu(sample)) {
+    score.cpu = balance(&Resources::cpu, in.node.requested_cpu,
+                        sample.cpu_average ? sample.cpu_average : sample.cpu, sample.cpu_deviation);
+  }
+  if (measured ? HasMemory(sample) : in.node.allocatable.memory > 0) {
+    score.memory = balance(&Resources::memory, in.node.requested_memory, sample.memory,
+                           sample.memory_deviation);
+  }
+}
+
+}  // namespace
+
+Score ScoreNode(const ScoringSettings& settings, const Demand& pod, const NodeLoad* node,
+                Millis now) {
+  if (pod.wants_extended_resource && settings.extended_resources == ExtendedResources::kNeutral) {
+    return {.value = kNeutralScore, .basis = Basis::kNeutral};
+  }
+  if (node == nullptr) return {};
+
+  const Sample* fresh = node->FreshSample(now, settings.max_sample_age);
+  const bool usable = fresh != nullptr && IsUsable(settings.formula, *fresh);
+  const bool stale = fresh == nullptr && node->sample;
+  const Inputs inputs{settings, pod, *node, usable ? fresh : nullptr,
+                      SumRecent(settings, *node, fresh, now)};
+  Score score{.basis = usable  ? Basis::kSample
+                       : stale ? Basis::kStaleSample
+                               : Basis::kNoSample,
+              .recent_pods = inputs.recent.pods};
+  if (settings.formula == Formula::kTargetLoadPacking) {
+    TargetLoadPacking(inputs, score);
+  } else {
+    LoadVariationRiskBalancing(inputs, score);
+  }
+  const double lowest =
+      std::min(score.cpu ? score.cpu->score : 100, score.memory ? score.memory->score : 100);
+  score.value = static_cast<std::int32_t>(std::round(lowest));
+  return score;
+}
+
+}  // namespace muster

@@ -1,0 +1,178 @@
+#include "stream/splitter.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "engine/envelope.h"
+#include "json/scan.h"
+
+namespace muster {
+namespace {
+
+constexpr std::size_t kGarbageShown = 80;
+// Above what the module accepts, so that it is the module that names the limit.
+constexpr std::size_t kDeepest = 2 * json::kMaxDepth;
+
+// Whether `text`, which ends with "[", ends with the opening of the member "items".
+bool OpensItems(std::string_view text) {
+  for (const std::string_view token : {"[", ":", "\"items\""}) {
+    text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+    if (!text.ends_with(token)) return false;
+    text.remove_suffix(token.size());
+  }
+  return true;
+}
+
+bool NamesKind(std::string_view object) {
+  json::Reader in(object);
+  return !ReadEnvelope(in).kind.empty();
+}
+
+}  // namespace
+
+std::string Splitter::PageToken(std::int64_t page) { return Concat("page-", page); }
+
+void Splitter::Feed(std::string_view bytes) {
+  buffer_.erase(0, start_);
+  at_ -= start_;
+  start_ = 0;
+  buffer_ += bytes;
+  Scan();
+}
+
+void Splitter::Finish() {
+  while (state_ == State::kInValue || state_ == State::kInGarbage) {
+    Break();
+    Scan();
+  }
+  *this = Splitter(sizes_, std::move(on_piece_));
+}
+
+void Splitter::Scan() {
+  while (at_ < buffer_.size()) {
+    const char c = buffer_[at_++];
+    const bool starts_line = std::exchange(previous_, c) == '\n';
+    switch (state_) {
+      case State::kDropping:
+        if (c == '{' && starts_line) {
+          StepBetween(c);
+        } else {
+          Consume();
+        }
+        break;
+      case State::kBetween: StepBetween(c); break;
+      case State::kInGarbage:
+        if (Current() == json::kByteOrderMark) {
+          Consume();
+          state_ = State::kBetween;
+        } else if (c == '\n' || Current().size() >= kGarbageShown) {
+          Break();
+        }
+        break;
+      case State::kInValue:
+        // Without this, one line cut short would hold up all the lines after it.
+        if (c == '{' && starts_line && !MayOpenObject()) {
+          Break();
+        } else {
+          StepInValue(c);
+        }
+    }
+  }
+}
+
+void Splitter::StepBetween(char c) {
+  if (json::IsSpace(c)) return Consume();
+  state_ = c == '{' ? State::kInValue : State::kInGarbage;
+  value_ = {.open_brackets = "{", .last_token = '{'};
+}
+
+void Splitter::StepInValue(char c) {
+  if (at_ - start_ > sizes_.value) {
+    Emit({}, /*too_large=*/true);
+    state_ = State::kDropping;
+  } else if (!value_.in_string) {
+    if (!json::IsSpace(c)) StepInStructure(c);
+  } else if (c == '\n') {
+    Break();
+  } else if (!std::exchange(value_.escaped, false)) {
+    value_.escaped = c == '\\';
+    value_.in_string = c != '"';
+  }
+}
+
+void Splitter::StepInStructure(char c) {
+  std::string& open = value_.open_brackets;
+  value_.last_token = c;
+  if (c == '"') {
+    value_.in_string = true;
+  } else if (c == '{' || c == '[') {
+    open += c;
+    if (open.size() > kDeepest) return Break();
+    if (open == "{[" && value_.page == 0 && OpensItems(Current())) {
+      value_.in_items = true;
+      value_.items_start = Current().size();
+    }
+  } else if (c == '}' || c == ']') {
+    if (open.back() != (c == '}' ? '{' : '[')) return Break();
+    open.pop_back();
+    if (open.size() < 2) value_.in_items = false;
+    if (!open.empty()) return;
+    Emit();
+    state_ = State::kBetween;
+  } else if (c == ',' && value_.in_items && open.size() == 2) {
+    OnItemEnd();
+  }
+}
+
+void Splitter::OnItemEnd() {
+  ++value_.items;
+  if (Current().size() < sizes_.page) return;
+  if (value_.page == 0) {
+    value_.in_items = CanBePaged();
+    if (!value_.in_items) return;
+    value_.list_header = Current().substr(0, value_.items_start);
+    std::ranges::replace(value_.list_header, '\n', ' ');  // So that the items keep their lines.
+  }
+  buffer_[at_ - 1] = ']';
+  Emit(Concat(R"(,"metadata":{"continue":")", PageToken(value_.page + 1), "\"}}"));
+  ++value_.page;
+  value_.first_index = value_.items;
+}
+
+bool Splitter::MayOpenObject() const {
+  const char last = value_.last_token;
+  return last == ':' || last == '[' || (last == ',' && value_.open_brackets.back() == '[');
+}
+
+// With sorted keys a list's kind comes after its items, so then they must name their own.
+bool Splitter::CanBePaged() const {
+  return NamesKind(Current()) || NamesKind(Current().substr(value_.items_start));
+}
+
+void Splitter::Break() {
+  const std::size_t resume = Current().find("\n{");
+  if (resume != std::string_view::npos) {
+    at_ = start_ + resume + 1;
+    previous_ = '\n';
+  }
+  Emit();
+  state_ = State::kDropping;
+}
+
+void Splitter::Emit(std::string_view suffix, bool too_large) {
+  std::string_view text = Current();
+  std::string joined;
+  if (value_.page > 0 || !suffix.empty()) {
+    text = joined =
+        Concat(value_.page > 0 ? std::string_view(value_.list_header) : "", text, suffix);
+  }
+  on_piece_({text, line_, value_.page, value_.first_index, too_large});
+  Consume();
+}
+
+void Splitter::Consume() {
+  line_ += std::ranges::count(Current(), '\n');
+  start_ = at_;
+}
+
+}  // namespace muster

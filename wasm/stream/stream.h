@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "engine/instance.h"
+#include "stream/splitter.h"
+
+namespace muster {
+
+// Feeds a file or a pipe to the module, one value a call. It repeats each `source` until the next
+// operation, and tells the module each value's line. `muster eval` and the WASI commands share it,
+// and so give the same bytes.
+class Stream {
+ public:
+  static constexpr Splitter::Sizes kSizes{.page = std::size_t{4} << 20,
+                                          .value = kMaxInputBytes - (1 << 20)};
+
+  struct Sinks {
+    // A buffer for the module.
+    std::function<void(std::string_view)> input;
+    // An error line about a value that is too large to be given to it.
+    std::function<void(std::string_view)> output;
+  };
+
+  explicit Stream(Sinks sinks, Splitter::Sizes sizes = kSizes);
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+
+  // Errors name this file from now on.
+  void SetFile(std::string name) { file_ = std::move(name); }
+  void Feed(std::string_view bytes) { splitter_.Feed(bytes); }
+  // Ends one file. Another may follow.
+  void Finish();
+
+ private:
+  void OnPiece(const Splitter::Piece& piece);
+  void EndSource();
+
+  Sinks sinks_;
+  std::size_t largest_value_;
+  Splitter splitter_;
+  std::string file_;
+  std::string source_;
+  bool source_sent_ = false;
+};
+
+// Whether the module's output has an `error` line.
+inline bool HasError(std::string_view output) {
+  return output.starts_with(R"({"out":"error")") || output.contains("\n{\"out\":\"error\"");
+}
+
+}  // namespace muster
