@@ -18,11 +18,11 @@ file(GLOB_RECURSE shim_sources CONFIGURE_DEPENDS *.cc)
 list(FILTER shim_sources EXCLUDE REGEX "/main\\.cc$")
 add_library(muster_shim STATIC ${shim_sources})
 target_include_directories(muster_shim PUBLIC .)
+target_compile_definitions(muster_shim PUBLIC MUSTER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(muster_shim PUBLIC muster_core wasmtime CURL::libcurl yaml-cpp Threads::Threads)
 
 add_executable(muster main.cc)
 target_link_libraries(muster PRIVATE muster_shim)
-target_compile_definitions(muster PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
 set_target_properties(muster PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${MUSTER_DIST}/bin"
   BUILD_WITH_INSTALL_RPATH ON

@@ -10,8 +10,6 @@
 namespace muster {
 namespace {
 
-constexpr std::string_view kStrategicMergePatch = "application/strategic-merge-patch+json";
-
 std::string PodPath(const PodRef& pod, std::string_view subresource) {
   return Concat("/api/v1/namespaces/", pod.name.ns, "/pods/", pod.name.name, subresource);
 }

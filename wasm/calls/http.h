@@ -11,6 +11,8 @@
 
 namespace muster {
 
+inline constexpr std::string_view kStrategicMergePatch = "application/strategic-merge-patch+json";
+
 struct Request {
   std::string_view method;
   std::string path;

@@ -1,6 +1,7 @@
 // muster-stdio.wasm: messages from standard input, their output to standard output.
 #include <string_view>
 
+#include "base/text.h"
 #include "engine/instance.h"
 #include "stream/files.h"
 #include "stream/stream.h"
@@ -11,8 +12,10 @@ int main() {
   const auto print = [&](std::string_view output) {
     failed = !muster::WriteAll(STDOUT_FILENO, output) || muster::HasError(output) || failed;
   };
-  muster::Stream stream(
-      {.input = [&](std::string_view buffer) { print(instance.Call(buffer)); }, .output = print});
+  const auto call = [&](const muster::Stream::Message& message) {
+    print(instance.Call(muster::Concat(message.labels, message.text)));
+  };
+  muster::Stream stream({.input = call, .output = print});
   const bool read =
       muster::ReadAll(STDIN_FILENO, [&](std::string_view bytes) { stream.Feed(bytes); });
   stream.Finish();

@@ -49,25 +49,24 @@ void Stream::OnPiece(const Splitter::Piece& piece) {
         {file_, piece.line}, SalvageId(piece.text));
     return sinks_.output(output.text());
   }
-  if (envelope.op == "source" && IsValidSource(piece.text)) {
+  if (sinks_.repeat_source && envelope.op == "source" && IsValidSource(piece.text)) {
     source_ = piece.text;
     return;
   }
 
-  std::string buffer = source_;
-  if (!buffer.empty() && piece.page > 0) {
-    buffer.insert(buffer.size() - 1,
+  std::string labels = source_;
+  if (!labels.empty() && piece.page > 0) {
+    labels.insert(labels.size() - 1,
                   Concat(R"(,"continue":")", Splitter::PageToken(piece.page), "\""));
   }
   source_sent_ = !source_.empty();
-  buffer += OriginLine(piece, file_);
-  buffer += piece.text;
-  sinks_.input(buffer);
+  labels += OriginLine(piece, file_);
+  sinks_.input({labels, piece.text, envelope.op, piece.line});
 }
 
 // A source that labelled nothing may still tell of a read that failed.
 void Stream::EndSource() {
-  if (!source_.empty() && !source_sent_) sinks_.input(source_);
+  if (!source_.empty() && !source_sent_) sinks_.input({.text = source_, .op = "source"});
   source_.clear();
   source_sent_ = false;
 }

@@ -17,11 +17,20 @@ class Stream {
   static constexpr Splitter::Sizes kSizes{.page = std::size_t{4} << 20,
                                           .value = kMaxInputBytes - (1 << 20)};
 
+  // One buffer for the module: `labels`, then `text`.
+  struct Message {
+    std::string_view labels;
+    std::string_view text;
+    std::string_view op;  // Empty unless it is an operation.
+    std::int64_t line;
+  };
+
   struct Sinks {
-    // A buffer for the module.
-    std::function<void(std::string_view)> input;
+    std::function<void(const Message&)> input;
     // An error line about a value that is too large to be given to it.
     std::function<void(std::string_view)> output;
+    // Without it, a `source` is passed on like any other operation.
+    bool repeat_source = true;
   };
 
   explicit Stream(Sinks sinks, Splitter::Sizes sizes = kSizes);

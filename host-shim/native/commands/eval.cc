@@ -15,8 +15,8 @@ int Eval(const Sandbox& sandbox, const std::vector<std::string>& files) {
     if (!WriteAll(STDOUT_FILENO, output))
       throw Failure("cannot write the output: ", LastSystemError());
   };
-  const auto call = [&](std::string_view buffer) {
-    const auto output = module->Call({buffer});
+  const auto call = [&](const Stream::Message& message) {
+    const auto output = module->Call({message.labels, message.text});
     if (!output) throw Failure("the module stopped: ", output.error());
     print(*output);
   };

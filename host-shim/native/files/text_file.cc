@@ -91,6 +91,12 @@ void ReadAsJson(const std::string& path, const BytesHandler& on_bytes) {
   on_bytes(IsYaml(text + "\n") == true ? YamlToJson(text, path) : text);
 }
 
+std::string ReadWholeAsJson(const std::string& path) {
+  std::string text;
+  ReadAsJson(path, [&](std::string_view bytes) { text += bytes; });
+  return std::string(WithoutMark(text));
+}
+
 std::string Environment(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";

@@ -19,6 +19,9 @@ std::string ReadText(const std::filesystem::path& path);
 // keeps its line. UTF-8 JSON is passed on as it arrives, unchecked and unchanged.
 void ReadAsJson(const std::string& path, const BytesHandler& on_bytes);
 
+// The same, all at once and without a byte-order mark.
+std::string ReadWholeAsJson(const std::string& path);
+
 // Empty if the variable is not set.
 std::string Environment(const char* name);
 

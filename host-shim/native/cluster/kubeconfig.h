@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "net/endpoint.h"
+
+namespace muster::shim {
+
+struct KubeconfigChoice {
+  std::string file;
+  std::string context;
+  std::filesystem::path service_account = "/var/run/secrets/kubernetes.io/serviceaccount";
+};
+
+// Finds the API server as kubectl does: in the chosen file, else in the files of $KUBECONFIG, else
+// in ~/.kube/config, else through the pod's service account. Throws a Failure that names the cause
+// and never quotes a secret.
+Endpoint FindApiServer(const KubeconfigChoice& choice);
+
+}  // namespace muster::shim

@@ -1,0 +1,89 @@
+#include "cluster/requests.h"
+
+#include <utility>
+
+#include "calls/http.h"
+#include "log.h"
+
+namespace muster::shim {
+namespace {
+
+// Below the module's own time-out, so that it never sends a second write past a live first one.
+constexpr Millis kTimeout = 25 * kSecond;
+
+// Consumes `prefix` and the path segment after it, if that passes `is_valid`.
+bool TakeName(std::string_view& path, std::string_view prefix, bool (*is_valid)(std::string_view)) {
+  if (!path.starts_with(prefix)) return false;
+  const std::string_view name =
+      path.substr(prefix.size(), path.find('/', prefix.size()) - prefix.size());
+  if (!is_valid(name)) return false;
+  path.remove_prefix(prefix.size() + name.size());
+  return true;
+}
+
+}  // namespace
+
+bool IsAllowed(const OutputLine& request, bool node_writes) {
+  std::string_view rest = request.path;
+  const auto is = [&](std::string_view method, std::string_view subresource,
+                      std::string_view content_type) {
+    return request.method == method && rest == subresource &&
+           request.content_type == content_type && request.body.empty() == content_type.empty();
+  };
+  if (TakeName(rest, "/api/v1/nodes/", IsDnsSubdomain))
+    return node_writes && is("PATCH", "/status", kStrategicMergePatch);
+  return TakeName(rest, "/api/v1/namespaces/", IsDnsLabel) &&
+         TakeName(rest, "/pods/", IsDnsSubdomain) &&
+         (is("PATCH", "/status", kStrategicMergePatch) ||
+          is("POST", "/binding", "application/json") || is("GET", "", ""));
+}
+
+Requests::Requests(Host& host, HttpClient& api, bool node_writes)
+    : host_(host), api_(api), node_writes_(node_writes) {
+  host_.Subscribe("request", [this](const OutputLine& request) { Perform(request); });
+  host_.OnLost([this] { Abandon(); });
+}
+
+void Requests::Abandon() {
+  for (const auto& [number, transfer] : std::exchange(in_flight_, {})) {
+    api_.Cancel(transfer);
+    Answer(number, {.error = "Muster stopped before the answer came", .maybe_received = true});
+  }
+}
+
+void Requests::Perform(const OutputLine& request) {
+  const std::int64_t number = request.request;
+  const std::string what = Concat(request.method, " ", Shorten(request.path, 600));
+  if (!IsAllowed(request, node_writes_)) {
+    Log(Level::kError, "refused the module's request to ", what);
+    return Answer(number,
+                  {.status = 403, .body = "the host does not perform this kind of request"});
+  }
+  in_flight_[number] = api_.Start(
+      {request.method, request.path, request.content_type, request.body, kTimeout},
+      [this, number, what](const HttpResponse& response) {
+        in_flight_.erase(number);
+        // A pod that is gone or already bound is part of a normal day.
+        const bool usual = response.ok() || response.status == 404 || response.status == 409;
+        Log(usual ? Level::kDebug : Level::kWarn, what, ": ",
+            response.ok() ? Concat(response.status) : response.Problem());
+        Answer(number, response);
+      });
+}
+
+void Requests::Answer(std::int64_t number, const HttpResponse& response) {
+  constexpr std::size_t kLargestObject = std::size_t{8} << 20;
+  host_.Send(Operation("response", [&](json::Writer& out) {
+    out.Field("request", number);
+    if (response.status == 0) {
+      out.Field("error", response.maybe_received ? NoAnswer::kUnknown : NoAnswer::kNotSent);
+      out.Field("body", response.error);
+    } else {
+      out.Field("status", response.status);
+      out.Field("body", std::string_view(response.body).substr(0, kLargestObject));
+      out.FieldIfSet("retryAfterMs", response.retry_after);
+    }
+  }));
+}
+
+}  // namespace muster::shim

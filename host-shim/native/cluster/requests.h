@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "net/http_client.h"
+#include "runtime/host.h"
+
+namespace muster::shim {
+
+// Whether the shim does this on the module's behalf: a pod's status patch, binding or read, and
+// with `node_writes` a node's status patch. Even a subverted module can do nothing else with the
+// shim's credentials.
+bool IsAllowed(const OutputLine& request, bool node_writes);
+
+// Performs the module's requests, and gives it the responses.
+class Requests {
+ public:
+  Requests(Host& host, HttpClient& api, bool node_writes);
+
+  // Gives up on those in flight, and tells the module that their outcome is unknown.
+  void Abandon();
+
+ private:
+  void Perform(const OutputLine& request);
+  void Answer(std::int64_t number, const HttpResponse& response);
+
+  Host& host_;
+  HttpClient& api_;
+  bool node_writes_;
+  std::map<std::int64_t, HttpClient::Id> in_flight_;
+};
+
+}  // namespace muster::shim

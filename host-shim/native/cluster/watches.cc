@@ -1,0 +1,114 @@
+#include "cluster/watches.h"
+
+#include <utility>
+#include <vector>
+
+#include "failure.h"
+#include "log.h"
+
+namespace muster::shim {
+namespace {
+
+constexpr Millis kDiscoveryInterval = 10 * kSecond;
+
+bool IsCore(Resource resource) { return ApiGroupOf(resource).empty(); }
+bool IsRefusal(const HttpResponse& response) {
+  return response.status == 401 || response.status == 403;
+}
+bool IsOverload(const HttpResponse& response) {
+  return response.status == 429 || response.status >= 500;
+}
+
+}  // namespace
+
+Watches::Watches(EventLoop& loop, Host& host, HttpClient& api, Action on_synced)
+    : loop_(loop), host_(host), api_(api), on_synced_(std::move(on_synced)) {
+  // A gang whose group object is not listed yet has an unknown minimum, and so holds nothing.
+  host_.Configure([](json::Writer& out) { out.Key("sources").Raw(R"(["pods","nodes"])"); });
+  host_.Subscribe("cursor", [this](const OutputLine& cursor) { OnCursor(cursor); });
+  host_.OnLost([this] {
+    for (const auto& [resource, watcher] : watchers_) watcher->Stop();
+  });
+  host_.OnRestarted([this] {
+    for (const auto& [resource, watcher] : watchers_) watcher->Start();
+  });
+  LookForResources();
+}
+
+void Watches::LookForResources() {
+  Discover(api_, [this](const OfferedResources& offered, const HttpResponse* problem) {
+    OnDiscovered(offered, problem);
+    next_discovery_.After(kDiscoveryInterval, [this] { LookForResources(); });
+  });
+}
+
+void Watches::OnDiscovered(const OfferedResources& offered, const HttpResponse* problem) {
+  if (watchers_.empty()) {
+    if (problem != nullptr && problem->status == 0)
+      throw Failure("cannot reach ", api_.url(), ": ", problem->Problem());
+    awaited_ = {Resource::kPods, Resource::kNodes};
+    for (const auto& [resource, path] : offered) awaited_.insert(resource);
+    Add(Resource::kPods, "/api/v1/pods");
+    Add(Resource::kNodes, "/api/v1/nodes");
+  }
+  for (const Resource resource : AllOf<Resource>()) {
+    const auto path = offered.find(resource);
+    const auto watcher = watchers_.find(resource);
+    const bool watched = watcher != watchers_.end();
+    if (path != offered.end()) {
+      if (!watched || (problem == nullptr && watcher->second->path() != path->second))
+        Add(resource, path->second);
+    } else if (watched && problem == nullptr && !IsCore(resource)) {
+      Remove(resource);
+    }
+  }
+}
+
+void Watches::Add(Resource resource, const std::string& path) {
+  if (synced()) Log(Level::kInfo, "watching ", NameOf(resource));
+  auto& watcher = watchers_[resource] = std::make_unique<Watcher>(
+      loop_, host_, api_, resource, path,
+      [this](Watcher& failed, const HttpResponse& response) { OnFailure(failed, response); });
+  if (host_.running()) watcher->Start();
+}
+
+void Watches::Remove(Resource resource) {
+  Log(Level::kInfo, "the server no longer offers ", NameOf(resource));
+  watchers_.erase(resource);
+  host_.Send(Operation("source", [&](json::Writer& out) {
+    out.Field("resource", resource);
+    out.Field("phase", "list");
+    out.Field("status", 404);
+  }));
+  StopAwaiting(resource);
+}
+
+void Watches::OnCursor(const OutputLine& cursor) {
+  const auto resource = FromName<Resource>(cursor.resource);
+  const auto watcher = resource ? watchers_.find(*resource) : watchers_.end();
+  if (watcher == watchers_.end() || !host_.running()) return;
+  watcher->second->Follow(cursor);
+  if (cursor.next != "watch" || cursor.at > loop_.Now()) return;
+  if (watcher->second->has_watched() && failing_.erase(watcher->first) != 0)
+    Log(Level::kInfo, "reading ", cursor.resource, " again");
+  StopAwaiting(watcher->first);
+}
+
+void Watches::OnFailure(Watcher& watcher, const HttpResponse& response) {
+  const Resource resource = watcher.resource();
+  const std::string problem =
+      Concat("cannot ", watcher.has_listed() ? "watch " : "list ", NameOf(resource), " at ",
+             api_.url(), ": ", response.Problem());
+  const bool hopeless =
+      watcher.has_listed() ? IsRefusal(response) && !watcher.has_watched() : !IsOverload(response);
+  if (hopeless && IsCore(resource)) throw Failure(problem);
+  if (response.status != 410)
+    Log(failing_.insert(resource).second ? Level::kWarn : Level::kDebug, problem);
+  if (!IsCore(resource)) StopAwaiting(resource);
+}
+
+void Watches::StopAwaiting(Resource resource) {
+  if (awaited_.erase(resource) != 0 && awaited_.empty()) std::exchange(on_synced_, nullptr)();
+}
+
+}  // namespace muster::shim

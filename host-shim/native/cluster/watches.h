@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+
+#include "cluster/discovery.h"
+#include "cluster/watcher.h"
+
+namespace muster::shim {
+
+// Keeps a watcher on pods, on nodes, and on each group resource for as long as the server offers
+// it. A server that cannot be reached or refuses us at the start is a Failure; later it is retried.
+class Watches {
+ public:
+  // `on_synced` runs once, when everything offered at the start has been listed.
+  Watches(EventLoop& loop, Host& host, HttpClient& api, Action on_synced);
+
+  // Whether pods and nodes have been listed at least once.
+  [[nodiscard]] bool synced() const { return !on_synced_; }
+
+ private:
+  void LookForResources();
+  void OnDiscovered(const OfferedResources& offered, const HttpResponse* problem);
+  void Add(Resource resource, const std::string& path);
+  void Remove(Resource resource);
+  void OnCursor(const OutputLine& cursor);
+  void OnFailure(Watcher& watcher, const HttpResponse& response);
+  void StopAwaiting(Resource resource);
+
+  EventLoop& loop_;
+  Host& host_;
+  HttpClient& api_;
+  Action on_synced_;
+  Timer next_discovery_{loop_};
+  std::map<Resource, std::unique_ptr<Watcher>> watchers_;
+  std::set<Resource> awaited_;
+  std::set<Resource> failing_;
+};
+
+}  // namespace muster::shim

@@ -1,0 +1,171 @@
+#include "commands/run.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+#include <utility>
+
+#include "cluster/load_poller.h"
+#include "cluster/requests.h"
+#include "cluster/watches.h"
+#include "failure.h"
+#include "files/text_file.h"
+#include "log.h"
+#include "runtime/embedding.h"
+#include "serve/extender.h"
+#include "serve/monitoring.h"
+#include "serve/stats.h"
+#include "serve/stdio_bridge.h"
+
+namespace muster::shim {
+namespace {
+
+// Each held pod is a connection.
+void RaiseFileLimit() {
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  ::setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+void ApplySettingsFile(Host& host, const std::string& file) {
+  const std::string text = ReadWholeAsJson(file);
+  if (json::Reader(text).Peek() == 0) return;
+  if (const auto checked = Embeddable(text); !checked)
+    throw Failure(file, ": ", checked.error().Message());
+  // The text keeps its lines, so that an error can point into the file.
+  const std::string operation = Concat(R"({"op":"configure","config":)", text, "}");
+  host.Send(operation, {}, [&](const OutputLine& error) {
+    throw Failure(file, ", line ", error.line, ": ", error.message);
+  });
+  host.RememberConfiguration(operation);
+}
+
+void Configure(Host& host, const RunOptions& options) {
+  if (!options.listen.empty())
+    host.Configure([](json::Writer& out) { out.Field("reconcile", "report"); });
+  if (!options.settings_file.empty()) ApplySettingsFile(host, options.settings_file);
+  host.Configure([&](json::Writer& out) {
+    out.FieldIfSet("gangTimeoutMs", options.gang_timeout);
+    out.FieldIfSet("qps", options.qps);
+    out.FieldIfSet("burst", options.burst);
+    out.Field("publishLoad", options.publish_load);
+    if (options.scheduler_names.empty()) return;
+    out.Key("schedulerNames").Array([&] {
+      for (const std::string& name : options.scheduler_names) out.Value(name);
+    });
+  });
+}
+
+// Wires the parts together, and takes them through start and shutdown.
+class Runner {
+ public:
+  Runner(const Sandbox& sandbox, const RunOptions& options)
+      : options_(options),
+        api_(loop_, FindApiServer(options.kubeconfig)),
+        host_(loop_, [&] { return sandbox.Instantiate(); }) {
+    Configure(host_, options);
+    if (options.stdio) stdio_.emplace(loop_, host_);
+    if (!options.listen.empty()) extender_.emplace(loop_, host_, options.listen);
+    if (!options.metrics_listen.empty()) {
+      monitoring_.emplace(
+          loop_,
+          HttpServer::Options{options.metrics_listen, /*loopback_only=*/false, /*largest_body=*/0},
+          [this](const auto& call) { ServeMonitoring(host_, call); });
+    }
+    ChooseLoadSource();
+    watches_.emplace(loop_, host_, api_, [this] { OnSynced(); });
+    loop_.OnTermination([this] { draining_ ? Finish() : Drain(); });
+  }
+
+  void Run() { loop_.Run(); }
+
+ private:
+  void ChooseLoadSource() {
+    if (std::string url = options_.load_watcher; !url.empty()) {
+      url.erase(url.find_last_not_of('/') + 1);
+      if (url.ends_with("/watcher")) url.erase(url.rfind('/'));
+      poller_.emplace(loop_, host_, load_watcher_.emplace(loop_, Endpoint{.url = url}), "/watcher",
+                      options_.load_interval);
+    } else if (options_.metrics_server || options_.publish_load) {
+      poller_.emplace(loop_, host_, api_, "/apis/metrics.k8s.io/v1beta1/nodes",
+                      options_.load_interval);
+    }
+  }
+
+  // Calls wait until now so that they are compared with the pods as they are, and metrics because
+  // they are divided by the nodes' capacities.
+  void OnSynced() {
+    AskStats(host_, [this](const Stats& stats) {
+      Log(Level::kInfo, "watching ", stats["pods"], " pods and ", stats["nodes"], " nodes at ",
+          api_.url());
+      if (extender_)
+        Log(Level::kInfo, "serving the scheduler on http://", extender_->address(), "/extender");
+      if (monitoring_)
+        Log(Level::kInfo, "serving metrics on http://", monitoring_->address(), "/metrics");
+    });
+    if (poller_) poller_->Poll();
+    if (stdio_) stdio_->Start([this] { Drain(); });
+  }
+
+  void Drain() {
+    if (std::exchange(draining_, true)) return;
+    Log(Level::kDebug, "draining");
+    if (stdio_) stdio_->Drain();
+    if (extender_) extender_->Drain();
+    host_.Configure([](json::Writer& out) {
+      out.Field("reconcile", "off");
+      out.Field("publishLoad", false);
+    });
+    AwaitDrained(loop_.Now() + options_.drain_timeout);
+  }
+
+  void AwaitDrained(Millis deadline) {
+    AskStats(host_, [this, deadline](const Stats& stats) {
+      const std::int64_t open = stats["pendingCalls"] + stats["inFlightCalls"];
+      if (open + stats["reservations"] == 0) return Finish();
+      if (loop_.Now() < deadline)
+        return shutdown_.After(kPollInterval, [this, deadline] { AwaitDrained(deadline); });
+      Log(Level::kWarn, "giving up on ", open, " calls and ", stats["reservations"],
+          " reservations at the drain deadline");
+      Finish();
+    });
+  }
+
+  void Finish() {
+    host_.Send(Operation("close", nullptr));
+    requests_.Abandon();
+    shutdown_.After(0, [this] { StopWhenAnswered(loop_.Now() + kSecond); });
+  }
+
+  void StopWhenAnswered(Millis deadline) {
+    if (!extender_ || extender_->Idle() || loop_.Now() >= deadline) return loop_.Stop();
+    shutdown_.After(kPollInterval, [this, deadline] { StopWhenAnswered(deadline); });
+  }
+
+  static constexpr Millis kPollInterval = 20;
+
+  const RunOptions& options_;
+  EventLoop loop_;
+  HttpClient api_;
+  std::optional<HttpClient> load_watcher_;
+  Host host_;
+  Requests requests_{host_, api_, options_.publish_load};
+  std::optional<StdioBridge> stdio_;
+  std::optional<Extender> extender_;
+  std::optional<HttpServer> monitoring_;
+  std::optional<LoadPoller> poller_;
+  std::optional<Watches> watches_;
+  Timer shutdown_{loop_};
+  bool draining_ = false;
+};
+
+}  // namespace
+
+void Run(const Sandbox& sandbox, const RunOptions& options) {
+  std::signal(SIGPIPE, SIG_IGN);
+  RaiseFileLimit();
+  Runner(sandbox, options).Run();
+}
+
+}  // namespace muster::shim

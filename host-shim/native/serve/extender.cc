@@ -1,0 +1,157 @@
+#include "serve/extender.h"
+
+#include <optional>
+#include <utility>
+
+#include "log.h"
+
+namespace muster::shim {
+namespace {
+
+// Without `nodeCacheCapable`, a request holds every feasible node whole.
+constexpr std::size_t kLargestRequest = std::size_t{48} << 20;
+constexpr std::string_view kJson = "application/json";
+constexpr std::string_view kStopping = "muster.sched: Muster is stopping";
+
+struct Rejection {
+  std::int32_t status;
+  std::string_view cause;
+};
+
+// A web page can reach loopback too. Its requests carry an Origin, or a Host of its own after DNS
+// rebinding, and without a preflight it cannot claim to send JSON.
+std::optional<Rejection> Screen(const Exchange& call) {
+  const std::string_view path = call.path();
+  const std::string_view type = call.Header("Content-Type");
+  if (!IsLoopbackHost(call.Header("Host")))
+    return Rejection{403, "the Host header must be localhost or a loopback address"};
+  if (call.HasHeader("Origin")) return Rejection{403, "requests with an Origin header are refused"};
+  if (path != "/extender/filter" && path != "/extender/prioritize" && path != "/extender/bind") {
+    return Rejection{404,
+                     "the routes are /extender/filter, /extender/prioritize and /extender/bind"};
+  }
+  if (call.method() != "POST") return Rejection{405, "the method must be POST"};
+  if (type.substr(0, type.find_first_of("; ")) != kJson)
+    return Rejection{415, "the Content-Type must be application/json"};
+  return std::nullopt;
+}
+
+bool IsCallersFault(const OutputLine& answer) {
+  return answer.code == "invalid_field" || answer.code == "invalid_json";
+}
+
+void WritePod(json::Writer& out, const BindRequest& request) {
+  out.Key("pod").Object([&] {
+    out.Field("namespace", request.ns);
+    out.Field("name", request.name);
+    out.Field("uid", request.uid);
+  });
+}
+
+}  // namespace
+
+Extender::Extender(EventLoop& loop, Host& host, const std::string& address)
+    : loop_(loop),
+      host_(host),
+      server_(loop, {address, /*loopback_only=*/true, kLargestRequest},
+              [this](const Call& call) { Serve(call); }) {
+  host_.OnRestarted([this] {
+    for (const auto& [number, bind] : std::map(binds_)) Reserve(number);
+  });
+}
+
+void Extender::Drain() {
+  draining_ = true;
+  for (const auto& [number, bind] : std::map(binds_)) Unreserve(bind.request, /*hung_up=*/false);
+}
+
+void Extender::Serve(const Call& call) {
+  if (const auto rejection = Screen(*call))
+    return call->RespondText(rejection->status, rejection->cause);
+  if (call->path() == "/extender/bind") {
+    auto request = ParseBindRequest(call->body());
+    if (!request) return call->RespondText(400, request.error().Message());
+    return Bind(call, std::move(*request));
+  }
+  auto request = ParseNodesRequest(call->body());
+  if (!request) return call->RespondText(400, request.error().Message());
+  if (call->path() == "/extender/filter") return Filter(call, std::move(*request));
+  Prioritize(call, *request);
+}
+
+void Extender::Filter(const Call& call, NodesRequest request) {
+  const std::string pod = std::move(request.pod);
+  host_.Ask(
+      "admit", [&](json::Writer& out) { out.Key("pod").Raw(pod); },
+      [call, request = std::move(request)](const OutputLine& answer) {
+        if (IsCallersFault(answer)) return call->RespondText(400, answer.message);
+        call->Respond(200, kJson,
+                      answer.out == "reply" ? FilterResult(request, answer.value)
+                                            : ErrorResult(answer.message));
+      });
+}
+
+void Extender::Prioritize(const Call& call, const NodesRequest& request) {
+  const auto fields = [&](json::Writer& out) {
+    out.Key("pod").Raw(request.pod);
+    out.Key("nodes").Array([&] {
+      for (const std::string& node : request.node_names) out.Value(node);
+    });
+  };
+  host_.Ask("score", fields, [call](const OutputLine& answer) {
+    if (answer.out != "reply")
+      return call->RespondText(IsCallersFault(answer) ? 400 : 503, answer.message);
+    call->Respond(200, kJson, PriorityList(answer.value));
+  });
+}
+
+void Extender::Bind(const Call& call, BindRequest request) {
+  if (draining_) return call->Respond(200, kJson, ErrorResult(kStopping));
+  const std::int64_t number = ++last_bind_;
+  binds_[number] = {call, std::move(request), loop_.Now()};
+  call->OnHangUp([this, number] { OnHangUp(number); });
+  Reserve(number);
+}
+
+void Extender::Reserve(std::int64_t number) {
+  const auto found = binds_.find(number);
+  if (found == binds_.end()) return;
+  const auto fields = [&](json::Writer& out) {
+    WritePod(out, found->second.request);
+    out.Field("node", found->second.request.node);
+  };
+  host_.Ask("reserve", fields, [this, number](const OutputLine& answer) {
+    // The next instance reserves it again. An error now could be for a pod that is bound.
+    if (answer.code == kModuleRestarted) return;
+    const auto bind = binds_.extract(number);
+    if (!bind) return;
+    const Call& call = bind.mapped().call;
+    if (IsCallersFault(answer)) return call->RespondText(400, answer.message);
+    const std::string_view error =
+        answer.message.empty() ? std::string_view("muster.sched: a newer call replaced this one")
+                               : answer.message;
+    call->Respond(200, kJson, ErrorResult(answer.result == "success" ? "" : error));
+  });
+}
+
+void Extender::OnHangUp(std::int64_t number) {
+  const auto bind = binds_.extract(number);
+  if (!bind) return;
+  const auto& [call, request, since] = bind.mapped();
+  if (loop_.Now() >= quiet_until_) {
+    quiet_until_ = loop_.Now() + 10 * kSecond;
+    Log(Level::kWarn, "the scheduler hung up on ", request.ns, "/", request.name, " after ",
+        FormatDuration(loop_.Now() - since),
+        "; unless it was stopped, set the bind extender's httpTimeout above the gang timeout");
+  }
+  Unreserve(request, /*hung_up=*/true);
+}
+
+void Extender::Unreserve(const BindRequest& request, bool hung_up) {
+  host_.Send(Operation("unreserve", [&](json::Writer& out) {
+    WritePod(out, request);
+    out.Field("hungUp", hung_up);
+  }));
+}
+
+}  // namespace muster::shim

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "net/http_server.h"
+#include "runtime/host.h"
+#include "serve/extender_protocol.h"
+
+namespace muster::shim {
+
+// Serves /extender/filter, /extender/prioritize and /extender/bind as the module's `admit`,
+// `score` and `reserve`. A bind call stays open for as long as the module holds its pod.
+class Extender {
+ public:
+  Extender(EventLoop& loop, Host& host, const std::string& address);
+
+  // Refuses new bind calls, and gives up the held ones that it still can.
+  void Drain();
+  // Whether every call has had its answer.
+  [[nodiscard]] bool Idle() const { return binds_.empty() && !server_.Writing(); }
+  [[nodiscard]] std::string address() const { return server_.address(); }
+
+ private:
+  using Call = std::shared_ptr<Exchange>;
+
+  struct HeldBind {
+    Call call;
+    BindRequest request;
+    Millis since;
+  };
+
+  void Serve(const Call& call);
+  void Filter(const Call& call, NodesRequest request);
+  void Prioritize(const Call& call, const NodesRequest& request);
+  void Bind(const Call& call, BindRequest request);
+  void Reserve(std::int64_t number);
+  void OnHangUp(std::int64_t number);
+  void Unreserve(const BindRequest& request, bool hung_up);
+
+  EventLoop& loop_;
+  Host& host_;
+  HttpServer server_;
+  std::map<std::int64_t, HeldBind> binds_;
+  std::int64_t last_bind_ = 0;
+  Millis quiet_until_ = 0;
+  bool draining_ = false;
+};
+
+}  // namespace muster::shim

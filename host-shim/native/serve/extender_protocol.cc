@@ -1,0 +1,102 @@
+#include "serve/extender_protocol.h"
+
+#include "json/reader.h"
+#include "json/writer.h"
+#include "runtime/embedding.h"
+
+namespace muster::shim {
+namespace {
+
+std::string ReadNodeName(json::Reader& in) {
+  std::string name;
+  in.Member("metadata", [&] { in.Member("name", [&] { name = in.String(); }); });
+  in.Require(!name.empty(), "metadata.name");
+  return name;
+}
+
+template <typename T>
+Result<T> Finish(json::Reader& in, T request) {
+  in.ExpectEnd();
+  if (in.failed()) return std::unexpected(in.error());
+  return request;
+}
+
+}  // namespace
+
+Result<NodesRequest> ParseNodesRequest(std::string_view body) {
+  constexpr std::size_t kLargestPod = std::size_t{8} << 20;
+  NodesRequest request;
+  json::Reader in(body);
+  in.Object([&](std::string_view key) {
+    const char* start = in.position();
+    if (key == "Pod") {
+      request.pod = Embeddable(in.Skip()).value_or("");
+      if (request.pod.size() > kLargestPod) in.Fail("is larger than 8 MiB");
+    } else if (key == "NodeNames") {
+      request.node_names = in.List([](json::Reader& name) { return std::string(name.String()); });
+      request.nodes_field = "NodeNames";
+      request.nodes_json = {start, in.position()};
+    } else if (key == "Nodes") {
+      in.Member("items", [&] { request.node_names = in.List(ReadNodeName); });
+      request.nodes_field = "Nodes";
+      request.nodes_json = {start, in.position()};
+    }
+  });
+  in.Require(!request.pod.empty(), "Pod");
+  in.Require(!request.nodes_field.empty(), "NodeNames");
+  return Finish(in, std::move(request));
+}
+
+Result<BindRequest> ParseBindRequest(std::string_view body) {
+  BindRequest request;
+  json::Reader in(body);
+  in.Object([&](std::string_view key) {
+    if (key == "PodNamespace") request.ns = in.String();
+    else if (key == "PodName") request.name = in.String();
+    else if (key == "PodUID") request.uid = in.String();
+    else if (key == "Node") request.node = in.String();
+  });
+  in.Require(!request.ns.empty(), "PodNamespace");
+  in.Require(!request.name.empty(), "PodName");
+  in.Require(!request.uid.empty(), "PodUID");
+  in.Require(!request.node.empty(), "Node");
+  return Finish(in, std::move(request));
+}
+
+std::string FilterResult(const NodesRequest& request, std::string_view admission) {
+  bool admitted = false;
+  std::string_view refusal;
+  json::Reader in(admission);
+  in.Object([&](std::string_view key) {
+    if (key == "ok") admitted = in.Bool();
+    else if (key == "message") refusal = in.String();
+  });
+  return json::ObjectText([&](json::Writer& out) {
+    if (admitted) return out.Key(request.nodes_field).Raw(request.nodes_json);
+    out.Key(request.nodes_field).Raw(request.nodes_field == "Nodes" ? R"({"items":[]})" : "[]");
+    // Unresolvable, because evicting other pods would not help.
+    out.Key("FailedAndUnresolvableNodes").Object([&] {
+      for (const std::string& node : request.node_names) out.Field(node, refusal);
+    });
+  });
+}
+
+std::string PriorityList(std::string_view scores) {
+  std::string text;
+  json::Writer out(text);
+  json::Reader in(scores);
+  const auto copy_score = [&](std::string_view node) {
+    out.Object([&] {
+      out.Field("Host", node);
+      out.Field("Score", in.Int32(0, 100));
+    });
+  };
+  out.Array([&] { in.Member("scores", [&] { in.Object(copy_score); }); });
+  return text;
+}
+
+std::string ErrorResult(std::string_view error) {
+  return json::ObjectText([&](json::Writer& out) { out.Field("Error", error); });
+}
+
+}  // namespace muster::shim

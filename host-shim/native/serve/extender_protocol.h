@@ -1,0 +1,36 @@
+// The bodies of kube-scheduler's extender protocol (k8s.io/kube-scheduler/extender/v1).
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.h"
+
+namespace muster::shim {
+
+// ExtenderArgs, of both filter and prioritize. The views point into the request's body.
+struct NodesRequest {
+  std::string pod;  // JSON, ready to be embedded.
+  std::vector<std::string> node_names;
+  // The scheduler sends names with `nodeCacheCapable`, and whole nodes without.
+  std::string_view nodes_field;
+  std::string_view nodes_json;
+};
+
+// ExtenderBindingArgs.
+struct BindRequest {
+  std::string ns, name, uid, node;
+};
+
+Result<NodesRequest> ParseNodesRequest(std::string_view body);
+Result<BindRequest> ParseBindRequest(std::string_view body);
+
+// From the module's reply to `admit`: all nodes pass, or none does.
+std::string FilterResult(const NodesRequest& request, std::string_view admission);
+// From its reply to `score`.
+std::string PriorityList(std::string_view scores);
+// The result of a filter or a bind that has only this to say. An empty error is a success.
+std::string ErrorResult(std::string_view error);
+
+}  // namespace muster::shim
