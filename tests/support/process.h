@@ -30,6 +30,7 @@ class Process {
   // The exit code, or 128 plus the signal. Throws if the process outlasts `limit`.
   int Wait(Millis limit = 2 * kMinute);
 
+  [[nodiscard]] pid_t pid() const { return pid_; }
   [[nodiscard]] std::string Out() const;
   [[nodiscard]] std::string Err() const;
 
