@@ -1,5 +1,5 @@
 # A thin front to scripts/setup.py and the CMake presets. Each target installs what it lacks.
-.PHONY: all modules program test-programs test unit lint format demo clean
+.PHONY: all modules program test-programs test test-extension unit lint format demo clean
 .NOTPARALLEL:
 
 SETUP := python3 scripts/setup.py
@@ -27,6 +27,10 @@ test: all test-programs ## All tests.
 	@$(SETUP) cluster
 	@ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel 2
 
+test-extension: test-programs ## Needs MUSTER_EXTENSION_SCHEDULER; see docs/plugin.md.
+	@$(SETUP) cluster
+	@build/sanitize/tests/cluster_tests '[extension]'
+
 lint: test-programs
 	@$(SETUP) lint
 	@scripts/lint.sh
@@ -37,7 +41,7 @@ format:
 
 demo: all
 	@$(SETUP) cluster
-	@scripts/demo.sh $(DEMO_FLAGS)
+	@scripts/demo.sh $(if $(STAY),--stay)
 
 clean:
 	rm -rf build

@@ -21,5 +21,6 @@ function(muster_add_tests folder label seconds)
 endfunction()
 
 muster_add_tests(unit unit 120)
+muster_add_tests(cluster cluster 600)
 include(plugin/tests.cmake OPTIONAL)
 include(scenarios/tests.cmake OPTIONAL)

@@ -130,7 +130,8 @@ TEST_CASE("F16: without a usable sample the score falls back to requests, and sa
 
 TEST_CASE("A sample from the future does not stay fresh") {
   TwoNodes s;
-  const Json metrics = {{"op", "metrics"}, {"data", WatcherDocument(kStart, {{"n1", 99}})}};
+  const Json metrics = {{"op", "metrics"},
+                        {"data", WatcherDocument((kStart + kHour) / kSecond, {{"n1", 99}})}};
   s.Send(metrics);
   s.Tick(6 * kMinute);
   s.Send(metrics);

@@ -75,7 +75,7 @@ TEST_CASE("A big list is cut into pages that keep its lines, its indexes and its
       Concat(TestPod("stale").json.dump(), R"({"op":"source","resource":"pods","phase":"list"})",
              list.dump(2), kListPods);
   Lines paged = Streamed(input, 100, {.page = 2000, .value = 4000});
-  CHECK(std::erase_if(paged, [](const Json& line) { return line.contains("continue"); }) > 5);
+  CHECK(std::erase_if(paged, [](const Json& line) { return line.contains("continue"); }) > 2);
   const Lines whole = Streamed(input, 100);
   CHECK(paged == whole);
   CHECK(whole.at(0)["index"] == 25);

@@ -26,6 +26,7 @@ EventLoop::~EventLoop() = default;
 
 void EventLoop::Run() {
   const auto keep_running = asio::make_work_guard(parts_->context);
+  parts_->context.restart();
   parts_->context.run();
 }
 

@@ -19,6 +19,7 @@ class EventLoop {
   EventLoop();
   ~EventLoop();
 
+  // Returns after Stop, and may then be called again.
   void Run();
   void Stop();
   // The only member that another thread may call.

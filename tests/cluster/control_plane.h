@@ -1,0 +1,75 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "net/http_client.h"
+#include "support/objects.h"
+#include "support/process.h"
+
+namespace muster::test {
+
+// A real etcd and kube-apiserver, with the namespace "ml".
+class ControlPlane {
+ public:
+  ControlPlane();
+
+  // Each fails the test unless the server accepts it.
+  Json Get(const std::string& path);
+  Json Post(const std::string& path, const Json& object);
+  void Patch(const std::string& path, const Json& patch);
+  void AddNode(const std::string& name, int gpus, const std::string& cpu = "64");
+  // Returns them with their real UIDs.
+  std::vector<TestPod> Create(std::vector<TestPod> pods);
+  void DeletePods(const std::string& query);
+  // Defines a resource that accepts any content, and waits until it is served.
+  void DefineResource(const std::string& group, const std::string& version,
+                      const std::string& plural, const std::string& kind, bool namespaced);
+
+  // The pods whose names start with `prefix`.
+  std::vector<Json> Pods(const std::string& prefix);
+  std::size_t Bound(const std::string& prefix);
+  // How many have that condition with that reason.
+  std::size_t Showing(const std::string& prefix, const std::string& type,
+                      const std::string& reason);
+
+  [[nodiscard]] std::string folder() const { return scratch_.Path(); }
+  [[nodiscard]] std::string kubeconfig() const { return scratch_.Path("kubeconfig"); }
+
+ private:
+  std::vector<Json> Perform(std::vector<shim::HttpRequest> requests);
+
+  Scratch scratch_;
+  Process servers_;
+  shim::EventLoop loop_;
+  std::unique_ptr<shim::HttpClient> client_;
+};
+
+// A pod's condition of that type, or an empty object.
+Json ConditionIn(const Json& pod, const std::string& type);
+
+// `muster run`, once it has listed the cluster.
+class Muster : public Process {
+ public:
+  Muster(const ControlPlane& cluster, const std::vector<std::string>& flags);
+  // Stops it, and fails the test if a sanitizer has spoken.
+  ~Muster();
+
+  // The address on which it serves "/extender" or "/metrics".
+  [[nodiscard]] std::string Address(const std::string& route) const;
+  // Waits for the output line with that id.
+  [[nodiscard]] Json Answer(const std::string& id) const;
+  // These two need --stdio.
+  Json Ask(Json operation);
+  Json Stats() { return Ask({{"op", "query"}, {"what", "stats"}})["value"]; }
+
+ private:
+  int questions_ = 0;
+};
+
+// The stock kube-scheduler, with the shipped configuration after the sed script `change`.
+Process StartScheduler(const ControlPlane& cluster, const Muster& muster,
+                       const std::string& change = "");
+
+}  // namespace muster::test
