@@ -74,9 +74,10 @@ start() {
   "$root/scripts/control-plane.sh" "$work" &
   await test -f "$KUBECONFIG"
   muster run --listen 127.0.0.1:0 --gang-timeout 4s 2>"$work/muster.log" &
-  await grep -q 'serving the scheduler' "$work/muster.log"
+  await grep -q 'serving the visualizer' "$work/muster.log"
   address=$(grep -o 'http://[0-9.:]*' "$work/muster.log")
   "$root/scripts/scheduler.sh" "$work" "${address#http://}" >"$work/scheduler.log" 2>&1 &
+  say "Watch it live at $address/"
   add_nodes 1 gpu-1 gpu-2 gpu-3
 }
 
@@ -145,6 +146,7 @@ fewer_writes
 
 if [[ ${1:-} == --stay ]]; then
   heading "The cluster stays up until Ctrl-C. In another terminal:"
+  say "# The live view is at $address/"
   say "export KUBECONFIG=$KUBECONFIG PATH=$root/.tools/cluster/bin:\$PATH"
   say "kubectl get pods -l app!=idle -o wide"
   say "kubectl delete pods -l app=train --force   # There is no kubelet to confirm a deletion."

@@ -1,6 +1,6 @@
 file(GLOB core_sources CONFIGURE_DEPENDS
   base/*.cc calls/*.cc engine/*.cc groups/*.cc json/*.cc kube/*.cc load/*.cc pods/*.cc
-  routing/*.cc stream/*.cc watch/*.cc)
+  record/*.cc routing/*.cc stream/*.cc watch/*.cc)
 add_library(muster_core STATIC ${core_sources})
 target_include_directories(muster_core PUBLIC . "${PROJECT_SOURCE_DIR}/abi")
 target_link_libraries(muster_core PUBLIC muster_headers)

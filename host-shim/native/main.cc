@@ -4,7 +4,9 @@
 #include <iostream>
 
 #include "commands/eval.h"
+#include "commands/replay.h"
 #include "commands/run.h"
+#include "commands/ui.h"
 #if __has_include("commands/simulate.h")
 #include "commands/simulate.h"
 #endif
@@ -40,6 +42,8 @@ class CommandLine {
     AddRun();
     AddEval();
     AddSimulate();
+    AddReplay();
+    AddUi();
   }
 
   int Execute(int argc, char** argv) {
@@ -60,7 +64,7 @@ class CommandLine {
         ->type_name("FILE");
     run.add_option("--context", run_.kubeconfig.context, "The kubeconfig's context")
         ->type_name("NAME");
-    run.add_option("--listen", run_.listen, "Serve kube-scheduler's extender calls, on loopback")
+    run.add_option("--listen", run_.listen, "Serve kube-scheduler and the visualizer, on loopback")
         ->type_name("ADDR");
     run.add_option("--metrics-listen", run_.metrics_listen, "Serve /metrics, /healthz and /readyz")
         ->type_name("ADDR");
@@ -81,6 +85,12 @@ class CommandLine {
         ->excludes(watcher);
     AddDuration(run, "--load-interval", run_.load_interval, "Between polls (30s)");
     run.add_flag("--publish-load", run_.publish_load, "Write each node's load to its annotation");
+    run.add_option("--record", run_.recording.file, "Write a recording")->type_name("FILE");
+    run.add_option("--record-size", run_.recording.file_mebibytes, "Of one file of it (64)")
+        ->type_name("MiB")
+        ->check(CLI::Range(1, 1 << 20));
+    run.add_option("--record-files", run_.recording.files, "How many are kept (4)")
+        ->check(CLI::Range(1, 1000));
     AddDuration(run, "--drain-timeout", run_.drain_timeout,
                 "How long open calls get at shutdown (20s)");
     run.add_option("--log-level", log_level_, "Default: info")
@@ -117,6 +127,24 @@ class CommandLine {
 #endif
   }
 
+  void AddReplay() {
+    CLI::App& replay =
+        *app_.add_subcommand("replay", "Run a recording again, and check every output");
+    replay.add_option("FILE", file_, "From muster run --record")->required();
+    AddSandboxOptions(replay);
+    replay.footer("Example:\n  muster replay run.jsonl");
+    replay.callback([this] { exit_code_ = Replay(LoadModule(), file_); });
+  }
+
+  void AddUi() {
+    CLI::App& ui = *app_.add_subcommand("ui", "Serve the visualizer");
+    ui.add_option("FILE", file_, "A recording, a scenario or kubectl's output");
+    ui.add_option("--listen", ui_address_, "On loopback; a free port by default")
+        ->type_name("ADDR");
+    ui.footer("Example:\n  muster ui run.jsonl");
+    ui.callback([this] { ServeUi(ui_address_, file_); });
+  }
+
   void AddSandboxOptions(CLI::App& command) {
     command.add_option("--module", module_, "Default: share/muster/muster.wasm")->type_name("FILE");
     command.add_option("--module-memory", memory_mebibytes_, "The module's memory cap (1024)")
@@ -134,6 +162,8 @@ class CommandLine {
   CLI::App app_{"Gang- and load-aware pod scheduling for Kubernetes.", "muster"};
   RunOptions run_;
   std::vector<std::string> files_ = {"-"};
+  std::string file_;
+  std::string ui_address_ = "127.0.0.1:0";
   std::string log_level_;
   std::string module_;
   SandboxLimits limits_;

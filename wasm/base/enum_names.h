@@ -34,12 +34,18 @@ constexpr std::optional<Enum> FromName(std::string_view name) {
 }
 
 // One `T` for each enumerator.
-template <NamedEnum Enum, typename T>
+template <typename Enum, typename T>
 struct EnumArray {
   std::array<T, kNamesOf<Enum>.size()> values{};
 
   T& operator[](Enum key) { return values[std::to_underlying(key)]; }
   const T& operator[](Enum key) const { return values[std::to_underlying(key)]; }
+
+  // Calls `visit(key, element)` for each.
+  void Each(this auto&& self, auto&& visit) {
+    for (std::size_t i = 0; i < self.values.size(); ++i)
+      visit(static_cast<Enum>(i), self.values[i]);
+  }
 };
 
 template <NamedEnum Enum>

@@ -29,7 +29,7 @@ constexpr auto EnumNames(Outcome) {
 // How a call or a reservation ended.
 struct Ending {
   Outcome outcome = Outcome::kSuccess;
-  std::string_view code;  // A literal.
+  std::string code;
   std::string message;
   std::int32_t status = 0;  // The HTTP status, if there was one.
   Symbol by;                // The id that absorbed it.
@@ -40,8 +40,5 @@ struct Finished {
   Symbol uid;
   Ending ending;
 };
-
-// The code of a binding that failed because the pod is on another node.
-inline constexpr std::string_view kAlreadyBound = "already_bound";
 
 }  // namespace muster

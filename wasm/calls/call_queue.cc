@@ -130,11 +130,7 @@ CallQueue::Slot* CallQueue::FindSlot(const Symbol& uid) const {
 void CallQueue::Place(Slot& slot, Millis now) {
   const auto next = slot.calls.NextRequest();
   const bool ready = next && next->at <= now;
-  if (const auto lane = ready ? std::optional(next->type) : std::nullopt; lane != slot.lane) {
-    if (slot.lane) lanes_[*slot.lane].erase(slot.place);
-    if (lane) slot.place = lanes_[*lane].insert(lanes_[*lane].end(), &slot);
-    slot.lane = lane;
-  }
+  MoveToLane(slot, ready ? std::optional(next->type) : std::nullopt);
 
   const Symbol uid = slot.calls.ref().uid;
   const bool unused = slot.calls.idle() && slot.calls.unseen().empty();
@@ -142,6 +138,13 @@ void CallQueue::Place(Slot& slot, Millis now) {
       unused ? kNever : std::min(next && !ready ? next->at : kNever, slot.calls.unseen().expires);
   if (std::exchange(slot.timer, timer) != timer) timers_.Set(uid, timer);
   if (unused) slots_.erase(uid);
+}
+
+void CallQueue::MoveToLane(Slot& slot, std::optional<CallType> lane) {
+  if (lane == slot.lane) return;
+  if (slot.lane) lanes_[*slot.lane].erase(slot.place);
+  if (lane) slot.place = lanes_[*lane].insert(lanes_[*lane].end(), &slot);
+  slot.lane = lane;
 }
 
 }  // namespace muster

@@ -58,6 +58,8 @@ class CallQueue {
   [[nodiscard]] const CallCounters& counters() const { return counters_; }
 
  private:
+  friend struct StateFormat;
+
   struct Slot;
   using Lane = std::list<Slot*>;
 
@@ -73,6 +75,8 @@ class CallQueue {
   // Runs `step(calls, context)`, then puts the slot where it now belongs, or frees it.
   void Update(Slot* slot, Millis now, auto&& step);
   void Place(Slot& slot, Millis now);
+  // To its end, unless the slot is in that lane already.
+  void MoveToLane(Slot& slot, std::optional<CallType> lane);
 
   const PodStore& pods_;
   Jitter& jitter_;

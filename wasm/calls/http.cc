@@ -6,9 +6,19 @@
 #include "json/reader.h"
 #include "json/writer.h"
 #include "kube/fields.h"
+#include "pods/pod_json.h"
 
 namespace muster {
 namespace {
+
+constexpr std::size_t kLongestMessage = 1000;
+
+std::string MessageIn(std::string_view body) {
+  json::Reader in(body);
+  std::string_view message;
+  in.Member("message", [&] { message = in.String(); });
+  return std::string(message.empty() ? body.substr(0, body.find_first_of("\r\n")) : message);
+}
 
 std::string PodPath(const PodRef& pod, std::string_view subresource) {
   return Concat("/api/v1/namespaces/", pod.name.ns, "/pods/", pod.name.name, subresource);
@@ -45,12 +55,8 @@ Request NodeStatusRequest(const Symbol& node, std::string patch) {
 }
 
 std::string Response::Explanation() const {
-  constexpr std::size_t kLongest = 1000;
-  json::Reader in(body);
-  std::string_view message;
-  in.Member("message", [&] { message = in.String(); });
-  if (message.empty()) message = body.substr(0, body.find_first_of("\r\n"));
-  if (!message.empty()) return Shorten(message, kLongest);
+  if (const std::string message = MessageIn(body); !message.empty())
+    return Shorten(message, kLongestMessage);
   if (!no_answer) return Concat("the API server answered ", status);
   return no_answer == NoAnswer::kNotSent ? "the request could not be sent" : "no answer came";
 }
@@ -65,6 +71,24 @@ std::uint64_t Response::Version() const {
     });
   });
   return version;
+}
+
+std::optional<Pod> Response::ToPod(json::Reduction* reduction) const {
+  if (!ok()) return std::nullopt;
+  json::Reader in(body, reduction);
+  std::string_view resource_version;
+  Pod pod = ReadPod(in, resource_version);
+  in.ExpectEnd();
+  return in.ok() ? std::optional(std::move(pod)) : std::nullopt;
+}
+
+std::string Response::ReducedBody() const {
+  if (json::Reduction reduction; ToPod(&reduction)) return reduction.Apply(body);
+  if (ok()) return Concat(R"({"metadata":{"resourceVersion":")", Version(), R"("}})");
+  const std::string message = Shorten(MessageIn(body), 2 * kLongestMessage);
+  return message.empty()
+             ? ""
+             : json::ObjectText([&](json::Writer& out) { out.Field("message", message); });
 }
 
 }  // namespace muster

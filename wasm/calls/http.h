@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/enum_names.h"
+#include "json/reduction.h"
 #include "pods/pod.h"
 
 namespace muster {
@@ -45,6 +46,10 @@ struct Response {
   [[nodiscard]] std::string Explanation() const;
   // The resourceVersion of the object in the body, or 0.
   [[nodiscard]] std::uint64_t Version() const;
+  // The pod in the body of a success.
+  [[nodiscard]] std::optional<Pod> ToPod(json::Reduction* reduction = nullptr) const;
+  // For a recording: a body that gives the same three results, and holds nothing else.
+  [[nodiscard]] std::string ReducedBody() const;
 };
 
 }  // namespace muster

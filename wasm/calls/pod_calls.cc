@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "base/text.h"
-#include "pods/pod_json.h"
 
 namespace muster {
 namespace {
@@ -14,15 +13,7 @@ Ending Failure(const Response& response) {
                                 : response.status == 404 ? "not_found"
                                 : response.status == 409 ? "conflict"
                                                          : "rejected";
-  return {Outcome::kFailed, code, response.Explanation(), response.status};
-}
-
-std::optional<Pod> PodIn(const Response& response) {
-  if (!response.ok()) return std::nullopt;
-  json::Reader in(response.body);
-  std::string_view resource_version;
-  Pod pod = ReadPod(in, resource_version);
-  return in.ok() ? std::optional(std::move(pod)) : std::nullopt;
+  return {Outcome::kFailed, std::string(code), response.Explanation(), response.status};
 }
 
 template <typename T>
@@ -124,7 +115,7 @@ void PodCalls::OnBindingResponse(Binding& binding, const Response& response,
 }
 
 void PodCalls::OnPodRead(Binding& binding, const Response& response, const Context& context) {
-  const std::optional<Pod> pod = PodIn(response);
+  const std::optional<Pod> pod = response.ToPod();
   if (response.status == 404 || (pod && pod->ref.uid != ref_.uid)) {
     return Finish(bindings_.started,
                   {Outcome::kFailed, "not_found", "the pod no longer exists", 404}, context);
@@ -157,7 +148,7 @@ void PodCalls::SettleBinding(const Symbol& actual_node, std::int32_t status,
   unseen_.RecordBinding(actual_node, context.now);
   Finish(bindings_.started,
          as_asked ? Ending{.status = status}
-                  : Ending{Outcome::kFailed, kAlreadyBound,
+                  : Ending{Outcome::kFailed, "already_bound",
                            Concat("the pod is bound to ", actual_node), 409},
          context);
   const Symbol bound_by = as_asked ? id : Symbol();

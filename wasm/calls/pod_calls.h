@@ -100,6 +100,8 @@ class PodCalls {
   [[nodiscard]] const UnseenWrites& unseen() const { return unseen_; }
 
  private:
+  friend struct StateFormat;
+
   void OnPatchResponse(Patch& patch, const Response& response, const Context& context);
   void OnBindingResponse(Binding& binding, const Response& response, const Context& context);
   void OnPodRead(Binding& binding, const Response& response, const Context& context);

@@ -57,6 +57,8 @@ class Throttle {
   [[nodiscard]] std::int64_t sent() const { return last_number_; }
 
  private:
+  friend struct StateFormat;
+
   const ThrottleSettings& settings_;
   TokenBucket bucket_;
   std::map<std::int64_t, Flight> flights_;

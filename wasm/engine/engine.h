@@ -24,18 +24,21 @@ class Engine {
   // Says when to tick next, if that has changed.
   void AnnounceWake();
 
+  [[nodiscard]] Status CheckId(const Symbol& id) const;
   Feed& feed() { return feed_; }
   [[nodiscard]] const Config& config() const { return cluster_.config; }
   // An error if the last message overflowed a limit after it had taken effect.
   Status TakeOverflow();
 
  private:
+  friend struct StateFormat;
+
   Status CheckAndHandle(auto& op);
   [[nodiscard]] Status Check(const op::Enqueue& op) const;
   [[nodiscard]] Status Check(const op::Reserve& op) const;
 
   // `stored` is the record of the operation's pod, or null.
-  static Status Handle(const op::Origin& /*op*/) { return {}; }  // It is about the framing.
+  static Status Handle(const op::Framing& /*op*/) { return {}; }
   Status Handle(op::Configure& op);
   Status Handle(const op::Clock& op);
   Status Handle(const op::Tick& op);

@@ -12,10 +12,14 @@ constexpr std::int32_t kGone = 410;
 
 void Feed::Begin(op::Source label) { read_ = Read{std::move(label)}; }
 
-void Feed::End() {
-  if (!read_) return;
-  const Read read = std::move(*read_);
+bool Feed::End() {
+  if (!read_) return false;
+  MoveCursor(*read_);
   read_.reset();
+  return true;
+}
+
+void Feed::MoveCursor(const Read& read) {
   const op::Source& label = read.label;
   const bool listing = label.phase == op::Phase::kList;
   const bool ended = label.status != 0 || label.error;

@@ -18,8 +18,8 @@ class Feed {
   Feed(Cluster& cluster, Output& output) : cluster_(cluster), output_(output) {}
 
   void Begin(op::Source label);
-  // Ends the label, if there is one, and says what to read next.
-  void End();
+  // Ends the label and says what to read next. Returns false if there is no label.
+  bool End();
   [[nodiscard]] std::optional<Resource> resource() const;
 
   Status Apply(Event& event);
@@ -35,6 +35,7 @@ class Feed {
     bool garbled = false;
   };
 
+  void MoveCursor(const Read& read);
   Status Set(Object& object, bool listed);
   void Delete(const Object& object);
   void Keep(Resource resource, const ObjectName& name);

@@ -52,8 +52,7 @@ Status Engine::Run(op::Operation& operation) {
 // Everything that can refuse an operation comes before its pod is added.
 Status Engine::CheckAndHandle(auto& op) {
   if constexpr (requires { op.id; }) {
-    if (live_ids_.contains(op.id))
-      return Refuse(ErrorCode::kDuplicateId, Concat(Quote(op.id), " is still in use"), "id");
+    if (auto unused = CheckId(op.id); !unused) return unused;
   }
   if constexpr (requires { Check(op); }) {
     if (auto allowed = Check(op); !allowed) return allowed;
@@ -65,6 +64,11 @@ Status Engine::CheckAndHandle(auto& op) {
   } else {
     return Handle(op);
   }
+}
+
+Status Engine::CheckId(const Symbol& id) const {
+  if (!live_ids_.contains(id)) return {};
+  return Refuse(ErrorCode::kDuplicateId, Concat(Quote(id), " is still in use"), "id");
 }
 
 void Engine::Reply(const Symbol& id, auto&& write) {

@@ -20,8 +20,9 @@ class Instance {
   // Handles any number of whole messages. The result is valid until the next call.
   std::string_view Call(std::string_view input);
 
- private:
   struct Parts;
+
+ private:
   std::unique_ptr<Parts> parts_;
 };
 

@@ -89,6 +89,17 @@ ObjectName SalvageName(Reader in) {
   return name;
 }
 
+// For a recording: an item of that name that cannot be read either.
+std::string UnreadableItem(const ObjectName& name) {
+  return json::ObjectText([&](json::Writer& out) {
+    out.Key("metadata").Object([&] {
+      out.Field("namespace", name.ns);
+      out.Field("name", name.name);
+      out.Field("resourceVersion", false);
+    });
+  });
+}
+
 }  // namespace
 
 Event ReadEvent(Reader& in, std::optional<Resource> source) {
@@ -133,9 +144,11 @@ ListPage ReadList(Reader& in, const Envelope& envelope, std::optional<Resource> 
       item.object = resource && !item_kind.empty() ? ReadAs(in, *resource, false, version)
                                                    : ReadObject(in, resource, false, version);
     });
-    if (failure)
-      item = {
-          item.index, failure->at, {}, std::move(failure->error), SalvageName(std::move(again))};
+    if (!failure) return item;
+    const char* start = item.at;
+    item = {item.index, failure->at, {}, std::move(failure->error), SalvageName(std::move(again))};
+    if (auto* reduction = in.reduction())
+      reduction->Replace(start, in.position(), UnreadableItem(item.name));
     return item;
   };
   const auto read_metadata = [&](std::string_view key) {

@@ -71,6 +71,9 @@ auto RetryAfterField(std::optional<Millis>& pause) {
 auto IntegerFrom(std::int64_t min) {
   return [min](Reader& in) { return in.Integer(min, kLargest); };
 }
+auto Int32From(std::int32_t min) {
+  return [min](Reader& in) { return in.Int32(min); };
+}
 auto ListOf(Symbol (*read)(Reader&)) {
   return [read](Reader& list) {
     return list.List([read](Reader& in) {
@@ -141,12 +144,23 @@ void ReadInto(Reader& in, Enqueue& op) {
 
 void ReadInto(Reader& in, Respond& op) {
   Response& response = op.response;
+  std::string_view body_json;
+  const auto read_body = [&](Reader& /*in*/) {
+    const char* start = in.position();
+    const std::string_view body = in.String();
+    body_json = {start, in.position()};
+    return body;
+  };
   ReadFields(in, Required("request", op.request, IntegerFrom(1)), StatusField(response.status),
-             Optional("body", response.body, &Reader::String),
-             RetryAfterField(response.retry_after),
+             Optional("body", response.body, read_body), RetryAfterField(response.retry_after),
              Optional("error", response.no_answer, &Reader::OneOf<NoAnswer>));
   in.Require(response.status != 0 || response.no_answer, "status");
   if (response.status != 0 && response.no_answer) in.Fail("cannot be given with a status", "error");
+  if (in.reduction() == nullptr || body_json.empty()) return;
+  std::string reduced;
+  json::Writer(reduced).Value(response.ReducedBody());
+  in.reduction()->Replace(body_json.data(), body_json.data() + body_json.size(),
+                          std::move(reduced));
 }
 
 void ReadInto(Reader& in, Source& op) {
@@ -160,8 +174,7 @@ void ReadInto(Reader& in, Source& op) {
 void ReadInto(Reader& in, Query& op) {
   ReadFields(in, IdField(op.id), Required("what", op.what, &Reader::OneOf<Topic>),
              Optional("pod", op.pod, ReadPodArgument), Optional("key", op.key, ReadGroupKey),
-             Optional("name", op.name, ReadName),
-             Optional("offset", op.offset, [](Reader& number) { return number.Int32(0); }),
+             Optional("name", op.name, ReadName), Optional("offset", op.offset, Int32From(0)),
              Optional("limit", op.limit, [](Reader& number) { return number.Int32(1, 10'000); }));
   if (op.what == Topic::kPod || op.what == Topic::kGroup)
     in.Require(op.pod || (op.what == Topic::kGroup && !op.key.empty()), "pod");
@@ -181,6 +194,21 @@ void ReadInto(Reader& in, Origin& op) {
              Optional("index", op.index, IntegerFrom(0)),
              Optional("file", op.file, &Reader::String));
 }
+
+Restore ReadStatePage(Reader& in) {
+  Restore op;
+  ReadTagged(in, "version", Required("version", op.version, Int32From(1)),
+             Required("page", op.page, Int32From(0)), Required("pages", op.pages, Int32From(1)),
+             Required("checksum", op.checksum, &Reader::String),
+             Required("data", op.data, &Reader::String));
+  return op;
+}
+
+void ReadInto(Reader& in, Restore& op) { ReadFields(in, Required("state", op, ReadStatePage)); }
+void ReadInto(Reader& in, Snapshot& op) {
+  ReadFields(in, IdField(op.id), Optional("page", op.page, Int32From(0)));
+}
+void ReadInto(Reader& in, Record& op) { ReadFields(in, Required("on", op.on, &Reader::Bool)); }
 
 void ReadInto(Reader& in, Score& op) {
   ReadFields(in, IdField(op.id), PodField(op.pod), Required("nodes", op.nodes, ListOf(ReadName)),
@@ -245,6 +273,9 @@ Operation Read(Reader& in, std::string_view name, const Config& current) {
   if (name == "observed") return ReadAs<Observed>(in);
   if (name == "reconciled") return ReadAs<Reconciled>(in);
   if (name == "query") return ReadAs<Query>(in);
+  if (name == "snapshot") return ReadAs<Snapshot>(in);
+  if (name == "restore") return ReadAs<Restore>(in);
+  if (name == "record") return ReadAs<Record>(in);
   if (name == "close") return ReadAs<Close>(in);
   if (name == "configure") {
     Configure op{current};

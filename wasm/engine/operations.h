@@ -42,7 +42,27 @@ struct Source {
   std::optional<Millis> retry_after;
 };
 
-struct Origin {
+// The base of the operations that concern the instance around the engine.
+struct Framing {};
+
+struct Snapshot : Framing {
+  Symbol id;
+  std::int32_t page = 0;
+};
+
+struct Restore : Framing {
+  std::int32_t version = 0;
+  std::int32_t page = 0;
+  std::int32_t pages = 0;
+  std::string_view checksum;
+  std::string_view data;
+};
+
+struct Record : Framing {
+  bool on = false;
+};
+
+struct Origin : Framing {
   std::int64_t line = 1;
   std::int64_t index = 0;
   std::string file;
@@ -128,9 +148,9 @@ struct Query {
 
 struct Close {};
 
-using Operation =
-    std::variant<Close, Configure, Clock, Tick, Source, Origin, Enqueue, Respond, Assume, Forget,
-                 Admit, Reserve, Unreserve, Metrics, Score, Expect, Observed, Reconciled, Query>;
+using Operation = std::variant<Close, Configure, Clock, Tick, Source, Origin, Enqueue, Respond,
+                               Assume, Forget, Admit, Reserve, Unreserve, Metrics, Score, Expect,
+                               Observed, Reconciled, Query, Snapshot, Restore, Record>;
 
 // Reads the object of the operation `name`. A `configure` starts from `current`.
 Operation Read(json::Reader& in, std::string_view name, const Config& current);

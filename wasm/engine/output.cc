@@ -52,6 +52,15 @@ void Output::Wake(Millis at) {
   });
 }
 
+void Output::Record(std::string_view messages, std::string_view hash) {
+  Line("record", [&](json::Writer& out) {
+    out.Key("value").Object([&] {
+      out.Key("in").Array([&] { out.Raw(messages); });
+      out.Field("hash", hash);
+    });
+  });
+}
+
 void Output::Error(const muster::Error& error, const Place& place, std::string_view id) {
   ++errors_;
   Line("error", [&](json::Writer& out) {

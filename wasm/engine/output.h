@@ -29,6 +29,8 @@ class Output {
   void Cursor(Resource resource, const Source& source, Millis now);
   void Reconcile(const ReconcileKey& key, bool satisfied);
   void Wake(Millis at);
+  // `messages` is JSON values with commas between them.
+  void Record(std::string_view messages, std::string_view hash);
   void Error(const Error& error, const Place& place, std::string_view id = {});
 
   // `write_value(writer)` writes exactly one value.

@@ -18,6 +18,8 @@ class Reporter {
   [[nodiscard]] Millis NextDue() const;
 
  private:
+  friend struct StateFormat;
+
   void WriteReport(const GroupKey& key, const Report& report);
   void Wake(const GroupKey& key);
   bool Enqueue(const Pod& pod, const StatusPatch& patch);

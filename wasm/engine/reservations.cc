@@ -10,7 +10,7 @@ namespace {
 constexpr Millis kLongestWaitForPod = 15 * kSecond;
 
 Ending Refused(Refusal refusal) {
-  return {Outcome::kFailed, NameOf(refusal), std::string(TextOf(refusal))};
+  return {Outcome::kFailed, std::string(NameOf(refusal)), std::string(TextOf(refusal))};
 }
 
 }  // namespace

@@ -47,6 +47,8 @@ class Reservations {
   [[nodiscard]] std::int64_t size() const { return std::ssize(by_uid_); }
 
  private:
+  friend struct StateFormat;
+
   void Advance(Reservation& reservation);
   void Bind(Reservation& reservation);
   void End(const Symbol& uid, Ending ending);

@@ -11,10 +11,11 @@
 namespace muster {
 namespace {
 
-void WriteResources(json::Writer& out, auto cpu, auto memory) {
+void WriteResources(json::Writer& out, const Resources& resources) {
   out.Object([&] {
-    out.Field("cpuMillis", cpu);
-    out.Field("memoryBytes", memory);
+    out.Field("cpuMillis", resources.cpu);
+    out.Field("memoryBytes", resources.memory);
+    out.Field("extended", resources.extended);
   });
 }
 
@@ -106,7 +107,7 @@ void Views::WritePod(const Pod& pod) {
     out_.FieldIfSet("assumedNode", pod.assumed_node);
     out_.FieldIfSet("schedulerName", pod.scheduler_name);
     out_.Field("priority", pod.priority);
-    WriteResources(out_.Key("requests"), pod.demand.requests.cpu, pod.demand.requests.memory);
+    WriteResources(out_.Key("requests"), pod.demand.requests);
     if (!pod.membership.key.empty()) WriteGroupKey(out_.Key("group"), pod.membership.key);
     if (const auto* reservation = reservations_.FindReservation(pod.ref.uid))
       out_.Field("reservation", reservation->step);
@@ -124,9 +125,11 @@ void Views::WriteNode(const Symbol& name, const LoadTracker::Entry& entry) {
     out_.Field("known", entry.node.has_value());
     out_.Field("cordoned", entry.node && entry.node->cordoned);
     out_.Field("pods", entry.pods);
-    WriteResources(out_.Key("capacity"), load.capacity.cpu, load.capacity.memory);
-    WriteResources(out_.Key("allocatable"), load.allocatable.cpu, load.allocatable.memory);
-    WriteResources(out_.Key("requested"), load.requested_cpu, load.requested_memory);
+    WriteResources(out_.Key("capacity"), load.capacity);
+    WriteResources(out_.Key("allocatable"), load.allocatable);
+    WriteResources(out_.Key("requested"), {static_cast<std::int64_t>(load.requested_cpu),
+                                           static_cast<std::int64_t>(load.requested_memory),
+                                           static_cast<std::int64_t>(load.requested_extended)});
     if (load.sample) {
       out_.Key("sample").Raw(FormatLoadAnnotation(*load.sample));
       out_.Field("fresh",

@@ -53,6 +53,8 @@ class Gangs {
   [[nodiscard]] const Gang& StateOf(const GroupKey& key) const;
 
  private:
+  friend struct StateFormat;
+
   void BeginAttempt(const GroupKey& key, Gang& gang, Millis now);
   void EndAttempt(const GroupKey& key, Gang& gang, std::optional<Refusal> refusal);
   void Expire(const GroupKey& key, Gang& gang, Millis now);

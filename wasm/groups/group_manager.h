@@ -34,6 +34,8 @@ class GroupManager {
   [[nodiscard]] std::int64_t object_count() const;
 
  private:
+  friend struct StateFormat;
+
   [[nodiscard]] Minimum MinimumFromObject(const GroupKey& key) const;
   void MarkGroupsNamed(const ObjectName& name);
 

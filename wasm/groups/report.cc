@@ -8,7 +8,7 @@ namespace muster {
 namespace {
 
 Report Waiting(std::string_view reason, const auto&... message) {
-  return {false, reason, Concat(message...)};
+  return {false, std::string(reason), Concat(message...)};
 }
 
 Report MissingMembers(const Group& group, std::int32_t minimum) {

@@ -11,7 +11,7 @@ namespace muster {
 // What a group waits for, as its members' GroupReady condition says it.
 struct Report {
   bool ready = false;
-  std::string_view reason;
+  std::string reason;
   std::string message;
 
   bool operator==(const Report&) const = default;

@@ -28,6 +28,8 @@ class ReportSchedule {
   [[nodiscard]] Millis NextDue() const { return due_.Next(); }
 
  private:
+  friend struct StateFormat;
+
   struct Entry {
     Report report;
     std::int32_t rounds = 0;

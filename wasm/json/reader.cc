@@ -105,6 +105,20 @@ void Reader::Fail(std::string_view cause, std::string_view field, ErrorCode code
   end_ = at_;
 }
 
+void Reader::SkipMember(const char* member, std::string_view key) {
+  const bool is_string = Skip().starts_with('"');
+  if (reduction_ == nullptr) return;
+  // These say what a message is, and are read by looking ahead.
+  const bool identifies = is_string && (key == "op" || key == "kind" || key == "apiVersion");
+  if (!identifies) reduction_->Replace(member, at_, "");
+}
+
+// An element may be counted without being read.
+void Reader::SkipElement() {
+  const std::string_view element = Skip();
+  if (reduction_ != nullptr && element != "null") reduction_->Replace(element.data(), at_, "{}");
+}
+
 std::string_view Reader::Key() {
   if (Peek() != '"') {
     FailSyntax("expected a key in double quotes");

@@ -13,6 +13,7 @@
 
 #include "base/enum_names.h"
 #include "base/error.h"
+#include "json/reduction.h"
 #include "json/scan.h"
 
 namespace muster::json {
@@ -33,13 +34,17 @@ class Reader {
  public:
   static constexpr std::size_t kMaxElements = 250'000;
 
-  explicit Reader(std::string_view text) : at_(text.data()), end_(text.data() + text.size()) {}
+  // With a `reduction`, it notes there what it skips.
+  explicit Reader(std::string_view text, Reduction* reduction = nullptr)
+      : at_(text.data()), end_(text.data() + text.size()), reduction_(reduction) {}
 
   // Calls `on_member(key)` for each member, with the reader at its value.
   void Object(auto&& on_member) {
     for (bool more = Open('{', '}'); more; more = Next('}')) {
+      const char* member = at_;
       const std::string_view key = Key();
-      if (!VisitValue([&] { on_member(key); })) return BlameMember(key);
+      if (!VisitValue([&] { on_member(key); })) SkipMember(member, key);
+      if (!ok()) return BlameMember(key);
     }
   }
 
@@ -47,7 +52,8 @@ class Reader {
   void Array(auto&& on_element) {
     std::size_t index = 0;
     for (bool more = Open('[', ']'); more; more = Next(']'), ++index) {
-      if (!VisitValue(on_element)) return BlameElement(index);
+      if (!VisitValue(on_element)) SkipElement();
+      if (!ok()) return BlameElement(index);
     }
   }
 
@@ -135,18 +141,19 @@ class Reader {
   [[nodiscard]] bool ok() const { return state_ == State::kReading; }
   [[nodiscard]] bool failed() const { return state_ == State::kFailed; }
   [[nodiscard]] const Error& error() const { return error_; }
+  [[nodiscard]] Reduction* reduction() const { return reduction_; }
   // Where the reader is, or where it failed.
   [[nodiscard]] const char* position() const { return at_; }
 
  private:
   enum class State : std::uint8_t { kReading, kStopped, kFailed };
 
+  // Returns whether the value was read.
   bool VisitValue(auto&& visit) {
     const char first = Peek();
     const char* start = at_;
     if (first != 'n' && ok()) visit();
-    if (at_ == start) Skip();
-    return ok();
+    return at_ != start;
   }
 
   // Both return whether a member or element follows.
@@ -170,6 +177,8 @@ class Reader {
     return c == ',';
   }
 
+  void SkipMember(const char* member, std::string_view key);
+  void SkipElement();
   std::string_view Key();
   std::string_view DecodedString();
   std::string_view NumberText(std::string_view wanted);
@@ -186,6 +195,7 @@ class Reader {
   // A reader that has failed or stopped moves `end_` to `at_`, so no read has to check the state.
   const char* at_;
   const char* end_;
+  Reduction* reduction_;
   State state_ = State::kReading;
   Error error_;
   std::forward_list<std::string> decoded_;

@@ -112,7 +112,7 @@ void LoadTracker::RunDue(Millis now) {
     const Sample* fresh = load.FreshSample(now, settings_.max_sample_age);
     std::erase_if(load.recent,
                   [&](const auto& entry) { return HasSettled(entry.second, fresh, now); });
-    if (load.recent.empty()) load.recent = {};  // Gives the capacity back.
+    if (load.recent.empty()) load.recent = HashMap<Symbol, RecentPod>();  // Gives the capacity back.
     Millis oldest = kNever;
     for (const auto& [uid, pod] : load.recent) {
       if (!pod.assumed) oldest = std::min(oldest, pod.at);

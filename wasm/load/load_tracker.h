@@ -45,6 +45,8 @@ class LoadTracker {
   [[nodiscard]] std::int64_t node_count() const { return node_count_; }
 
  private:
+  friend struct StateFormat;
+
   void Add(const Pod& pod, const Symbol& node, std::optional<Millis> placed_at, Millis now);
   std::optional<RecentPod> Remove(const Pod& pod, const Symbol& node);
   void ChooseSample(const Symbol& name, Entry& entry, Millis now);

@@ -20,7 +20,7 @@ Node ReadNode(json::Reader& in, std::string_view& resource_version) {
   };
   const auto read_status = [&](std::string_view key) {
     if (key == "capacity") capacity = ReadResources(in);
-    else if (key == "allocatable") allocatable = ReadResources(in, &node.extended_resources);
+    else if (key == "allocatable") allocatable = ReadResources(in);
   };
   const auto read_spec = [&](std::string_view key) {
     if (key == "unschedulable") node.cordoned = in.Bool();

@@ -18,9 +18,7 @@ struct Node {
   Resources capacity;
   Resources allocatable;
   bool cordoned = false;
-  // Only to notice that a new node has become usable.
-  std::int32_t taints = 0;
-  std::int64_t extended_resources = 0;
+  std::int32_t taints = 0;  // Only to notice that a new node has become usable.
   // From its annotation. One that cannot be read counts as absent, and will be written anew.
   std::optional<Sample> published;
   std::uint32_t last_listing = 0;
@@ -28,9 +26,7 @@ struct Node {
   // Whether some pod might fit now that did not fit the node as it was `before`.
   [[nodiscard]] bool OffersMoreThan(const Node& before) const {
     return (before.cordoned && !cordoned) || taints < before.taints ||
-           extended_resources > before.extended_resources ||
-           allocatable.cpu > before.allocatable.cpu ||
-           allocatable.memory > before.allocatable.memory;
+           Larger(allocatable, before.allocatable) != before.allocatable;
   }
 };
 

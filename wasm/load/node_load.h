@@ -31,10 +31,12 @@ struct NodeLoad {
   // The requests of all its pods, recent ones too. Unsigned, so that removing undoes any adding.
   std::uint64_t requested_cpu = 0;
   std::uint64_t requested_memory = 0;
+  std::uint64_t requested_extended = 0;
 
   void AddRequests(Resources requests, std::int64_t sign) {
     requested_cpu += static_cast<std::uint64_t>(sign * requests.cpu);
     requested_memory += static_cast<std::uint64_t>(sign * requests.memory);
+    requested_extended += static_cast<std::uint64_t>(sign * requests.extended);
   }
 
   // The sample, unless it is older than `max_age`.

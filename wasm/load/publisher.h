@@ -39,6 +39,8 @@ class LoadPublisher {
   [[nodiscard]] Millis NextDue() const { return queue_.empty() ? kNever : paused_until_; }
 
  private:
+  friend struct StateFormat;
+
   struct Written {
     Sample sample;
     bool in_flight = true;

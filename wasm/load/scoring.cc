@@ -129,7 +129,7 @@ void LoadVariationRiskBalancing(const Inputs& in, Score& score) {
 
 Score ScoreNode(const ScoringSettings& settings, const Demand& pod, const NodeLoad* node,
                 Millis now) {
-  if (pod.wants_extended_resource && settings.extended_resources == ExtendedResources::kNeutral) {
+  if (pod.requests.extended > 0 && settings.extended_resources == ExtendedResources::kNeutral) {
     return {.value = kNeutralScore, .basis = Basis::kNeutral};
   }
   if (node == nullptr) return {};

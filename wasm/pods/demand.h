@@ -8,10 +8,11 @@
 
 namespace muster {
 
-// CPU in millicores and memory in bytes.
+// CPU in millicores, memory in bytes, and the count of GPUs and other extended resources.
 struct Resources {
   std::int64_t cpu = 0;
   std::int64_t memory = 0;
+  std::int64_t extended = 0;
 
   bool operator==(const Resources&) const = default;
 };
@@ -24,7 +25,12 @@ constexpr std::int64_t AddAmounts(std::int64_t a, std::int64_t b) {
 }
 
 constexpr Resources operator+(Resources a, Resources b) {
-  return {AddAmounts(a.cpu, b.cpu), AddAmounts(a.memory, b.memory)};
+  return {AddAmounts(a.cpu, b.cpu), AddAmounts(a.memory, b.memory),
+          AddAmounts(a.extended, b.extended)};
+}
+
+constexpr Resources Larger(Resources a, Resources b) {
+  return {std::max(a.cpu, b.cpu), std::max(a.memory, b.memory), std::max(a.extended, b.extended)};
 }
 
 // A GPU or another resource that is not Kubernetes' own.
@@ -40,7 +46,6 @@ struct Demand {
   std::int64_t cpu_limits_and_overhead = 0;
   std::vector<std::int64_t> cpu_requests_without_limit;
   std::int32_t containers_without_cpu = 0;
-  bool wants_extended_resource = false;
 
   bool operator==(const Demand&) const = default;
 };
@@ -52,12 +57,17 @@ class DemandBuilder {
     std::optional<std::int64_t> cpu_request;
     std::optional<std::int64_t> cpu_limit;
     std::int64_t memory_request = 0;
-    bool wants_extended_resource = false;
+    // A manifest may give only the limit, which the API server then copies to the request.
+    std::int64_t extended_request = 0;
+    std::int64_t extended_limit = 0;
+
+    [[nodiscard]] Resources Requests() const {
+      return {cpu_request.value_or(0), memory_request, std::max(extended_request, extended_limit)};
+    }
   };
 
   void AddContainer(const Container& container) {
-    running_ = running_ + Resources{container.cpu_request.value_or(0), container.memory_request};
-    demand_.wants_extended_resource |= container.wants_extended_resource;
+    running_ = running_ + container.Requests();
     if (container.cpu_limit) {
       AddCpuLimit(*container.cpu_limit);
     } else if (container.cpu_request) {
@@ -68,17 +78,14 @@ class DemandBuilder {
   }
 
   void AddInitContainer(const Container& container) {
-    starting_.cpu = std::max(starting_.cpu, container.cpu_request.value_or(0));
-    starting_.memory = std::max(starting_.memory, container.memory_request);
-    demand_.wants_extended_resource |= container.wants_extended_resource;
+    starting_ = Larger(starting_, container.Requests());
   }
 
   void SetOverhead(Resources overhead) { overhead_ = overhead; }
 
   Demand Build() && {
     AddCpuLimit(overhead_.cpu);
-    demand_.requests = overhead_ + Resources{std::max(running_.cpu, starting_.cpu),
-                                             std::max(running_.memory, starting_.memory)};
+    demand_.requests = overhead_ + Larger(running_, starting_);
     return std::move(demand_);
   }
 

@@ -18,8 +18,9 @@ DemandBuilder::Container ReadContainer(json::Reader& in) {
             ReadQuantity(in, Scale::kMilli);
       } else if (name == "memory") {
         if (are_requests) container.memory_request = ReadQuantity(in, Scale::kWhole);
-      } else if (IsExtendedResource(name) && ReadQuantity(in, Scale::kWhole) > 0) {
-        container.wants_extended_resource = true;
+      } else if (IsExtendedResource(name)) {
+        std::int64_t& sum = are_requests ? container.extended_request : container.extended_limit;
+        sum = AddAmounts(sum, ReadQuantity(in, Scale::kWhole));
       }
     });
   };
@@ -173,13 +174,13 @@ bool ReadConditionField(json::Reader& in, std::string_view key, Condition& condi
   return true;
 }
 
-Resources ReadResources(json::Reader& in, std::int64_t* extended) {
+Resources ReadResources(json::Reader& in) {
   Resources resources;
   in.Object([&](std::string_view name) {
     if (name == "cpu") resources.cpu = ReadQuantity(in, Scale::kMilli);
     else if (name == "memory") resources.memory = ReadQuantity(in, Scale::kWhole);
-    else if (extended != nullptr && IsExtendedResource(name))
-      *extended = AddAmounts(*extended, ReadQuantity(in, Scale::kWhole));
+    else if (IsExtendedResource(name))
+      resources.extended = AddAmounts(resources.extended, ReadQuantity(in, Scale::kWhole));
   });
   return resources;
 }

@@ -18,8 +18,7 @@ PodArgument ReadPodArgument(json::Reader& in);
 // Reads the value of `key` if that is a field of a condition, and returns whether it is.
 bool ReadConditionField(json::Reader& in, std::string_view key, Condition& condition);
 
-// Reads the cpu and memory of a resource list, and sums its extended resources if asked to.
-Resources ReadResources(json::Reader& in, std::int64_t* extended = nullptr);
+Resources ReadResources(json::Reader& in);
 
 void WritePodRef(json::Writer& out, const PodRef& ref);
 // As Kubernetes serialises it.

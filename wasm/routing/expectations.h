@@ -28,6 +28,8 @@ class Expectations {
   [[nodiscard]] std::int64_t size() const { return size_; }
 
  private:
+  friend struct StateFormat;
+
   HashMap<ObjectName, HashSet<Symbol>> awaited_;
   std::int64_t size_ = 0;
 };

@@ -37,6 +37,8 @@ class WorkQueue {
   [[nodiscard]] std::int64_t size() const { return std::ssize(states_); }
 
  private:
+  friend struct StateFormat;
+
   struct State {
     bool dirty = false;
     bool running = false;

@@ -14,6 +14,7 @@
 #include "runtime/embedding.h"
 #include "serve/extender.h"
 #include "serve/monitoring.h"
+#include "serve/site.h"
 #include "serve/stats.h"
 #include "serve/stdio_bridge.h"
 
@@ -65,8 +66,9 @@ class Runner {
         api_(loop_, FindApiServer(options.kubeconfig)),
         host_(loop_, [&] { return sandbox.Instantiate(); }) {
     Configure(host_, options);
+    if (!options.recording.file.empty()) recorder_.emplace(loop_, host_, options.recording);
     if (options.stdio) stdio_.emplace(loop_, host_);
-    if (!options.listen.empty()) extender_.emplace(loop_, host_, options.listen);
+    if (!options.listen.empty()) Listen();
     if (!options.metrics_listen.empty()) {
       monitoring_.emplace(
           loop_,
@@ -81,6 +83,18 @@ class Runner {
   void Run() { loop_.Run(); }
 
  private:
+  void Listen() {
+    Extender& extender = extender_.emplace(loop_, host_);
+    Site& site = site_.emplace(SharedFile("web"));
+    site.ShowLive(loop_, host_);
+    server_.emplace(
+        loop_,
+        HttpServer::Options{options_.listen, /*loopback_only=*/true, Extender::kLargestRequest},
+        [&](const auto& call) {
+          call->path().starts_with("/extender/") ? extender.Serve(call) : site.Serve(call);
+        });
+  }
+
   void ChooseLoadSource() {
     if (std::string url = options_.load_watcher; !url.empty()) {
       url.erase(url.find_last_not_of('/') + 1);
@@ -99,8 +113,9 @@ class Runner {
     AskStats(host_, [this](const Stats& stats) {
       Log(Level::kInfo, "watching ", stats["pods"], " pods and ", stats["nodes"], " nodes at ",
           api_.url());
-      if (extender_)
-        Log(Level::kInfo, "serving the scheduler on http://", extender_->address(), "/extender");
+      if (server_)
+        Log(Level::kInfo, "serving the visualizer, and the scheduler on http://",
+            server_->address(), "/extender");
       if (monitoring_)
         Log(Level::kInfo, "serving metrics on http://", monitoring_->address(), "/metrics");
     });
@@ -139,7 +154,8 @@ class Runner {
   }
 
   void StopWhenAnswered(Millis deadline) {
-    if (!extender_ || extender_->Idle() || loop_.Now() >= deadline) return loop_.Stop();
+    const bool busy = (extender_ && !extender_->Idle()) || (server_ && server_->Writing());
+    if (!busy || loop_.Now() >= deadline) return loop_.Stop();
     shutdown_.After(kPollInterval, [this, deadline] { StopWhenAnswered(deadline); });
   }
 
@@ -151,8 +167,11 @@ class Runner {
   std::optional<HttpClient> load_watcher_;
   Host host_;
   Requests requests_{host_, api_, options_.publish_load};
+  std::optional<Recorder> recorder_;
   std::optional<StdioBridge> stdio_;
   std::optional<Extender> extender_;
+  std::optional<Site> site_;
+  std::optional<HttpServer> server_;
   std::optional<HttpServer> monitoring_;
   std::optional<LoadPoller> poller_;
   std::optional<Watches> watches_;
@@ -163,7 +182,9 @@ class Runner {
 }  // namespace
 
 void Run(const Sandbox& sandbox, const RunOptions& options) {
+  // A closed pipe or a file size limit is an error from write, not the end of scheduling.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   RaiseFileLimit();
   Runner(sandbox, options).Run();
 }

@@ -7,6 +7,7 @@
 
 #include "base/time.h"
 #include "cluster/kubeconfig.h"
+#include "runtime/recorder.h"
 #include "runtime/sandbox.h"
 
 namespace muster::shim {
@@ -16,6 +17,7 @@ struct RunOptions {
   std::string listen;
   std::string metrics_listen;
   bool stdio = false;
+  Recorder::Options recording;
   Millis drain_timeout = 20 * kSecond;
 
   std::string load_watcher;  // A URL.

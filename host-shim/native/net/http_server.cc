@@ -25,6 +25,11 @@ using ErrorCode = boost::system::error_code;
 // Longer than the 90 s after which Go closes an idle connection, so that the two never race.
 constexpr Millis kIdleTimeout = 3 * kMinute;
 
+// The visualizer needs WebAssembly and inline styles, and nothing from anywhere else.
+constexpr std::string_view kContentPolicy =
+    "default-src 'self' blob: data:; script-src 'self' 'wasm-unsafe-eval'; "
+    "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
+
 struct Authority {
   std::optional<ip::address> host;
   std::string_view port;
@@ -52,8 +57,7 @@ ip::tcp::endpoint ParseAddress(const HttpServer::Options& options) {
   }
   if (options.loopback_only && !host->is_loopback()) {
     throw Failure(options.address,
-                  " is not a loopback address, and whoever reaches it could bind pods with "
-                  "Muster's credentials");
+                  " is not a loopback address, and these routes have no authentication");
   }
   return {*host, port};
 }
@@ -100,7 +104,9 @@ class Connection final : public Exchange, public std::enable_shared_from_this<Co
     socket_.cancel();
     response_ = {static_cast<http::status>(status), 11, std::move(body)};
     response_.set(http::field::content_type, content_type);
+    response_.set(http::field::cache_control, "no-store");
     response_.set("X-Content-Type-Options", "nosniff");
+    response_.set("Content-Security-Policy", kContentPolicy);
     response_.keep_alive(keep_alive_);
     response_.prepare_payload();
     request_ = {};

@@ -57,5 +57,7 @@ class HttpServer {
 
 // Whether "host" or "host:port" names this machine in a way that DNS cannot change.
 bool IsLoopbackHost(std::string_view authority);
+inline constexpr std::string_view kForeignHost =
+    "the Host header must be localhost or a loopback address";
 
 }  // namespace muster::shim

@@ -8,8 +8,6 @@
 namespace muster::shim {
 namespace {
 
-// Without `nodeCacheCapable`, a request holds every feasible node whole.
-constexpr std::size_t kLargestRequest = std::size_t{48} << 20;
 constexpr std::string_view kJson = "application/json";
 constexpr std::string_view kStopping = "muster.sched: Muster is stopping";
 
@@ -23,8 +21,7 @@ struct Rejection {
 std::optional<Rejection> Screen(const Exchange& call) {
   const std::string_view path = call.path();
   const std::string_view type = call.Header("Content-Type");
-  if (!IsLoopbackHost(call.Header("Host")))
-    return Rejection{403, "the Host header must be localhost or a loopback address"};
+  if (!IsLoopbackHost(call.Header("Host"))) return Rejection{403, kForeignHost};
   if (call.HasHeader("Origin")) return Rejection{403, "requests with an Origin header are refused"};
   if (path != "/extender/filter" && path != "/extender/prioritize" && path != "/extender/bind") {
     return Rejection{404,
@@ -50,11 +47,7 @@ void WritePod(json::Writer& out, const BindRequest& request) {
 
 }  // namespace
 
-Extender::Extender(EventLoop& loop, Host& host, const std::string& address)
-    : loop_(loop),
-      host_(host),
-      server_(loop, {address, /*loopback_only=*/true, kLargestRequest},
-              [this](const Call& call) { Serve(call); }) {
+Extender::Extender(EventLoop& loop, Host& host) : loop_(loop), host_(host) {
   host_.OnRestarted([this] {
     for (const auto& [number, bind] : std::map(binds_)) Reserve(number);
   });

@@ -15,24 +15,26 @@ namespace muster::shim {
 // `score` and `reserve`. A bind call stays open for as long as the module holds its pod.
 class Extender {
  public:
-  Extender(EventLoop& loop, Host& host, const std::string& address);
+  using Call = std::shared_ptr<Exchange>;
 
+  // Without `nodeCacheCapable`, a request holds every feasible node whole.
+  static constexpr std::size_t kLargestRequest = std::size_t{48} << 20;
+
+  Extender(EventLoop& loop, Host& host);
+
+  void Serve(const Call& call);
   // Refuses new bind calls, and gives up the held ones that it still can.
   void Drain();
   // Whether every call has had its answer.
-  [[nodiscard]] bool Idle() const { return binds_.empty() && !server_.Writing(); }
-  [[nodiscard]] std::string address() const { return server_.address(); }
+  [[nodiscard]] bool Idle() const { return binds_.empty(); }
 
  private:
-  using Call = std::shared_ptr<Exchange>;
-
   struct HeldBind {
     Call call;
     BindRequest request;
     Millis since;
   };
 
-  void Serve(const Call& call);
   void Filter(const Call& call, NodesRequest request);
   void Prioritize(const Call& call, const NodesRequest& request);
   void Bind(const Call& call, BindRequest request);
@@ -42,7 +44,6 @@ class Extender {
 
   EventLoop& loop_;
   Host& host_;
-  HttpServer server_;
   std::map<std::int64_t, HeldBind> binds_;
   std::int64_t last_bind_ = 0;
   Millis quiet_until_ = 0;

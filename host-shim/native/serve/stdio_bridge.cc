@@ -11,7 +11,8 @@ namespace {
 
 // Why the shim keeps a message from the module, if it does.
 std::optional<Error> Objection(std::string_view op, std::string_view id) {
-  if (op == "clock" || op == "tick" || op == "response" || op == "source" || op == "origin") {
+  if (op == "clock" || op == "tick" || op == "response" || op == "source" || op == "origin" ||
+      op == "snapshot" || op == "restore" || op == "record") {
     return Error{ErrorCode::kUnknownOperation,
                  Concat(Quote(op), " is for the host, which `muster run` is"), "op"};
   }

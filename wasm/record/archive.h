@@ -1,0 +1,132 @@
+// Writes and reads any state that `Format::Fields(value, field)` describes, where `field` is called
+// with the name of each member and the member. A member that is zero or empty is left out, so one
+// that a later release adds is zero or empty in an earlier snapshot.
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "base/deadlines.h"
+#include "base/enum_names.h"
+#include "base/symbol.h"
+#include "json/reader.h"
+#include "json/writer.h"
+
+namespace muster::archive {
+
+template <typename T, template <typename...> typename Template>
+inline constexpr bool kIs = false;
+template <template <typename...> typename Template, typename... Arguments>
+inline constexpr bool kIs<Template<Arguments...>, Template> = true;
+
+template <typename T>
+concept Text = std::same_as<T, Symbol> || std::same_as<T, std::string>;
+template <typename T>
+concept Collection = !Text<T> && requires(T items) { items.begin(); };
+template <typename T>
+concept Map = Collection<T> && requires { typename T::mapped_type; };
+
+template <typename T>
+bool IsBlank(const T& value) {
+  if constexpr (std::is_arithmetic_v<T>) return value == T{};
+  else if constexpr (Text<T> || Collection<T>) return value.empty();
+  else if constexpr (kIs<T, std::optional>) return !value;
+  else return false;
+}
+
+template <typename T>
+void Blank(T& value) {
+  if constexpr (std::is_arithmetic_v<T> || Text<T> || Collection<T>) value = T{};
+}
+
+// A map's element, or any other pair.
+template <typename Format, typename T>
+void EachField(T& value, auto&& field) {
+  if constexpr (kIs<T, std::pair>) {
+    field("key", value.first);
+    field("value", value.second);
+  } else if constexpr (kIs<T, EnumArray>) {
+    value.Each([&](auto key, auto& element) { field(NameOf(key), element); });
+  } else {
+    Format::Fields(value, field);
+  }
+}
+
+// NOLINTBEGIN(misc-no-recursion): each call is for a smaller type.
+template <typename Format, typename T>
+void Save(json::Writer& out, const T& value) {
+  if constexpr (std::same_as<T, double>) {
+    out.Value(std::bit_cast<std::int64_t>(value));  // Six decimals would not give it back.
+  } else if constexpr (std::integral<T> || NamedEnum<T> || Text<T>) {
+    out.Value(value);
+  } else if constexpr (kIs<T, std::optional>) {
+    if (value) Save<Format>(out, *value);
+  } else if constexpr (kIs<T, Deadlines>) {
+    Save<Format>(out, value.all());
+  } else if constexpr (Collection<T>) {
+    out.Array([&] {
+      for (const auto& item : value) Save<Format>(out, item);
+    });
+  } else {
+    // One description serves both directions. Nothing is changed through it here.
+    out.Object([&] {
+      EachField<Format>(const_cast<T&>(value), [&](std::string_view name, const auto& member) {
+        if (!IsBlank(member)) Save<Format>(out.Key(name), member);
+      });
+    });
+  }
+}
+
+template <typename Format, typename T>
+void Load(json::Reader& in, T& value);
+
+template <typename Format, typename T>
+T Loaded(json::Reader& in) {
+  T value{};
+  Load<Format>(in, value);
+  return value;
+}
+
+template <typename Format, typename T>
+void Load(json::Reader& in, T& value) {
+  using Limits = std::numeric_limits<std::int64_t>;
+  if constexpr (std::same_as<T, bool>) {
+    value = in.Bool();
+  } else if constexpr (std::same_as<T, double>) {
+    value = std::bit_cast<double>(in.Integer(Limits::min(), Limits::max()));
+  } else if constexpr (std::integral<T>) {
+    value = static_cast<T>(in.Integer(Limits::min(), Limits::max()));
+  } else if constexpr (NamedEnum<T>) {
+    value = in.OneOf<T>();
+  } else if constexpr (Text<T>) {
+    value = T(in.String());
+  } else if constexpr (kIs<T, std::optional>) {
+    value = Loaded<Format, typename T::value_type>(in);
+  } else if constexpr (kIs<T, Deadlines>) {
+    for (const auto& [key, at] : Loaded<Format, std::remove_cvref_t<decltype(value.all())>>(in))
+      value.Set(key, at);
+  } else if constexpr (Map<T>) {
+    in.Array([&] {
+      value.insert(Loaded<Format, std::pair<typename T::key_type, typename T::mapped_type>>(in));
+    });
+  } else if constexpr (Collection<T>) {
+    in.Array([&] { value.insert(value.end(), Loaded<Format, typename T::value_type>(in)); });
+  } else {
+    EachField<Format>(value, [](std::string_view /*name*/, auto& member) { Blank(member); });
+    in.Object([&](std::string_view key) {
+      EachField<Format>(value, [&](std::string_view name, auto& member) {
+        if (name == key) Load<Format>(in, member);
+      });
+    });
+  }
+}
+// NOLINTEND(misc-no-recursion)
+
+}  // namespace muster::archive
