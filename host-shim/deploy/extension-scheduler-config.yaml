@@ -1,0 +1,22 @@
+# For the scheduler of kube-scheduler-wasm-extension. See docs/plugin.md.
+apiVersion: kubescheduler.config.k8s.io/v1
+kind: KubeSchedulerConfiguration
+leaderElection:
+  resourceName: muster-extension-scheduler # Not the default scheduler's lease.
+profiles:
+  - schedulerName: muster
+    plugins:
+      multiPoint:
+        enabled:
+          - name: muster
+            weight: 10
+      score:
+        disabled: # They spread pods by requests, against the scores by load.
+          - name: NodeResourcesFit
+          - name: NodeResourcesBalancedAllocation
+    pluginConfig:
+      - name: muster
+        args:
+          guestURL: file:///usr/local/share/muster/muster-plugin.wasm
+          guestConfig: |
+            {"plugin": "TargetLoadPacking", "targetUtilization": 40}
