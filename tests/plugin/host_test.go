@@ -154,7 +154,7 @@ func (h *host) put(nodes ...*v1.Node) {
 	}
 }
 
-// call pays what the real host pays for each call, a context and a lock, for the benchmark's sake.
+// call takes a context and a lock each time, as the real host does, for the sake of the benchmark.
 func (h *host) call(function api.Function, pod *v1.Pod, node string) (score int) {
 	ctx := context.WithValue(context.Background(), argumentsKey{}, &arguments{pod, node})
 	h.lock.Lock()
