@@ -4,22 +4,28 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <string_view>
 #include <vector>
 
 #include "base/symbol.h"
 
 namespace muster {
 
-// Hashes anything with a `hash()` member, such as a Symbol.
+// Hashes anything with a `hash()` member. A Symbol can also be looked up by its text.
 struct Hash {
   using is_avalanching = void;
-  std::uint64_t operator()(const auto& key) const { return key.hash() * 0x9E3779B97F4A7C15; }
+  using is_transparent = void;
+  static constexpr std::uint64_t kSpread = 0x9E3779B97F4A7C15;
+
+  std::uint64_t operator()(const auto& key) const { return key.hash() * kSpread; }
+  std::uint64_t operator()(std::string_view text) const { return HashOf(text) * kSpread; }
 };
 
 // Inserting or erasing moves elements, and their order depends on history. Sort before output.
 template <typename Key, typename Value>
-using HashMap = ankerl::unordered_dense::map<Key, Value, Hash>;
+using HashMap = ankerl::unordered_dense::map<Key, Value, Hash, std::equal_to<>>;
 template <typename Key>
 using HashSet = ankerl::unordered_dense::set<Key, Hash>;
 

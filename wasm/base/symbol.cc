@@ -6,34 +6,6 @@
 #include <vector>
 
 namespace muster {
-namespace {
-
-// Eight bytes a step, with 64-bit products only: the usual fast hashes need 128-bit ones, which
-// WebAssembly has to emulate.
-std::uint32_t HashOf(std::string_view text) {
-  std::uint64_t hash = text.size();
-  const auto mix = [&](std::uint64_t word) {
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15;
-    hash ^= hash >> 32;
-  };
-  const auto word_at = [&](std::size_t offset) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, text.data() + offset, sizeof word);
-    return word;
-  };
-  std::uint64_t last = 0;
-  if (text.size() >= 8) {
-    for (std::size_t offset = 0; offset + 8 < text.size(); offset += 8) mix(word_at(offset));
-    last = word_at(text.size() - 8);
-  } else {
-    for (const char c : text) last = last << 8 | static_cast<unsigned char>(c);
-  }
-  mix(last);
-  mix(0);
-  return static_cast<std::uint32_t>(hash);
-}
-
-}  // namespace
 
 // Chained through the entries themselves, so that a string costs the table one pointer.
 class Symbol::Table {
@@ -47,7 +19,7 @@ class Symbol::Table {
   Entry* Intern(std::string_view text) {
     const std::uint32_t hash = HashOf(text);
     for (Entry* entry = Bucket(hash); entry != nullptr; entry = entry->next_in_bucket) {
-      if (entry->hash == hash && entry->text() == text) {
+      if (entry->hash == hash && SameText(entry->text(), text)) {
         ++entry->references;
         return entry;
       }

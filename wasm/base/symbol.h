@@ -5,6 +5,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/text_hash.h"
+
 namespace muster {
 
 // An interned, immutable string: one pointer to copy, compare and hash. Namespaces, node names and
@@ -28,11 +30,11 @@ class Symbol {
 
   [[nodiscard]] bool empty() const { return entry_ == nullptr; }
   [[nodiscard]] std::string_view view() const { return empty() ? "" : entry_->text(); }
-  [[nodiscard]] std::uint32_t hash() const { return empty() ? 0 : entry_->hash; }
+  [[nodiscard]] std::uint32_t hash() const { return empty() ? HashOf({}) : entry_->hash; }
   operator std::string_view() const { return view(); }  // NOLINT(google-explicit-constructor)
 
   bool operator==(const Symbol& other) const { return entry_ == other.entry_; }
-  bool operator==(std::string_view text) const { return view() == text; }
+  bool operator==(std::string_view text) const { return SameText(view(), text); }
   // By text, so that sorted output never depends on addresses.
   std::strong_ordering operator<=>(const Symbol& other) const {
     return entry_ == other.entry_ ? std::strong_ordering::equal : view() <=> other.view();

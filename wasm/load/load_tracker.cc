@@ -46,7 +46,7 @@ void LoadTracker::Add(const Pod& pod, const Symbol& node, std::optional<Millis> 
   entry.load.AddRequests(pod.demand.requests, +1);
   if (!placed_at) return;
   const Sample* fresh = entry.load.FreshSample(now, settings_.max_sample_age);
-  if (pod.bound() && HasSettled(*placed_at, fresh, now)) return;
+  if (pod.bound() && *placed_at <= SettledUntil(fresh, now)) return;
   entry.load.recent[pod.ref.uid] = {pod.demand, *placed_at, !pod.bound()};
   if (pod.bound()) ScheduleCleanup(node, entry.load, *placed_at, now);
 }
@@ -112,7 +112,8 @@ void LoadTracker::RunDue(Millis now) {
     const Sample* fresh = load.FreshSample(now, settings_.max_sample_age);
     std::erase_if(load.recent,
                   [&](const auto& entry) { return HasSettled(entry.second, fresh, now); });
-    if (load.recent.empty()) load.recent = HashMap<Symbol, RecentPod>();  // Gives the capacity back.
+    if (load.recent.empty())
+      load.recent = HashMap<Symbol, RecentPod>();  // Gives the capacity back.
     Millis oldest = kNever;
     for (const auto& [uid, pod] : load.recent) {
       if (!pod.assumed) oldest = std::min(oldest, pod.at);

@@ -45,15 +45,14 @@ struct NodeLoad {
   }
 };
 
-// Whether a pod placed at `at` has stopped being recent: a fresh sample covers it, or there is no
+// Pods placed up to this time have stopped being recent: a fresh sample covers them, or there is no
 // such sample and the lag has passed. Samples are compared in whole seconds, their own precision.
-inline bool HasSettled(Millis at, const Sample* fresh, Millis now) {
-  if (fresh == nullptr) return at + kMeasuringLag <= now;
-  return (at + kMeasuringLag) / kSecond <= fresh->end / kSecond;
+inline Millis SettledUntil(const Sample* fresh, Millis now) {
+  return (fresh != nullptr ? (fresh->end / kSecond + 1) * kSecond - 1 : now) - kMeasuringLag;
 }
 
 inline bool HasSettled(const RecentPod& pod, const Sample* fresh, Millis now) {
-  return !pod.assumed && HasSettled(pod.at, fresh, now);
+  return !pod.assumed && pod.at <= SettledUntil(fresh, now);
 }
 
 }  // namespace muster

@@ -10,12 +10,18 @@ constexpr std::int32_t kNeutralScore = 50;
 
 double Real(auto amount) { return static_cast<double>(amount); }
 
+// std::round for a number that is not negative, without its call: WebAssembly has no instruction.
+double Round(double number) {
+  const double whole = std::floor(number);
+  return whole + (number - whole >= 0.5 ? 1 : 0);
+}
+
 // Each container's CPU limit, or else its request with a margin, or else the default.
 std::int64_t PredictedCpu(const ScoringSettings& settings, const Demand& pod) {
   double cpu = Real(pod.cpu_limits_and_overhead) +
                Real(pod.containers_without_cpu) * Real(settings.default_cpu_request);
   for (const std::int64_t request : pod.cpu_requests_without_limit) {
-    cpu += std::round(Real(request) * settings.request_multiplier);
+    cpu += Round(Real(request) * settings.request_multiplier);
   }
   return static_cast<std::int64_t>(std::min(cpu, 0x1p52));
 }
@@ -30,8 +36,9 @@ struct RecentTotal {
 RecentTotal SumRecent(const ScoringSettings& settings, const NodeLoad& node, const Sample* fresh,
                       Millis now) {
   RecentTotal total;
+  const Millis settled = SettledUntil(fresh, now);
   for (const auto& [uid, pod] : node.recent) {
-    if (HasSettled(pod, fresh, now)) continue;
+    if (!pod.assumed && pod.at <= settled) continue;
     ++total.pods;
     total.predicted_cpu = AddAmounts(total.predicted_cpu, PredictedCpu(settings, pod.demand));
     total.requests = total.requests + pod.demand.requests;
@@ -150,7 +157,7 @@ Score ScoreNode(const ScoringSettings& settings, const Demand& pod, const NodeLo
   }
   const double lowest =
       std::min(score.cpu ? score.cpu->score : 100, score.memory ? score.memory->score : 100);
-  score.value = static_cast<std::int32_t>(std::round(lowest));
+  score.value = static_cast<std::int32_t>(Round(lowest));
   return score;
 }
 

@@ -56,10 +56,10 @@ std::optional<std::string_view> Node(const Symbol& name) {
   return length == 0 ? std::nullopt : Received(length);
 }
 
-Symbol CurrentNodeName() {
-  std::array<char, 253> name;  // The longest that Kubernetes allows.
+std::string_view CurrentNodeName() {
+  static std::array<char, 253> name;  // The longest that Kubernetes allows.
   const std::size_t length = imports::CurrentNodeName(name.data(), name.size());
-  return length <= name.size() ? Symbol({name.data(), length}) : Symbol();
+  return {name.data(), length <= name.size() ? length : 0};
 }
 
 void Log(std::string_view message) {

@@ -16,7 +16,8 @@ std::optional<std::string_view> CurrentPod();
 // must not be called from `unreserve`, which may run while the snapshot is being updated.
 std::optional<std::string_view> Node(const Symbol& name);
 
-Symbol CurrentNodeName();
+// In a buffer of its own.
+std::string_view CurrentNodeName();
 
 // Writes a line to the scheduler's log.
 void Log(std::string_view message);

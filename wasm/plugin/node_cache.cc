@@ -26,14 +26,14 @@ void NodeCache::BeginCycle(Moment now) {
   ReadNextFew();
 }
 
-NodeState* NodeCache::Get(const Symbol& name) {
+NodeState* NodeCache::Get(std::string_view name) {
   Entry* entry = Find(entries_, name);
-  return Use(entry != nullptr && entry->read_in_round == round_ ? entry : ReadEntry(name));
+  return Use(entry != nullptr && entry->read_in_round == round_ ? entry : ReadEntry(Symbol(name)));
 }
 
-NodeState* NodeCache::Read(const Symbol& name) { return Use(ReadEntry(name)); }
+NodeState* NodeCache::Read(std::string_view name) { return Use(ReadEntry(Symbol(name))); }
 
-NodeState* NodeCache::Peek(const Symbol& name) { return Use(Find(entries_, name)); }
+NodeState* NodeCache::Peek(std::string_view name) { return Use(Find(entries_, name)); }
 
 bool NodeCache::HasFreshSample(Millis now) const {
   return std::ranges::any_of(entries_, [&](const auto& entry) {

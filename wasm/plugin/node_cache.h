@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "base/containers.h"
 #include "base/symbol.h"
@@ -22,11 +23,11 @@ class NodeCache {
   void BeginCycle(Moment now);
 
   // The node, read first if it is new or due.
-  NodeState* Get(const Symbol& name);
+  NodeState* Get(std::string_view name);
   // The node as it is now.
-  NodeState* Read(const Symbol& name);
+  NodeState* Read(std::string_view name);
   // The node as it was last read. Never calls the host.
-  NodeState* Peek(const Symbol& name);
+  NodeState* Peek(std::string_view name);
 
   [[nodiscard]] bool HasFreshSample(Millis now) const;
 

@@ -50,8 +50,8 @@ DemandBuilder::Container DecodeContainer(Message encoded) {
             DecodeQuantity(quantity, Scale::kMilli);
       } else if (name == "memory") {
         if (list == kRequests) container.memory_request = DecodeQuantity(quantity, Scale::kWhole);
-      } else if (IsExtendedResource(name) && DecodeQuantity(quantity, Scale::kWhole) > 0) {
-        container.wants_extended_resource = true;
+      } else if (IsExtendedResource(name)) {
+        container.AddExtended(list == kRequests, DecodeQuantity(quantity, Scale::kWhole));
       }
     });
   }

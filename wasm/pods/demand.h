@@ -61,6 +61,10 @@ class DemandBuilder {
     std::int64_t extended_request = 0;
     std::int64_t extended_limit = 0;
 
+    void AddExtended(bool is_request, std::int64_t amount) {
+      std::int64_t& sum = is_request ? extended_request : extended_limit;
+      sum = AddAmounts(sum, amount);
+    }
     [[nodiscard]] Resources Requests() const {
       return {cpu_request.value_or(0), memory_request, std::max(extended_request, extended_limit)};
     }

@@ -19,8 +19,7 @@ DemandBuilder::Container ReadContainer(json::Reader& in) {
       } else if (name == "memory") {
         if (are_requests) container.memory_request = ReadQuantity(in, Scale::kWhole);
       } else if (IsExtendedResource(name)) {
-        std::int64_t& sum = are_requests ? container.extended_request : container.extended_limit;
-        sum = AddAmounts(sum, ReadQuantity(in, Scale::kWhole));
+        container.AddExtended(are_requests, ReadQuantity(in, Scale::kWhole));
       }
     });
   };
