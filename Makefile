@@ -1,5 +1,5 @@
 # A thin front to scripts/setup.py and the CMake presets. Each target installs what it lacks.
-.PHONY: all modules program test-programs test test-extension unit lint format demo clean
+.PHONY: all modules program test-programs test test-extension bench-extension unit lint format demo clean
 .NOTPARALLEL:
 
 SETUP := python3 scripts/setup.py
@@ -24,19 +24,23 @@ unit: test-programs ## The tests that need no cluster.
 	@ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel 2 --label-regex unit
 
 test: all test-programs ## All tests.
-	@$(SETUP) cluster
+	@$(SETUP) cluster go
 	@ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel 2
 
 test-extension: test-programs ## Needs MUSTER_EXTENSION_SCHEDULER; see docs/plugin.md.
 	@$(SETUP) cluster
 	@build/sanitize/tests/cluster_tests '[extension]'
 
+bench-extension: test-programs ## Likewise.
+	@$(SETUP) cluster
+	@build/sanitize/tests/cluster_tests '[extension-benchmark]'
+
 lint: test-programs
-	@$(SETUP) lint
+	@$(SETUP) lint go
 	@scripts/lint.sh
 
 format:
-	@$(SETUP) lint
+	@$(SETUP) lint go
 	@scripts/lint.sh --fix
 
 demo: all

@@ -2,13 +2,14 @@
 # Checks the format and lint of every tracked source file. With --fix, only reformats them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-PATH="$PWD/.tools/venv/bin:$PWD/.tools/lint/bin:$PATH"
+PATH="$PWD/.tools/venv/bin:$PWD/.tools/lint/bin:$PWD/.tools/go/bin:$PATH"
 
 sources() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
 if [[ ${1:-} == --fix ]]; then
   sources '*.cc' '*.h' | xargs clang-format-19 -i
   ruff format --quiet
+  gofmt -w tests
   exit
 fi
 
@@ -19,5 +20,8 @@ ruff format --check --quiet
 ruff check --quiet
 mypy --no-error-summary scripts
 sources '*.sh' .ci/run | xargs shellcheck --external-sources
+echo "lint: gofmt and go vet"
+diff /dev/null <(sources '*.go' | xargs gofmt -d)
+go -C tests/plugin vet .
 echo "lint: clang-tidy"
 sources '*.cc' | xargs --max-procs="$(nproc)" --max-args=1 scripts/tidy.sh

@@ -22,5 +22,5 @@ endfunction()
 
 muster_add_tests(unit unit 120)
 muster_add_tests(cluster cluster 600)
-include(plugin/tests.cmake OPTIONAL)
+include(plugin/tests.cmake)
 include(scenarios/tests.cmake OPTIONAL)

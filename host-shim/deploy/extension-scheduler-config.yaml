@@ -3,6 +3,8 @@ apiVersion: kubescheduler.config.k8s.io/v1
 kind: KubeSchedulerConfiguration
 leaderElection:
   resourceName: muster-extension-scheduler # Not the default scheduler's lease.
+clientConnection:
+  kubeconfig: "" # Outside a pod, name one here.
 profiles:
   - schedulerName: muster
     plugins:

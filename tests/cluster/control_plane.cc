@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <csignal>
+#include <fstream>
 
 #include "cluster/kubeconfig.h"
 #include "failure.h"
+#include "files/text_file.h"
 
 namespace muster::test {
 namespace {
@@ -188,6 +190,22 @@ Process StartScheduler(const ControlPlane& cluster, const Muster& muster,
                        const std::string& change) {
   return Process({SourcePath("scripts/scheduler.sh"), cluster.folder(), muster.Address("/extender"),
                   "-e", change});
+}
+
+Process StartExtensionScheduler(const ControlPlane& cluster, const std::string& change,
+                                const std::vector<std::string>& flags) {
+  const std::string program = shim::Environment("MUSTER_EXTENSION_SCHEDULER");
+  if (program.empty()) FAIL("set MUSTER_EXTENSION_SCHEDULER to the extension's scheduler binary");
+  const std::string config = cluster.folder() + "/extension.yaml";
+  std::ofstream(config)
+      << Run({"sed", "-e",
+              Concat("s|file:.*|file://", ModulePath("muster-plugin.wasm").string(), "|"), "-e",
+              Concat("s|kubeconfig: .*|kubeconfig: ", cluster.kubeconfig(), "|"), "-e", change,
+              SourcePath("host-shim/deploy/extension-scheduler-config.yaml")})
+             .out;
+  std::vector<std::string> command = {program, "--config", config, "--leader-elect=false"};
+  command.insert(command.end(), flags.begin(), flags.end());
+  return Process(command);
 }
 
 }  // namespace muster::test

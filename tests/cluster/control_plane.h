@@ -72,4 +72,9 @@ class Muster : public Process {
 Process StartScheduler(const ControlPlane& cluster, const Muster& muster,
                        const std::string& change = "");
 
+// The scheduler of kube-scheduler-wasm-extension, likewise. No package has it, so the tests that
+// need it are hidden from `make test`, and MUSTER_EXTENSION_SCHEDULER must name its binary.
+Process StartExtensionScheduler(const ControlPlane& cluster, const std::string& change = "",
+                                const std::vector<std::string>& flags = {"--secure-port=0"});
+
 }  // namespace muster::test

@@ -1,9 +1,7 @@
-#include <fstream>
 
 #include "base/text.h"
 #include "cluster/control_plane.h"
 #include "cluster/load_watcher.h"
-#include "files/text_file.h"
 
 namespace muster::test {
 namespace {
@@ -68,21 +66,18 @@ TEST_CASE(
   CheckPlacementByLoad(fleet);
 }
 
-// Hidden from `make test`, because that scheduler cannot be installed as a package.
 TEST_CASE("In kube-scheduler-wasm-extension, a burst does the same", "[.extension]") {
-  const std::string program = shim::Environment("MUSTER_EXTENSION_SCHEDULER");
-  if (program.empty()) FAIL("set MUSTER_EXTENSION_SCHEDULER to the extension's scheduler binary");
   Fleet fleet;
   const Muster muster(fleet, fleet.Flags());
-  const Ran config = Run(
-      {"sed", "-e",
-       "s|file:///.*/muster-plugin.wasm|file://" + ModulePath("muster-plugin.wasm").string() + "|",
-       "-e", "s|^  kubeconfig: .*|  kubeconfig: " + fleet.kubeconfig() + "|",
-       SourcePath("host-shim/deploy/extension-scheduler-config.yaml")});
-  std::ofstream(fleet.folder() + "/extension.yaml") << config.out;
-  const Process scheduler({program, "--config", fleet.folder() + "/extension.yaml",
-                           "--leader-elect=false", "--secure-port=0"});
+  const Process scheduler = StartExtensionScheduler(fleet);
   CheckPlacementByLoad(fleet);
+}
+
+TEST_CASE("A bad guestConfig stops that scheduler at start, and names the field", "[.extension]") {
+  const ControlPlane cluster;
+  Process scheduler = StartExtensionScheduler(cluster, "s/targetUtilization/target/");
+  CHECK(scheduler.Wait() != 0);
+  CHECK(scheduler.Err().contains("guestConfig: target: unknown field"));
 }
 
 }  // namespace

@@ -1,13 +1,12 @@
 #include "runtime/sandbox.h"
 
-#include <wasmtime/wat.h>
-
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "base/text.h"
 #include "cluster/requests.h"
 #include "support/process.h"
+#include "support/wat.h"
 
 namespace muster::test {
 namespace {
@@ -24,11 +23,7 @@ std::string WriteModule(const Scratch& scratch, std::string_view body, int major
     (func (export "muster_output") (result i32) (i32.const 8))
     (func (export "muster_call") (param i32) (result i32) )",
              body, "))");
-  wasm_byte_vec_t wasm{};
-  REQUIRE(wasmtime_wat2wasm(text.data(), text.size(), &wasm) == nullptr);
-  const std::string path = scratch.Write("module.wasm", {wasm.data, wasm.size});
-  wasm_byte_vec_delete(&wasm);
-  return path;
+  return scratch.Write("module.wasm", Assemble(text));
 }
 
 TEST_CASE("A module that traps, loops, hoards memory or lies about its output is lost") {
