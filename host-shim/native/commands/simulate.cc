@@ -1,0 +1,61 @@
+#include "commands/simulate.h"
+
+#include <cstdlib>
+#include <iostream>
+
+#include "failure.h"
+#include "files/descriptor.h"
+#include "files/text_file.h"
+#include "log.h"
+#include "runtime/sandbox.h"
+#include "sim/command.h"
+#include "stream/files.h"
+
+namespace muster::shim {
+namespace {
+
+// All that WebAssembly can address.
+constexpr SandboxLimits kLimits{.memory_bytes = std::int64_t{4} << 30};
+
+// It has no name, so nothing is left behind however the program ends.
+Descriptor TemporaryFile() {
+  std::string path = std::filesystem::temp_directory_path() / "muster-XXXXXX";
+  Descriptor file(::mkstemp(path.data()));
+  if (file.get() < 0) throw Failure("cannot create ", path, ": ", LastSystemError());
+  ::unlink(path.c_str());
+  return file;
+}
+
+// Returns how many bytes were appended.
+std::uint64_t AppendAsJson(const std::string& file, const Descriptor& to) {
+  std::uint64_t size = 0;
+  ReadAsJson(file, [&](std::string_view bytes) {
+    if (!WriteAll(to.get(), bytes))
+      throw Failure("cannot write a temporary copy of ", file, ": ", LastSystemError());
+    size += bytes.size();
+  });
+  return size;
+}
+
+}  // namespace
+
+// The sandbox gets no files. It reads them all from its input, and is told where each ends.
+int Simulate(const SimulateOptions& options) {
+  const Descriptor input = TemporaryFile();
+  std::vector<std::string> arguments;
+  if (options.json_output) arguments = {"-o", "json"};
+  if (options.trace) arguments.emplace_back("--trace");
+  try {
+    for (const std::string& file : options.files) {
+      arguments.insert(arguments.end(), {"--file", Concat(AppendAsJson(file, input)),
+                                         file == "-" ? "standard input" : file});
+    }
+  } catch (const Failure& failure) {
+    std::cerr << "muster: " << OneLine(failure.what()) << '\n';
+    return sim::kExitBadInput;
+  }
+  return Sandbox(SharedFile("muster-sim.wasm"), kLimits)
+      .Run({.arguments = arguments, .input = Concat("/proc/self/fd/", input.get())});
+}
+
+}  // namespace muster::shim

@@ -1,0 +1,30 @@
+// The program muster-sim, apart from its files.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string_view>
+
+#include "base/time.h"
+
+namespace muster::sim {
+
+struct Console {
+  using Sink = std::function<void(std::string_view)>;
+
+  // Passes the whole input to the sink, and returns false if it cannot be read.
+  std::function<bool(const Sink&)> read;
+  Sink out;
+  Sink err;
+  // The real time, which only decides when progress is shown.
+  std::function<Millis()> clock = [] { return Millis{0}; };
+};
+
+inline constexpr int kExitFailed = 1;
+inline constexpr int kExitBadInput = 2;
+
+// Takes `--trace`, `-o json`, and for input that is several files in a row, `--file BYTES NAME` for
+// each. Returns the exit code.
+int RunCommand(std::span<const std::string_view> arguments, const Console& console);
+
+}  // namespace muster::sim

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/symbol.h"
+#include "base/text.h"
+
+namespace muster::sim {
+
+// A line of the user's input.
+struct Place {
+  Symbol file;  // Empty for standard input.
+  std::int64_t line = 1;
+
+  [[nodiscard]] std::string ToString() const {
+    return Concat(file, file.empty() ? "" : ", ", "line ", line);
+  }
+};
+
+// Where the model departs from what the input asks for. Each remark is made once.
+class Notes {
+ public:
+  void Add(const Place& place, const std::string& remark) {
+    const auto [known, is_new] = index_.try_emplace(remark, entries_.size());
+    if (is_new) entries_.push_back({place, remark});
+    ++entries_[known->second].times;
+  }
+
+  [[nodiscard]] std::string Text() const {
+    std::string text;
+    for (const auto& [place, remark, times] : entries_) {
+      text += Concat("note: ", place.ToString(),
+                     times > 1 ? Concat(" (and ", times - 1, " more)") : "", ": ", remark, "\n");
+    }
+    return text;
+  }
+
+ private:
+  struct Entry {
+    Place first;
+    std::string remark;
+    std::int64_t times = 0;
+  };
+
+  std::vector<Entry> entries_;
+  std::map<std::string, std::size_t> index_;
+};
+
+}  // namespace muster::sim

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/steps.h"
+#include "stream/splitter.h"
+
+namespace muster::sim {
+
+struct Scenario {
+  std::deque<Step> steps;
+  Millis start = 0;  // The newest timestamp in the input.
+  std::vector<Resource> sources = {Resource::kPods, Resource::kNodes};
+  Notes notes;
+};
+
+// Reads JSON as it arrives, and keeps little of it, so the input may be larger than the memory.
+class ScenarioReader {
+ public:
+  ScenarioReader();
+  ScenarioReader(const ScenarioReader&) = delete;
+  ScenarioReader& operator=(const ScenarioReader&) = delete;
+
+  // Ends one file and starts the next, at line 1.
+  void StartFile(std::string_view name);
+  void Feed(std::string_view bytes);
+  // The error is the first one, with its place.
+  std::expected<Scenario, std::string> Finish();
+
+  [[nodiscard]] std::size_t steps() const { return scenario_.steps.size(); }
+
+ private:
+  void OnPiece(const Splitter::Piece& piece);
+  void ReadDocument(json::Reader& in);
+  void ReadEntry(json::Reader& in);
+  void ReadSteps(json::Reader& in, const std::function<void()>& read_list);
+  void ReadObject(json::Reader& in, std::string_view kind_in_list, bool in_list);
+  Place PlaceOf(const char* at);
+
+  Splitter splitter_;
+  Scenario scenario_;
+  Settings settings_;
+  std::optional<std::string> error_;
+  Place place_;
+  const char* counted_to_ = nullptr;  // Where `place_` is, within the piece being read.
+};
+
+}  // namespace muster::sim

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/symbol.h"
+#include "base/time.h"
+
+namespace muster::sim {
+
+// A `configure` operation's settings, and the values after it of those that the model must know.
+struct Settings {
+  std::string json = "{}";
+  std::vector<Symbol> scheduler_names = {Symbol("muster")};
+  Millis request_timeout = 30 * kSecond;
+};
+
+}  // namespace muster::sim
