@@ -23,7 +23,8 @@ std::size_t EnoughNodes(std::size_t nodes) {
   return std::max<std::size_t>(nodes * percent / 100, 100);
 }
 
-// From 0 to 100. GPUs and the like are packed, and pods without them are spread by CPU.
+// GPUs and the like are packed, with up to 100 points. For other pods, free CPU only breaks a tie
+// between Muster's scores.
 std::int64_t OwnScore(const PodSpec& pod, const Amounts& allocatable, const Amounts& used) {
   const auto percent_used = [&](const auto& name) {
     const std::uint64_t all = std::max<std::uint64_t>(allocatable.Get(name), 1);
@@ -33,7 +34,7 @@ std::int64_t OwnScore(const PodSpec& pod, const Amounts& allocatable, const Amou
   for (const auto& [name, amount] : pod.requests.entries) {
     if (IsExtendedResource(name)) return percent_used(name);
   }
-  return 100 - percent_used(std::string_view("cpu"));
+  return (100 - percent_used(std::string_view("cpu"))) * (kExtenderWeight - 1) / 100;
 }
 
 std::string_view WithoutMark(std::string_view refusal) {
