@@ -91,6 +91,8 @@ TEST_CASE("Failures and errors name the user's file and line") {
   CHECK(absent.exit_code == 2);
   CHECK_THAT(absent.err, ContainsSubstring("cannot read " + scratch.Path("absent.yaml")));
 
+  CHECK(Simulate({"-", kJob}).err == "muster: standard input has no objects or steps\n");
+
   const Ran cut = Simulate({scratch.Write("cut.json", "{\"kind\":\"List\",\n\"items\":["), kJob});
   CHECK_THAT(cut.err, ContainsSubstring("cut.json, line 2: items[0]: the message ends"));
 }

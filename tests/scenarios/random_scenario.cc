@@ -46,7 +46,7 @@ class Author {
   };
 
   void Disturb() {
-    const std::int64_t choice = Below(20);
+    const std::int64_t choice = Below(21);
     if (gangs_.empty() || choice < 3) AddGang();
     else if (choice < 5) ReplacePod();
     else if (choice < 7) Delete(AnyPod(), Pick({"", "", ",'grace':'3s'"}));
@@ -57,6 +57,7 @@ class Author {
     else if (choice == 16) SetNode();
     else if (choice == 17) Delete(Concat("'node':'n", Below(kNodeNames), "'"));
     else if (choice == 18) Delete(Concat("'group':'", AnyGang().name, "'"));
+    else if (choice == 19) ReplacePodWhileBinding();
     else Line("{'finish':{", AnyPod(), ",'ignoreNotFound':true,'failed':", Chance(3), "}}");
   }
 
@@ -93,16 +94,28 @@ class Author {
     SetPod(Concat(gang.name, "-", Below(gang.size)), gang.metadata, gang.spec);
   }
 
+  // Another scheduler binds a namesake before the module hears how its own binding went. Chance
+  // alone would hardly bring that about.
+  void ReplacePodWhileBinding() {
+    const std::string name = Concat("single-", Below(kSingleNames));
+    Line("{'fault':{'request':'binding','pod':'", name, "','late':'2s','lost':'",
+         Pick({"request", "reply"}), "'}}");
+    SetPod(name, "", Spec());
+    Line("{'advance':'1s'}");
+    Line("{'fault':{'watch':'pods','late':'5s','for':'1s'}}");
+    SetPod(name, "", Spec("default-scheduler"));
+  }
+
   void SetPod(const std::string& name, std::string_view metadata, std::string_view spec) {
     const std::string selection = Concat("'pod':'", name, "'");
     if (!created_.insert(selection).second) Delete(selection);
     Line("{'kind':'Pod','metadata':{'name':'", name, "'", metadata, "},", spec, "}");
   }
 
-  std::string Spec() {
+  std::string Spec(std::string_view scheduler = "muster") {
     const std::string_view priority = Pick({"0", "0", "10"});
     return Concat(
-        "'spec':{'schedulerName':'muster','priority':", priority,
+        "'spec':{'schedulerName':'", scheduler, "','priority':", priority,
         ",'containers':[{'name':'main','resources':{'limits':{",
         Pick({"'nvidia.com/gpu':1", "'nvidia.com/gpu':1", "'nvidia.com/gpu':2", "'cpu':3"}),
         "}}}]}");

@@ -1,5 +1,6 @@
 #include "sim/command.h"
 
+#include <algorithm>
 #include <deque>
 
 #include "kube/fields.h"
@@ -141,7 +142,8 @@ class Command {
     console_.out(text + "\n]}\n");
   }
 
-  [[nodiscard]] int Reject(std::string_view why) const {
+  [[nodiscard]] int Reject(std::string why) const {
+    std::ranges::replace_if(why, [](unsigned char c) { return c < ' '; }, ' ');
     console_.err(Concat("muster: ", why, "\n"));
     return kExitBadInput;
   }

@@ -27,6 +27,21 @@ std::string_view WhatItIsInstead(std::string_view text) {
   return "expected a Kubernetes object or a step";
 }
 
+// A node that is passed over for a slip in its kind would change the answer.
+void RefuseMisspeltKind(Reader& in, std::string_view kind) {
+  const auto letters = [](std::string_view text) {
+    std::string lower;
+    for (const char c : text) {
+      if (IsAlphanumeric(c)) lower += static_cast<char>(c | ' ');
+    }
+    return lower;
+  };
+  for (const std::string_view known : {"Pod", "Node", "Job", "Deployment"}) {
+    if (kind != known && letters(kind) == letters(known))
+      in.Fail(Concat(Quote(kind), " must be spelt ", known), "kind");
+  }
+}
+
 // Nothing for an object that has no part in the model.
 std::optional<Action> ReadManifest(Reader& in, std::string_view kind, std::string_view api_version,
                                    bool in_list, Findings& findings) {
@@ -44,6 +59,7 @@ std::optional<Action> ReadManifest(Reader& in, std::string_view kind, std::strin
     findings.remarks = {"a workload that kubectl listed already has its pods, and creates no more"};
     return std::nullopt;
   }
+  RefuseMisspeltKind(in, kind);
   in.Skip();
   if (std::ranges::count(kIrrelevantKinds, kind) == 0) {
     findings.NotModelled(
@@ -69,8 +85,7 @@ void ScenarioReader::Feed(std::string_view bytes) {
 std::expected<Scenario, std::string> ScenarioReader::Finish() {
   splitter_.Finish();
   if (error_) return std::unexpected(*error_);
-  if (scenario_.steps.empty())
-    return std::unexpected(scenario_.notes.Text() + "the input has no nodes, pods or steps");
+  if (scenario_.steps.empty()) return std::unexpected("the input has no nodes, pods or steps");
   if (scenario_.start == 0) scenario_.start = kStartWithoutTimestamps;
   return std::move(scenario_);
 }
@@ -142,6 +157,8 @@ void ScenarioReader::ReadObject(Reader& in, std::string_view kind_in_list, bool 
 
   Findings findings;
   auto action = ReadManifest(in, kind, envelope.api_version, in_list, findings);
+  // What is missing is found out at the object's end, but is better looked for from its start.
+  if (in.failed() && in.error().cause == "is missing") counted_to_ = in.position();
   if (findings.newest_time > kLatestStart) in.Fail("has a timestamp too far in the future");
   scenario_.start = std::max(scenario_.start, findings.newest_time);
   for (const std::string& remark : findings.remarks) scenario_.notes.Add(place, remark);

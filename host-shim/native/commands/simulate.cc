@@ -1,11 +1,13 @@
 #include "commands/simulate.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
 
 #include "failure.h"
 #include "files/descriptor.h"
 #include "files/text_file.h"
+#include "json/scan.h"
 #include "log.h"
 #include "runtime/sandbox.h"
 #include "sim/command.h"
@@ -17,6 +19,8 @@ namespace {
 // All that WebAssembly can address.
 constexpr SandboxLimits kLimits{.memory_bytes = std::int64_t{4} << 30};
 
+std::string NameOf(const std::string& file) { return file == "-" ? "standard input" : file; }
+
 // It has no name, so nothing is left behind however the program ends.
 Descriptor TemporaryFile() {
   std::string path = std::filesystem::temp_directory_path() / "muster-XXXXXX";
@@ -26,14 +30,18 @@ Descriptor TemporaryFile() {
   return file;
 }
 
-// Returns how many bytes were appended.
+// Returns how many bytes were appended. An empty file is what a failed kubectl leaves, and would
+// pass for an empty cluster.
 std::uint64_t AppendAsJson(const std::string& file, const Descriptor& to) {
   std::uint64_t size = 0;
+  bool blank = true;
   ReadAsJson(file, [&](std::string_view bytes) {
     if (!WriteAll(to.get(), bytes))
       throw Failure("cannot write a temporary copy of ", file, ": ", LastSystemError());
     size += bytes.size();
+    blank = blank && std::ranges::all_of(bytes, json::IsSpace);
   });
+  if (blank) throw Failure(NameOf(file), " has no objects or steps");
   return size;
 }
 
@@ -47,8 +55,8 @@ int Simulate(const SimulateOptions& options) {
   if (options.trace) arguments.emplace_back("--trace");
   try {
     for (const std::string& file : options.files) {
-      arguments.insert(arguments.end(), {"--file", Concat(AppendAsJson(file, input)),
-                                         file == "-" ? "standard input" : file});
+      arguments.insert(arguments.end(),
+                       {"--file", Concat(AppendAsJson(file, input)), NameOf(file)});
     }
   } catch (const Failure& failure) {
     std::cerr << "muster: " << OneLine(failure.what()) << '\n';
