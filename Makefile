@@ -20,8 +20,8 @@ test-programs: modules
 	@$(SETUP) wasmtime test
 	@$(call build,sanitize)
 
-unit: test-programs ## The tests that need no cluster.
-	@ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel 2 --label-regex unit
+unit: test-programs ## The quick tests, which need no cluster.
+	@build/sanitize/tests/unit_tests
 
 test: all test-programs ## All tests.
 	@$(SETUP) cluster go

@@ -3,7 +3,7 @@
 set -euo pipefail
 build=build/sanitize
 grep -qF "/$1\"" "$build/compile_commands.json" || build=build/wasi
-if ! report=$(clang-tidy-19 --quiet -p "$build" "$1" 2>&1); then
+if ! report=$(clang-tidy-22 --quiet -p "$build" "$1" 2>&1); then
   echo "$report"
   exit 1
 fi

@@ -6,10 +6,8 @@
 #include "commands/eval.h"
 #include "commands/replay.h"
 #include "commands/run.h"
-#include "commands/ui.h"
-#if __has_include("commands/simulate.h")
 #include "commands/simulate.h"
-#endif
+#include "commands/ui.h"
 #include "kube/duration.h"
 #include "log.h"
 
@@ -112,7 +110,6 @@ class CommandLine {
   }
 
   void AddSimulate() {
-#if __has_include("commands/simulate.h")
     CLI::App& simulate =
         *app_.add_subcommand("simulate", "Run a scenario or a snapshot in a model cluster");
     simulate.add_option("FILE", files_, "JSON or YAML; standard input for - or none");
@@ -124,7 +121,6 @@ class CommandLine {
     simulate.callback([this, output, trace] {
       exit_code_ = Simulate({files_, output->count() > 0, trace->count() > 0});
     });
-#endif
   }
 
   void AddReplay() {

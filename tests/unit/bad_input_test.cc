@@ -132,6 +132,15 @@ TEST_CASE("Each limit refuses one more, and leaves what is there") {
   CHECK(s.Stats()["pods"] == 1);
 }
 
+TEST_CASE("An operation that overflows the reconcile keys still gets one answer") {
+  Session s(R"({"reconcile":"host","limits":{"reconcileKeys":1}})"_json);
+  s.Add(TestPod("a"));
+  const Lines output =
+      s.SendText(Json({{"op", "admit"}, {"id", "b"}, {"pod", TestPod("b").json}}).dump());
+  CHECK(output.at(0)["id"] == "b");
+  CHECK_FALSE(output.at(1).contains("id"));
+}
+
 TEST_CASE("A buffer of garbage gives a bounded number of errors") {
   Session s;
   s.SkipSchemas();

@@ -108,6 +108,72 @@ TEST_CASE("Succeeded members count for their own owner, so a Job's last wave sta
   }
 }
 
+TEST_CASE("A deleted member that exits with 0 does not count as succeeded") {
+  Gangs s;
+  for (const TestPod& pod : GangOf("old", 2, 3))
+    s.Add(pod.Gang("g", 3).Owner("job").On("n1").Terminating().Phase("Succeeded"));
+  for (const TestPod& pod : GangOf("g", 3, 3)) s.Add(pod.Owner("job"));
+  s.Reserve(TestPod("g-0"));
+  CHECK(s.Bindings() == 0);
+}
+
+TEST_CASE("A node that has just gone is refused, but a gang may later choose a cordoned one") {
+  Gangs s;
+  const auto gang = GangOf("g", 2, 2);
+  Json cordoned = TestNode("n2");
+  cordoned["spec"]["unschedulable"] = true;
+  s.Add(gang);
+  s.Send(cordoned);
+  s.Event("DELETED", TestNode("n1"));
+  s.Reserve(gang[0], "n1");
+  s.Reserve(gang[1], "n2");
+  CHECK(s.Code("g-0") == "node_unavailable");
+  CHECK(s.Code("g-1") == "node_unavailable");
+  s.Tick(15 * kSecond);
+  for (const TestPod& pod : gang) s.Reserve(pod, "n2");
+  CHECK(s.Bindings() == 2);
+}
+
+TEST_CASE("A binding is not tried again once its node is gone") {
+  Gangs s;
+  s.Stuck(GangOf("g", 1, 1), 1);
+  s.Answer(s.NextRequest(), 429);
+  s.Event("DELETED", TestNode("n1"));
+  CHECK(s.Code("g-0") == "node_unavailable");
+  CHECK(s.RunFor(kMinute).empty());
+}
+
+TEST_CASE("A gang that never fits rests after it gives way, for as long as it held") {
+  Gangs s;
+  const auto stuck = s.Stuck(GangOf("stuck", 3, 3), 1);
+  s.RunFor(kTimeout + 20 * kSecond);
+  s.Reserve(stuck[0]);
+  s.RunFor(100 * kSecond);
+  s.Stuck(GangOf("passing", 2, 2), 2);
+  s.RunFor(100 * kSecond);
+  CHECK(s.Refusal(stuck[0]) == "backing_off");
+  s.RunFor(1);
+  CHECK(s.Refusal(stuck[0]).empty());
+}
+
+TEST_CASE("A pod that leaves shortens back-offs, but to no less than a turn for each stuck gang") {
+  Gangs s;
+  s.Send({{"op", "configure"}, {"config", {{"gangTimeoutMs", 10 * kSecond}}}});
+  const std::vector gangs = {GangOf("a", 3, 3), GangOf("b", 3, 3)};
+  for (int round = 0; round < 3; ++round) {
+    s.RunFor(kMinute);
+    for (const auto& gang : gangs) {
+      s.Add(gang);
+      s.Reserve(gang[0]);
+    }
+    s.RunFor(10 * kSecond);
+  }
+  CHECK(s.Group(gangs[0][0])["backoffUntil"] > s.now() + kMinute);
+  s.Add(TestPod("other").On("n1"));
+  s.Delete(TestPod("other"));
+  CHECK(s.Group(gangs[0][0])["backoffUntil"] == s.now() + 20 * kSecond);
+}
+
 TEST_CASE("G4: a later attempt gets a deadline of its own") {
   Gangs s;
   const auto gang = GangOf("g", 4, 2);

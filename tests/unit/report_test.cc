@@ -98,6 +98,34 @@ TEST_CASE("A gang of 1,000 costs at most 5 reports a pod, however its members tr
   }
 }
 
+TEST_CASE("A large group that keeps changing is still told, and soon of a mistyped minimum") {
+  Session s(kReport);
+  s.SkipSchemas();
+  const auto gang = GangOf("g", 30, 80'000);
+  s.Add(gang[0]);
+  CHECK(Reports(s.RunFor(10 * kSecond)) == std::vector<std::string>{"g-0: 1 of 80000 created"});
+  std::size_t late_reports = 0;
+  for (std::size_t i = 1; i < gang.size(); ++i) {
+    s.Add(gang[i]);
+    const auto reports = Reports(s.RunFor(4 * kMinute));
+    if (i > 20) late_reports += reports.size();
+  }
+  CHECK(late_reports > 20);
+}
+
+TEST_CASE("A report does not outlive the finding that the group is no gang") {
+  Session s(kReport);
+  const auto member = [](const char* name) {
+    return TestPod(name).Annotation("scheduling.k8s.io/group-name", "g");
+  };
+  s.Add(member("early"));
+  REQUIRE(Reports(s.RunFor(kSecond)).size() == 1);
+  s.Send(
+      R"({"apiVersion":"scheduling.volcano.sh/v1beta1","kind":"PodGroup","metadata":{"namespace":"ml","name":"g"}})"_json);
+  s.Add(member("late"));
+  CHECK(Reports(s.RunFor(kSecond)) == std::vector<std::string>{"early: the group is no gang"});
+}
+
 TEST_CASE("A refused pod is woken when its gang may be tried, and again until it comes") {
   Session s;
   const auto gang = GangOf("g", 2, 2);
@@ -116,7 +144,7 @@ TEST_CASE("After a restart, sleepers and past completion are recognised by their
   Session s;
   const auto gang = GangOf("g", 3, 3);
   s.Add({gang[0].Unschedulable("muster.sched: another gang goes first"), gang[1].Unschedulable(),
-         gang[2].On("n1").Condition(ConditionOf("muster.sched/GroupReady", "True"))});
+         gang[2].On("n1").Condition(ConditionOf("muster.sched/GroupReady", "True", "Complete"))});
   const Lines requests = s.RunFor(kSecond);
   REQUIRE(Wakes(requests) == 1);
   CHECK(requests[0]["body"]["metadata"]["uid"] == "uid-g-0");

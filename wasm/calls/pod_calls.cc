@@ -50,9 +50,13 @@ void PodCalls::AddBinding(Ticket ticket, Symbol node, Millis persist_until,
 }
 
 bool PodCalls::WithdrawReservedBinding(const Context& context) {
-  if (!bindings_.waiting || bindings_.waiting->ticket.caller != Caller::kReservation) return false;
+  const bool between_tries =
+      bindings_.started && !bindings_.started->unsettled && in_flight_ != CallType::kBinding;
+  std::optional<Binding>& binding =
+      between_tries && !bindings_.waiting ? bindings_.started : bindings_.waiting;
+  if (!binding || binding->ticket.caller != Caller::kReservation) return false;
   ++context.counters.ended[Outcome::kCancelled];
-  bindings_.waiting.reset();
+  binding.reset();
   return true;
 }
 

@@ -73,7 +73,7 @@ class PodCalls {
 
   void AddPatch(Ticket ticket, StatusPatch patch, const Context& context);
   void AddBinding(Ticket ticket, Symbol node, Millis persist_until, const Context& context);
-  // Takes back a reservation's binding if it has not been sent. It gets no result.
+  // Takes back a reservation's binding unless it may have been stored. It gets no result.
   bool WithdrawReservedBinding(const Context& context);
 
   // Starts the request that NextRequest announced.

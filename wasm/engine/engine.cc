@@ -121,7 +121,7 @@ bool Engine::ReviewGroups() {
     reviewed = true;
   }
   if (!reviewed) return false;
-  cluster_.gangs.Arbitrate();
+  cluster_.gangs.Arbitrate(cluster_.now);
   ApplyReleases();
   return true;
 }

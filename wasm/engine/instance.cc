@@ -110,9 +110,10 @@ class Batch {
     if (entry_)
       entry_->Add(OnlyLooks(message) ? RecordEntry::kIdleOperation
                                      : reduction.Apply({text.data(), rest_.data()}));
-    Status status = entry_ && OnlyLooks(message) ? entry_->Unhashed(apply) : apply();
-    if (status) status = engine().TakeOverflow();
+    const Status status = entry_ && OnlyLooks(message) ? entry_->Unhashed(apply) : apply();
     if (!status) Report(status.error(), text.data(), SalvageId(text));
+    // With no id, because the message has taken effect and gets its own answer.
+    if (const Status room = engine().TakeOverflow(); !room) Report(room.error(), text.data());
   }
 
   void Read(json::Reader& in, const Envelope& envelope, Message& message) {

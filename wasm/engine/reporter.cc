@@ -5,6 +5,12 @@
 #include "base/text.h"
 
 namespace muster {
+namespace {
+
+// Written only over an earlier report, which would otherwise stay.
+constexpr std::string_view kNoGang = "NoGang";
+
+}  // namespace
 
 std::vector<const Pod*> SortedMembers(const Cluster& cluster, const Group& group) {
   std::vector<const Pod*> members;
@@ -21,8 +27,13 @@ void Reporter::OnGroupChanged(const GroupKey& key) {
     return schedule_.Update(key, std::nullopt, 0, cluster_.now);
   }
   const Minimum minimum = cluster_.groups.MinimumOf(key, *group);
-  schedule_.Update(key, Describe(*group, minimum, cluster_.gangs.StateOf(key)),
-                   std::max(group->Live(), minimum.count), cluster_.now);
+  const auto report = minimum.kind == Minimum::Kind::kNoGang
+                          ? Report{true, std::string(kNoGang), "the group is no gang"}
+                          : Describe(*group, minimum, cluster_.gangs.StateOf(key));
+  // A mistyped minimum must not put off its own report.
+  constexpr std::int32_t kLargestExpected = 1000;
+  schedule_.Update(key, report, std::max(group->Live(), std::min(minimum.count, kLargestExpected)),
+                   cluster_.now);
 }
 
 void Reporter::OnPatchFailed(const Symbol& uid) {
@@ -50,7 +61,9 @@ void Reporter::WriteReport(const GroupKey& key, const Report& report) {
     const bool ours = std::ranges::count(cluster_.config.scheduler_names, pod->scheduler_name) != 0;
     if (!ours || pod->finished() || pod->terminating) continue;
     const PodStatus expected = cluster_.calls.ExpectedStatus(*pod, cluster_.now);
-    if (!patch.Changes(&expected)) continue;
+    const bool needless =
+        report.reason == kNoGang && FindCondition(expected.conditions, kGroupReady) == nullptr;
+    if (needless || !patch.Changes(&expected)) continue;
     if (!Enqueue(*pod, patch)) return schedule_.RetryLater(key, cluster_.now);
     wrote = true;
   }

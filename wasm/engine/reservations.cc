@@ -6,8 +6,9 @@
 namespace muster {
 namespace {
 
-// The scheduler's watch can be ahead of ours. But the pod may also be gone, with its slot taken.
-constexpr Millis kLongestWaitForPod = 15 * kSecond;
+// Between the scheduler's watch and ours. Waiting longer for an unseen pod would be costly: it may
+// be gone, with its slot taken.
+constexpr Millis kLongestWatchLag = 15 * kSecond;
 
 Ending Refused(Refusal refusal) {
   return {Outcome::kFailed, std::string(NameOf(refusal)), std::string(TextOf(refusal))};
@@ -34,7 +35,7 @@ void Reservations::Reserve(const Symbol& id, const PodArgument& pod, const Symbo
     return Bind(reservation);
   const Millis timeout = cluster_.config.gang_timeout;
   pod_deadlines_.Set(
-      uid, cluster_.now + (cluster_.Synced() ? std::min(timeout, kLongestWaitForPod) : timeout));
+      uid, cluster_.now + (cluster_.Synced() ? std::min(timeout, kLongestWatchLag) : timeout));
   Advance(reservation);
 }
 
@@ -69,6 +70,8 @@ void Reservations::OnPodChanged(const Cluster::PodChange& change) {
 
 // The API server accepts a binding to a node that is deleted or cordoned.
 void Reservations::OnNodeLost(const Symbol& node) {
+  while (lost_nodes_.PopDue(cluster_.now)) continue;
+  lost_nodes_.Set(node, cluster_.now + kLongestWatchLag);
   for (const Symbol& uid :
        SortedKeys(by_uid_, [&](const Reservation& r) { return r.node == node; })) {
     if (by_uid_[uid].step != Step::kBinding ||
@@ -161,11 +164,16 @@ std::optional<Refusal> Reservations::PodObstacle(const Reservation& reservation,
   if (pod.gated) return Refusal::kPodGated;
   if (reservation.step == Step::kHeld && reservation.group != pod.membership.key)
     return Refusal::kGroupChanged;
-  // A pod that is alone may tolerate the cordon, as a DaemonSet's do.
-  const Node* node = cluster_.load.FindNode(reservation.node);
-  if (node != nullptr && node->cordoned && !pod.membership.key.empty())
-    return Refusal::kNodeUnavailable;
+  if (!pod.membership.key.empty() && IsJustLost(reservation.node)) return Refusal::kNodeUnavailable;
   return std::nullopt;
+}
+
+// The scheduler may have chosen the node before it heard. Later, a cordoned one is its real choice,
+// for a pod that tolerates the cordon.
+bool Reservations::IsJustLost(const Symbol& name) const {
+  const Millis until = lost_nodes_.At(name);
+  const Node* node = cluster_.load.FindNode(name);
+  return until != kNever && cluster_.now < until && (node == nullptr || node->cordoned);
 }
 
 }  // namespace muster

@@ -52,6 +52,7 @@ class Reservations {
   void Advance(Reservation& reservation);
   void Bind(Reservation& reservation);
   void End(const Symbol& uid, Ending ending);
+  [[nodiscard]] bool IsJustLost(const Symbol& name) const;
   [[nodiscard]] bool IsBound(const Symbol& uid) const;
   [[nodiscard]] std::optional<Refusal> PodObstacle(const Reservation& reservation,
                                                    const Pod& pod) const;
@@ -60,6 +61,7 @@ class Reservations {
   std::vector<Finished>& results_;
   HashMap<Symbol, Reservation> by_uid_;
   Deadlines<Symbol> pod_deadlines_;
+  Deadlines<Symbol> lost_nodes_;
 };
 
 constexpr auto EnumNames(Reservations::Step) { return Names("awaitingPod", "held", "binding"); }

@@ -51,7 +51,7 @@ void Gangs::Review(const GroupKey& key, Millis now) {
     if (attempting) EndAttempt(key, gang, std::nullopt);
   } else if (const auto obstacle = Obstacle(*group, minimum)) {
     EndAttempt(key, gang, obstacle);
-    BackOff(key, gang, 0, now);
+    BackOff(key, gang, BackoffFor(SizeOf(key), 0), now);
   } else if (HasQuorum(*group, minimum)) {
     EndAttempt(key, gang, std::nullopt);
     ForgetFailures(key, gang);
@@ -67,7 +67,7 @@ void Gangs::Review(const GroupKey& key, Millis now) {
   }
 }
 
-void Gangs::Arbitrate() {
+void Gangs::Arbitrate(Millis now) {
   const auto is_stuck = [&](const GroupKey& key) { return groups_.FindGroup(key)->unfit > 0; };
   if (attempting_.size() < 2 || std::ranges::none_of(attempting_, is_stuck)) return;
 
@@ -78,6 +78,8 @@ void Gangs::Arbitrate() {
     if (key == winner || !(is_stuck(winner) || is_stuck(key))) continue;
     Gang& loser = gangs_[key];
     EndAttempt(key, loser, Refusal::kOtherGangFirst);
+    // One that is known not to fit loses to every newcomer, and so might never reach a deadline.
+    if (loser.expiries > 0) BackOff(key, loser, now - loser.attempt_began + 1, now);
     loser.beaten_by = winner;
     losers_[winner].insert(key);
     groups_.MarkChanged(key);
@@ -85,12 +87,13 @@ void Gangs::Arbitrate() {
 }
 
 // A new node is what an autoscaler answers with, so it is tried soon. Pods leave a busy cluster
-// all the time, and must not keep a gang that never fits holding for more than half of it.
+// all the time, and must not let the gangs that never fit hold without a gap between them.
 void Gangs::OnRoom(Room room) {
   const bool new_node = room == Room::kNodeAdded;
+  const Millis turns_of_all = timeout_ * std::ssize(timers_.all());
   for (const GroupKey& key : std::exchange(new_node ? awaiting_node_ : awaiting_departure_, {})) {
     Gang& gang = gangs_[key];
-    const Millis pause = std::max(BackoffFor(SizeOf(key), 0), new_node ? 0 : timeout_);
+    const Millis pause = std::max(BackoffFor(SizeOf(key), 0), new_node ? 0 : turns_of_all);
     SetBackoffEnd(key, gang, std::min(gang.backoff_until, gang.backoff_began + pause));
   }
 }
@@ -162,12 +165,12 @@ void Gangs::Expire(const GroupKey& key, Gang& gang, Millis now) {
   gang.owed_since = kNever;
   gang.hung_up_after.reset();
   EndAttempt(key, gang, Refusal::kDeadline);
-  BackOff(key, gang, gang.expiries++, now);
+  BackOff(key, gang, BackoffFor(SizeOf(key), gang.expiries++), now);
 }
 
-void Gangs::BackOff(const GroupKey& key, Gang& gang, std::int32_t earlier_expiries, Millis now) {
+void Gangs::BackOff(const GroupKey& key, Gang& gang, Millis pause, Millis now) {
   gang.backoff_began = now;
-  SetBackoffEnd(key, gang, now + BackoffFor(SizeOf(key), earlier_expiries));
+  SetBackoffEnd(key, gang, now + pause);
   awaiting_node_.insert(key);
   awaiting_departure_.insert(key);
 }

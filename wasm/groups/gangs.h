@@ -39,7 +39,7 @@ class Gangs {
   // Applies the rule to a group that has changed.
   void Review(const GroupKey& key, Millis now);
   // Picks a winner if gangs stand in each other's way. Call it once no group awaits its review.
-  void Arbitrate();
+  void Arbitrate(Millis now);
   // Shortens the back-offs.
   void OnRoom(Room room);
 
@@ -58,7 +58,7 @@ class Gangs {
   void BeginAttempt(const GroupKey& key, Gang& gang, Millis now);
   void EndAttempt(const GroupKey& key, Gang& gang, std::optional<Refusal> refusal);
   void Expire(const GroupKey& key, Gang& gang, Millis now);
-  void BackOff(const GroupKey& key, Gang& gang, std::int32_t earlier_expiries, Millis now);
+  void BackOff(const GroupKey& key, Gang& gang, Millis pause, Millis now);
   void SetBackoffEnd(const GroupKey& key, Gang& gang, Millis until);
   void ForgetFailures(const GroupKey& key, Gang& gang);
   void Forget(const GroupKey& key);

@@ -24,7 +24,7 @@ Symbol UnfitBecause(const Pod& pod) {
 bool ShowsCompletion(const Pod& pod) {
   const Condition* ready = FindCondition(pod.status.conditions, kGroupReady);
   return pod.bound() && ready != nullptr &&
-         (ready->status == "True" || ready->reason == "Degraded");
+         (ready->reason == "Complete" || ready->reason == "Degraded");
 }
 
 std::optional<std::int32_t> ParseCount(std::string_view text) {
@@ -37,7 +37,8 @@ std::optional<std::int32_t> ParseCount(std::string_view text) {
 }  // namespace
 
 Stage StageOf(const Pod& pod) {
-  if (pod.phase == Phase::kSucceeded) return Stage::kSucceeded;
+  // A pod that is deleted while it runs also ends as Succeeded, if it exits with 0 on SIGTERM.
+  if (pod.phase == Phase::kSucceeded && !pod.terminating) return Stage::kSucceeded;
   if (pod.phase == Phase::kFailed) return Stage::kFailed;
   if (pod.terminating) return Stage::kTerminating;
   if (pod.bound()) return Stage::kBound;

@@ -26,10 +26,12 @@ void ReportSchedule::Update(const GroupKey& key, std::optional<Report> report, s
     return;
   }
   Entry& entry = entries_[key];
-  const Millis at = now + QuietPeriod(*report, size, entry.rounds);
-  if (entry.report == *report) return due_.SetIfEarlier(key, at);
+  const Millis quiet = QuietPeriod(*report, size, entry.rounds);
+  // A stuck gang changes every few minutes, so a longer quiet might never come.
+  constexpr Millis kLongestQuiet = 3 * kMinute;
+  const bool starts_over = entry.report != *report && quiet <= kLongestQuiet;
   entry.report = std::move(*report);
-  due_.Set(key, at);
+  due_.Set(key, starts_over ? now + quiet : std::min(now + quiet, due_.At(key)));
 }
 
 void ReportSchedule::RetryLater(const GroupKey& key, Millis now) {

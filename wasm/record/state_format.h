@@ -195,7 +195,7 @@ struct StateFormat {
     f("groupObjects", c.groups.objects_); f("gangs", c.gangs); f("load", c.load);
     f("publisher", c.publisher); f("router", c.router); f("calls", c.calls);
     f("throttle", s.throttle_); f("reservations", s.reservations_.by_uid_);
-    f("podDeadlines", s.reservations_.pod_deadlines_);
+    f("podDeadlines", s.reservations_.pod_deadlines_); f("lostNodes", s.reservations_.lost_nodes_);
     f("reports", s.reporter_.schedule_.entries_); f("reportsDue", s.reporter_.schedule_.due_);
     f("liveIds", s.live_ids_); f("wasSynced", s.was_synced_); f("closed", s.closed_);
   }
