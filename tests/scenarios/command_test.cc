@@ -29,7 +29,7 @@ TEST_CASE("Every scenario holds, with nothing left out of the model") {
     CAPTURE(file.path(), ran.out, ran.err);
     CHECK(ran.exit_code == 0);
     CHECK(ran.out.ends_with(" held.\n"));
-    CHECK_FALSE(ran.out.contains("note:"));
+    CHECK(!ran.out.contains("note:"));
   }
   CHECK(scenarios >= 12);
 }

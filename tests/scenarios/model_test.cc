@@ -45,18 +45,18 @@ bool Fits(std::string_view spec, std::string_view requests = "") {
 
 TEST_CASE("A pod needs the most that its containers need at any one time") {
   CHECK(Fits("", "'cpu':4,'memory':'1Gi'"));
-  CHECK_FALSE(Fits("", "'cpu':'4001m'"));
-  CHECK_FALSE(Fits("", "'memory':'1025Mi'"));
-  CHECK_FALSE(Fits("", "'example.com/fpga':1"));
-  CHECK_FALSE(Fits("'overhead':{'cpu':1},", "'cpu':4"));
-  CHECK_FALSE(Fits("'resources':{'requests':{'cpu':5}},"));
+  CHECK(!Fits("", "'cpu':'4001m'"));
+  CHECK(!Fits("", "'memory':'1025Mi'"));
+  CHECK(!Fits("", "'example.com/fpga':1"));
+  CHECK(!Fits("'overhead':{'cpu':1},", "'cpu':4"));
+  CHECK(!Fits("'resources':{'requests':{'cpu':5}},"));
 
   const std::string init = Container("'cpu':3");
   const std::string sidecar = Container("'cpu':2", ",'restartPolicy':'Always'");
   CHECK(Fits(Concat("'initContainers':[", init, "],"), "'cpu':3"));
-  CHECK_FALSE(Fits(Concat("'initContainers':[", sidecar, "],"), "'cpu':3"));
+  CHECK(!Fits(Concat("'initContainers':[", sidecar, "],"), "'cpu':3"));
   CHECK(Fits(Concat("'initContainers':[", init, ",", sidecar, "],")));
-  CHECK_FALSE(Fits(Concat("'initContainers':[", sidecar, ",", init, "],")));
+  CHECK(!Fits(Concat("'initContainers':[", sidecar, ",", init, "],")));
 }
 
 TEST_CASE("Required node affinity takes each operator") {
