@@ -1,5 +1,6 @@
 #include "sim/api_server.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "pods/pod_json.h"
@@ -21,10 +22,11 @@ void FindGroup(Pod& pod) {
   const Membership membership = ReadPod(in, version).membership;
   const std::string_view count = membership.count;
   pod.group = membership.key;
-  const char* end = count.data() + count.size();
-  const bool whole = std::from_chars(count.data(), end, pod.minimum).ptr == end;
-  if (!whole || pod.minimum < 0 || membership.staged || pod.group.source == GroupSource::kPod)
-    pod.minimum = 0;
+  if (membership.staged || pod.group.source == GroupSource::kPod) return;
+  std::int32_t minimum = 0;
+  const char* begin = count.data();
+  const char* end = begin + count.size();
+  if (std::from_chars(begin, end, minimum).ptr == end) pod.minimum = std::max(minimum, 0);
 }
 
 }  // namespace

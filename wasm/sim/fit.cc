@@ -9,8 +9,9 @@ namespace {
 
 std::optional<std::int64_t> IntegerIn(std::string_view text) {
   std::int64_t number = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  const char* begin = text.data();
+  const char* end = begin + text.size();
+  const auto [stop, error] = std::from_chars(begin, end, number);
   return stop == end && error == std::errc{} ? std::optional(number) : std::nullopt;
 }
 
