@@ -1,5 +1,5 @@
 #include <csignal>
-#include <optional>
+#include <memory>
 #include <thread>
 
 #include "base/text.h"
@@ -20,10 +20,10 @@ std::vector<TestPod> Trainers(const std::string& name, int pods, int minimum) {
 // The control plane, Muster and the stock scheduler.
 struct Stack : ControlPlane {
   explicit Stack(const std::string& gang_timeout = "2m", const std::string& change = "")
-      : muster(std::in_place, *this,
-               std::vector<std::string>{"--listen", "127.0.0.1:0", "--stdio", "--gang-timeout",
-                                        gang_timeout}),
-        scheduler(StartScheduler(*this, muster.value(), change)) {}
+      : muster(std::make_unique<Muster>(
+            *this, std::vector<std::string>{"--listen", "127.0.0.1:0", "--stdio", "--gang-timeout",
+                                            gang_timeout})),
+        scheduler(StartScheduler(*this, *muster, change)) {}
 
   bool Holds(int reservations) {
     return Eventually([&] { return muster->Stats()["reservations"] == reservations; });
@@ -35,7 +35,7 @@ struct Stack : ControlPlane {
         3 * kMinute);
   }
 
-  std::optional<Muster> muster;
+  std::unique_ptr<Muster> muster;
   Process scheduler;
 };
 
@@ -155,7 +155,8 @@ TEST_CASE("Killing Muster while it holds a gang, and starting it again, ends wit
   REQUIRE(
       Eventually([&] { return stack.Showing("train", "PodScheduled", "SchedulerError") == 5; }));
   CHECK(stack.Bound("train") == 0);
-  stack.muster.emplace(stack, std::vector<std::string>{"--listen", address, "--stdio"});
+  stack.muster =
+      std::make_unique<Muster>(stack, std::vector<std::string>{"--listen", address, "--stdio"});
   CHECK(stack.Binds("train", 5));
 }
 

@@ -8,7 +8,7 @@
 namespace muster::test {
 namespace {
 
-// NOLINTBEGIN(misc-no-recursion): the documents are at most five deep.
+// Recursive, but the documents are at most five deep.
 Json ReadWhole(json::Reader& in) {
   Json value;
   switch (in.Peek()) {
@@ -60,7 +60,6 @@ class Documents {
  private:
   std::mt19937 random_{1};
 };
-// NOLINTEND(misc-no-recursion)
 
 TEST_CASE(
     "The reader agrees with nlohmann/json on what it reads, and on where a skipped value ends") {

@@ -199,9 +199,10 @@ void PodCalls::Cancel(const Ending& ending, const Context& context) {
   cancelled_ = true;
   unseen_ = {};
   if (in_flight_ != CallType::kBinding) {
-    const bool unsettled = bindings_.started && bindings_.started->unsettled;
-    Finish(bindings_.started,
-           unsettled && context.pod != nullptr ? *bindings_.started->unsettled : ending, context);
+    // A binding that may have been stored is not cancelled: its outcome is unknown.
+    const bool may_stand = bindings_.started && context.pod != nullptr;
+    Finish(bindings_.started, may_stand ? bindings_.started->unsettled.value_or(ending) : ending,
+           context);
   }
   Finish(bindings_.waiting, ending, context);
   if (in_flight_ != CallType::kStatusPatch) Finish(patches_.started, ending, context);

@@ -107,18 +107,18 @@ void Cluster::DeleteGroupObject(const GroupObject& gone) {
 void Cluster::EditNotes(Pod& pod, auto&& edit) {
   if (pod.bound()) return;
   const Pod before = pod;
-  edit();
+  edit(pod);
   groups.OnPodChanged(&before, &pod);
   load.OnPodChanged(&before, &pod, false, now);
 }
 
 void Cluster::Assume(Pod& pod, const Symbol& node) {
-  if (pod.assumed_node != node) EditNotes(pod, [&] { pod.assumed_node = node; });
+  if (pod.assumed_node != node) EditNotes(pod, [&](Pod& notes) { notes.assumed_node = node; });
 }
 
 void Cluster::NoteAnswer(Pod& pod, Answer answer) {
   if (pod.answer != answer && !pod.membership.key.empty())
-    EditNotes(pod, [&] { pod.answer = answer; });
+    EditNotes(pod, [&](Pod& notes) { notes.answer = answer; });
 }
 
 Result<Pod*> Cluster::Resolve(const PodArgument& argument) {

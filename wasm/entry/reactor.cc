@@ -17,7 +17,7 @@ struct Reactor {
   std::unique_ptr<char[]> input;  // NOLINT(*-avoid-c-arrays): a vector would zero it first.
   std::size_t capacity = 0;
   std::size_t granted = 0;
-  std::string_view output = "";
+  std::string_view output;
 };
 
 Reactor& Get() {

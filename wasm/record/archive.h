@@ -59,7 +59,7 @@ void EachField(T& value, auto&& field) {
   }
 }
 
-// NOLINTBEGIN(misc-no-recursion): each call is for a smaller type.
+// Recursive, but each call is for a smaller type.
 template <typename Format, typename T>
 void Save(json::Writer& out, const T& value) {
   if constexpr (std::same_as<T, double>) {
@@ -127,6 +127,5 @@ void Load(json::Reader& in, T& value) {
     });
   }
 }
-// NOLINTEND(misc-no-recursion)
 
 }  // namespace muster::archive

@@ -26,7 +26,7 @@ class Converter {
   std::string Take() { return std::move(json_); }
 
  private:
-  // NOLINTBEGIN(misc-no-recursion): Enter bounds the depth.
+  // Recursive, but Enter bounds the depth.
   void Value(const YAML::Node& node, std::size_t depth) {
     Enter(node, depth);
     if (node.IsMap()) {
@@ -69,7 +69,6 @@ class Converter {
     if (!merged.IsSequence()) return Members(merged, written, depth + 1);
     for (const YAML::Node& each : merged) Members(each, written, depth + 1);
   }
-  // NOLINTEND(misc-no-recursion)
 
   void Scalar(const YAML::Node& node) {
     json::Writer out(json_);

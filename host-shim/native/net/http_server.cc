@@ -69,7 +69,7 @@ struct Shared {
   std::int32_t writing = 0;
 };
 
-// NOLINTBEGIN(misc-no-recursion): each step only starts an operation that leads to the next.
+// One client: each step starts an operation whose completion leads to the next.
 class Connection final : public Exchange, public std::enable_shared_from_this<Connection> {
  public:
   Connection(EventLoop& loop, ip::tcp::socket socket, std::shared_ptr<Shared> shared)
@@ -92,7 +92,7 @@ class Connection final : public Exchange, public std::enable_shared_from_this<Co
     return request_[name];
   }
   [[nodiscard]] bool HasHeader(std::string_view name) const override {
-    return request_.count(name) != 0;
+    return request_.contains(name);
   }
   [[nodiscard]] std::string_view body() const override { return request_.body(); }
   void OnHangUp(Action action) override { on_hang_up_ = std::move(action); }
@@ -186,7 +186,6 @@ class Connection final : public Exchange, public std::enable_shared_from_this<Co
   bool keep_alive_ = false;
   bool unanswered_ = false;
 };
-// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 
