@@ -1,0 +1,43 @@
+/** Reads files as editors and shells write them: UTF-8 or UTF-16, with or without a byte order mark. */
+
+/** What is wrong with a file, in the form that the module uses too. */
+export function faultAt(line: number, cause: string): Error {
+  return new Error(`line ${line}: ${cause}`);
+}
+
+async function decoderFor(file: Blob): Promise<TextDecoder> {
+  const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
+  if (first === 0xff || second === 0) return new TextDecoder("utf-16le");
+  return new TextDecoder(first === 0xfe || first === 0 ? "utf-16be" : "utf-8");
+}
+
+/** The file's text, piece by piece. `onRead` gets the share that has been read. */
+export async function* readText(
+  file: Blob,
+  onRead?: (share: number) => void,
+): AsyncGenerator<string> {
+  const pieceBytes = 1 << 20;
+  const decoder = await decoderFor(file);
+  for (let start = 0; start < file.size; start += pieceBytes) {
+    onRead?.(start / file.size);
+    const bytes = await file.slice(start, start + pieceBytes).arrayBuffer();
+    yield decoder.decode(bytes, { stream: start + pieceBytes < file.size });
+  }
+}
+
+export async function readAll(pieces: AsyncIterable<string>): Promise<string> {
+  let text = "";
+  for await (const piece of pieces) text += piece;
+  return text;
+}
+
+/** The lines that end in a newline. A last one without it is left out. */
+export async function* wholeLines(pieces: AsyncIterable<string>): AsyncGenerator<string> {
+  let rest = "";
+  for await (const piece of pieces) {
+    const lines = piece.split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? "";
+    yield* lines;
+  }
+}

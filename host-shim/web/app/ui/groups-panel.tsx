@@ -1,0 +1,78 @@
+import { type ReactNode, use } from "react";
+import type { Millis } from "../../binding/index.ts";
+import type { Frame, GroupRow, Standing } from "../replay/frame.ts";
+import { groupName } from "../replay/names.ts";
+import { duration, number, TimeFormatContext } from "./format.ts";
+import { Badge, Bar, Key, type Tone } from "./marks.tsx";
+import { type ListControl, Panel } from "./panel.tsx";
+import { VirtualList } from "./virtual-list.tsx";
+
+const TONES: Record<Standing, Tone> = {
+  stuck: "warn",
+  placing: "busy",
+  complete: "good",
+  noGang: "quiet",
+};
+const OTHER_STAGES = ["gated", "terminating", "succeeded", "failed"] as const;
+
+interface Props {
+  frame: Frame;
+  control: ListControl;
+  onFindPods(search: string): void;
+}
+
+function Timer({ group, now }: { group: GroupRow; now: Millis }): ReactNode {
+  const format = use(TimeFormatContext);
+  const { deadline, backoffUntil = 0 } = group;
+  if (deadline) return `deadline in ${duration(deadline - now)}, at ${format(deadline)}`;
+  return backoffUntil > now && `tries again in ${duration(backoffUntil - now)}`;
+}
+
+function Group({ group, now }: { group: GroupRow; now: Millis }): ReactNode {
+  const { counts, standing, minCount } = group;
+  const minimum = standing === "noGang" ? undefined : (minCount ?? undefined);
+  const members = counts.bound + counts.assumed + counts.pending;
+  return (
+    <div className={`group ${standing}`}>
+      <strong className="name">{groupName(group.key)}</strong>
+      <Badge tone={TONES[standing]}>{group.reason ?? "No gang"}</Badge>
+      <span className="timer muted">
+        <Timer group={group} now={now} />
+      </span>
+      {standing !== "complete" && group.message && <p className="reason">{group.message}</p>}
+      <Bar
+        whole={Math.max(members, minimum ?? 0)}
+        parts={{ solid: counts.bound, striped: counts.assumed, hollow: counts.pending }}
+        mark={minimum}
+      />
+      <p className="members muted">
+        <Key fill="solid">{number(counts.bound)} bound</Key>
+        <Key fill="striped">{number(counts.assumed)} held</Key>
+        <Key fill="hollow">{number(counts.pending)} pending</Key>
+        {OTHER_STAGES.map(
+          (stage) =>
+            counts[stage] > 0 && <span key={stage}>{`${number(counts[stage])} ${stage}`}</span>,
+        )}
+        {minimum !== undefined && <span className="minimum">minimum {number(minimum)}</span>}
+      </p>
+    </div>
+  );
+}
+
+export function GroupsPanel({ frame, control, onFindPods }: Props): ReactNode {
+  const summary = `${number(frame.stuckGroups)} of ${number(frame.stats.groups)} stuck`;
+  return (
+    <Panel title="Groups" summary={summary} control={control}>
+      <VirtualList
+        label="Groups"
+        slice={frame.groups}
+        control={control}
+        rowHeight={70}
+        empty="No pod is in a group."
+        onActivate={(group) => onFindPods(`group=${groupName(group.key)}`)}
+      >
+        {(group) => <Group group={group} now={frame.at} />}
+      </VirtualList>
+    </Panel>
+  );
+}

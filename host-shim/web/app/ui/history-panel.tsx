@@ -1,0 +1,60 @@
+import { type ReactNode, use, useEffect } from "react";
+import { useShortcuts } from "../hooks/use-shortcuts.ts";
+import type { Frame } from "../replay/frame.ts";
+import type { Cursor } from "../session.ts";
+import { TimeFormatContext } from "./format.ts";
+import { StageBadge } from "./pods-panel.tsx";
+import { VirtualList } from "./virtual-list.tsx";
+
+interface Props {
+  pod: NonNullable<Frame["selected"]>;
+  position: number;
+  onSeek?(cursor: Cursor): void;
+  onClose(): void;
+}
+
+function focusList(label: string): void {
+  document.querySelector<HTMLElement>(`[role=listbox][aria-label="${label}"]`)?.focus();
+}
+
+/** One pod's whole history, on top of the list of pods. Choosing an event goes to its moment. */
+export function HistoryPanel({ pod, position, onSeek, onClose }: Props): ReactNode {
+  const format = use(TimeFormatContext);
+  useShortcuts({ Escape: onClose });
+  useEffect(() => {
+    focusList("History");
+    return () => {
+      if (document.activeElement === document.body) focusList("Pods");
+    };
+  }, []);
+
+  return (
+    <section className="panel history" aria-label="History">
+      <header>
+        <h2 className="name">{pod.name}</h2>
+        <StageBadge stage={pod.stage} />
+        <span className="summary muted">{pod.group && `in the group ${pod.group}`}</span>
+        <button type="button" onClick={onClose}>
+          Back to pods
+        </button>
+      </header>
+      <VirtualList
+        label="History"
+        slice={{ total: pod.events.length, offset: 0, rows: pod.events }}
+        rowHeight={32}
+        empty="Nothing has happened."
+        onActivate={({ at, position }) => onSeek?.({ at, position })}
+      >
+        {(event) => (
+          <div className={event.position > position ? "event later" : "event"}>
+            <span className="muted">{format(event.at, true)}</span>
+            <p>
+              {event.title} <span className="detail">{event.detail}</span>
+            </p>
+            {event.position > position && <span className="muted">later</span>}
+          </div>
+        )}
+      </VirtualList>
+    </section>
+  );
+}

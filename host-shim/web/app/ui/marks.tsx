@@ -1,0 +1,47 @@
+/** The small marks that the views share. None depends on colour alone. */
+import type { ReactNode } from "react";
+
+export type Tone = "good" | "busy" | "warn" | "bad" | "quiet";
+
+const GLYPHS: Record<Tone, string> = { good: "✓", busy: "●", warn: "▲", bad: "✕", quiet: "○" };
+
+export function Badge({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
+  return (
+    <span className={`badge ${tone}`}>
+      <span aria-hidden="true">{GLYPHS[tone]}</span> {children}
+    </span>
+  );
+}
+
+export type Fill = "solid" | "striped" | "hollow";
+
+interface BarProps {
+  whole: number;
+  parts: Partial<Record<Fill, number>>;
+  /** Where to draw a line across the bar. */
+  mark?: number;
+}
+
+/** A picture of numbers that the text beside it gives too. */
+export function Bar({ whole, parts, mark }: BarProps): ReactNode {
+  const percent = (amount: number): string => `${whole > 0 ? (100 * amount) / whole : 0}%`;
+  return (
+    <div className="bar" aria-hidden="true">
+      {Object.entries(parts).map(
+        ([fill, amount]) =>
+          amount > 0 && <span key={fill} className={fill} style={{ width: percent(amount) }} />,
+      )}
+      {mark !== undefined && <i style={{ left: percent(mark) }} />}
+    </div>
+  );
+}
+
+/** Names a part of a bar. */
+export function Key({ fill, children }: { fill: Fill; children: ReactNode }): ReactNode {
+  return (
+    <span className="key">
+      <span className={`swatch ${fill}`} />
+      {children}
+    </span>
+  );
+}

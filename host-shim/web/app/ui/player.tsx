@@ -1,0 +1,93 @@
+import { type ReactNode, useMemo } from "react";
+import type { Opened, Source } from "../hooks/use-opened.ts";
+import { usePlayback } from "../hooks/use-playback.ts";
+import { useShortcuts } from "../hooks/use-shortcuts.ts";
+import { type Caption, countWhile } from "../replay/timeline.ts";
+import type { Overview } from "../session.ts";
+import { Dashboard } from "./dashboard.tsx";
+import { TimeFormatContext, timeOfDay, timeSince } from "./format.ts";
+import { ScenarioTools } from "./scenario-tools.tsx";
+import { Transport } from "./transport.tsx";
+
+interface Props {
+  opened: Opened;
+  onOpen(source: Source): void;
+  onProblem(problem: string): void;
+}
+
+/** A scenario's notes tell its story. Where there are none, or an edit cut them short, the gangs do. */
+function captionsOf({ notes, news }: Overview, edited: boolean): Caption[] {
+  const last = notes.at(-1);
+  if (last && !edited) return notes;
+  return [...notes, ...news.filter((caption) => !last || caption.at > last.at)];
+}
+
+function Findings({
+  title,
+  lines,
+  tone,
+}: {
+  title: string;
+  lines: string[];
+  tone: string;
+}): ReactNode {
+  if (lines.length === 0) return null;
+  return (
+    <details className={`banner ${tone}`}>
+      <summary>
+        {title}: {lines.length}
+      </summary>
+      <pre>{lines.join("\n")}</pre>
+    </details>
+  );
+}
+
+/** A recording or a scenario, with the controls to move through it. */
+export function Player({ opened, onOpen, onProblem }: Props): ReactNode {
+  const { overview, session, source } = opened;
+  const { scenario, start } = overview;
+  const playback = usePlayback(opened);
+  const format = useMemo(() => (scenario ? timeSince(start) : timeOfDay), [scenario, start]);
+  const captions = useMemo(
+    () => captionsOf(overview, source.origin === "edit"),
+    [overview, source],
+  );
+  const { at } = playback.cursor;
+  const shown = countWhile(captions, (caption) => caption.at <= at);
+  const jump = (direction: 1 | -1): void => {
+    const index = direction === 1 ? shown : countWhile(captions, (caption) => caption.at < at) - 1;
+    playback.seek({ at: captions[index]?.at ?? (direction === 1 ? overview.end : start) });
+  };
+  useShortcuts({
+    k: playback.toggle,
+    ",": () => playback.step(-1),
+    ".": () => playback.step(1),
+    j: () => jump(-1),
+    l: () => jump(1),
+  });
+
+  return (
+    <TimeFormatContext value={format}>
+      <section className="player" aria-label="Timeline">
+        <Transport overview={overview} captions={captions} playback={playback} onJump={jump} />
+        <div className="narration">
+          <p className="caption" role="status">
+            {captions[shown - 1]?.text}
+          </p>
+          {scenario && (
+            <ScenarioTools opened={opened} settings={scenario.settings} at={at} onOpen={onOpen} />
+          )}
+        </div>
+      </section>
+      <Findings title="Failed checks" lines={scenario?.failures ?? []} tone="bad" />
+      <Findings title="Remarks from the model" lines={scenario?.remarks ?? []} tone="warn" />
+      <Dashboard
+        session={session}
+        overview={overview}
+        cursor={playback.cursor}
+        onSeek={playback.seek}
+        onProblem={onProblem}
+      />
+    </TimeFormatContext>
+  );
+}

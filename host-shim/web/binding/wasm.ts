@@ -1,0 +1,80 @@
+/** Compiles muster-web.wasm, and moves bytes in and out of one instance of it. */
+
+const ABI_MAJOR = 1;
+const FILE_NAME = "muster-web.wasm";
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  muster_abi_version(): number;
+  muster_input(length: number): number;
+  muster_call(length: number): number;
+  muster_output(): number;
+  muster_model_feed(address: number, length: number): void;
+  muster_model_run(): void;
+}
+
+type ModelListener = (event: number, at: number, text: string) => void;
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+async function read(url: URL): Promise<BufferSource> {
+  // Node's fetch reads no files, and an import of node:fs would trouble bundlers.
+  if (url.protocol === "file:") return process.getBuiltinModule("node:fs").readFileSync(url);
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`cannot load ${url}: HTTP ${response.status}`);
+  return response.arrayBuffer();
+}
+
+/** Compiles the module, by default from the file beside this one. Any number of instances may share it. */
+export async function compile(
+  source: URL | BufferSource = new URL(FILE_NAME, import.meta.url),
+): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(source instanceof URL ? await read(source) : source);
+}
+
+export function toBytes(text: string | Uint8Array): Uint8Array {
+  return typeof text === "string" ? encoder.encode(text) : text;
+}
+
+export class Instance {
+  readonly exports: Exports;
+
+  constructor(module: WebAssembly.Module, onModelEvent?: ModelListener) {
+    const imports = {
+      // No view of the memory is kept, so there is none to renew.
+      env: { emscripten_notify_memory_growth: (): void => {} },
+      wasi_snapshot_preview1: {
+        proc_exit: (): never => {
+          throw new WebAssembly.RuntimeError("the module aborted");
+        },
+      },
+      muster: {
+        on_model_event: (event: number, at: number, address: number, length: number): void =>
+          onModelEvent?.(event, at, this.read(address, length)),
+      },
+    };
+    this.exports = new WebAssembly.Instance(module, imports).exports as unknown as Exports;
+    this.exports._initialize();
+    const major = this.exports.muster_abi_version() >>> 16;
+    if (major !== ABI_MAJOR) throw new Error(`the module has ABI ${major}, not ${ABI_MAJOR}`);
+  }
+
+  /** Copies the bytes into the module's input buffer, and returns its address. */
+  write(bytes: Uint8Array): number {
+    const address = this.exports.muster_input(bytes.length);
+    if (address === 0) throw new RangeError("one call takes at most 64 MiB");
+    this.#view(address, bytes.length).set(bytes);
+    return address;
+  }
+
+  read(address: number, length: number): string {
+    return decoder.decode(this.#view(address, length));
+  }
+
+  #view(address: number, length: number): Uint8Array {
+    // Addresses above 2 GiB arrive as negative numbers.
+    return new Uint8Array(this.exports.memory.buffer, address >>> 0, length);
+  }
+}

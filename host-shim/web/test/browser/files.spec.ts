@@ -1,0 +1,69 @@
+import { expect } from "@playwright/test";
+import type { Input } from "../../binding/index.ts";
+import { pod, readSource, recording } from "../support.ts";
+import { drop, rows, scrubTo, test } from "./fixtures.ts";
+
+test("a bad file is named with its line, and what was loaded stays", async ({ page, visit }) => {
+  await visit("tests/scenarios/what-if/snapshot.json");
+  const nodes = await rows(page, "Nodes").allInnerTexts();
+  expect(nodes).not.toEqual([]);
+  await drop(page, "bad.yaml", "steps:\n  - settle\n  - advnce: 5s\n");
+  await expect(page.getByRole("alert")).toContainText("Cannot open bad.yaml: line 3:");
+  await expect(rows(page, "Nodes")).toHaveText(nodes, { useInnerText: true });
+  await scrubTo(page, 0);
+  await expect(page.getByRole("timer")).toHaveText("0:00.000");
+
+  await drop(page, "good.yaml", readSource("tests/scenarios/deadlock-without-gangs.yaml"));
+  await expect(rows(page, "Groups")).toContainText(["default/blue", "default/red"]);
+  await expect(page.getByRole("alert")).toBeHidden();
+});
+
+test("names and messages are text, never markup", async ({ page, visit }) => {
+  const markup = "<em>loud</em>";
+  const conditions = [{ type: "PodScheduled", status: "False", message: markup }];
+  await visit();
+  await drop(page, `${markup}.jsonl`, recording([{ ...pod("a"), status: { conditions } }]));
+  await expect(page.getByRole("banner")).toContainText(markup);
+  await rows(page, "Pods").filter({ hasText: markup }).click();
+  await expect(rows(page, "History")).toContainText([markup]);
+  await expect(page.locator("em")).toHaveCount(0);
+});
+
+test("10,000 pods load with progress, and the page stays responsive", async ({
+  page,
+  visit,
+}, info) => {
+  const calls = Array.from({ length: 1000 }, (_, gang): Input[] => [
+    { kind: "Node", metadata: { name: `n${gang}` }, status: { capacity: { cpu: "16" } } },
+    ...Array.from({ length: 10 }, (_, member) =>
+      pod(`p${10 * gang + member}`, { name: `g${gang}`, minimum: 11 }),
+    ),
+  ]);
+  await visit();
+  await page.locator("[type=file]").setInputFiles({
+    name: "big.jsonl",
+    mimeType: "text/plain",
+    buffer: Buffer.from(recording([], calls)),
+  });
+  await expect(page.getByRole("progressbar", { name: /big.jsonl: Replaying/ })).toBeVisible();
+  const pods = page.getByRole("region", { name: "Pods" });
+  await expect(pods).toContainText("10,000");
+
+  const longTasks = await page.evaluateHandle(() => {
+    const durations: number[] = [];
+    new PerformanceObserver((tasks) => {
+      durations.push(...tasks.getEntries().map((task) => task.duration));
+    }).observe({ type: "longtask" });
+    return durations;
+  });
+  await page.getByRole("listbox", { name: "Pods" }).press("End");
+  await expect(rows(page, "Pods").last()).toContainText("ml/p9999");
+  await scrubTo(page, 500_000);
+  await expect(pods).toContainText("5,000");
+  await page.getByLabel("Search pods").fill("p4321");
+  await expect(rows(page, "Pods")).toContainText(["ml/p4321"]);
+  expect(await page.getByRole("option").count()).toBeLessThan(150);
+  const longest = Math.max(0, ...(await longTasks.jsonValue()));
+  info.annotations.push({ type: "longest task (ms)", description: String(longest) });
+  expect(longest).toBeLessThan(1000);
+});

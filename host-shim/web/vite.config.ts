@@ -1,0 +1,15 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  root: "app",
+  base: "./",
+  logLevel: "warn",
+  worker: { format: "es" },
+  build: {
+    outDir: "../../../build/dist/share/muster/web",
+    emptyOutDir: true,
+    // The page's content security policy allows no data: addresses.
+    assetsInlineLimit: 0,
+    license: { fileName: "licenses.md" },
+  },
+});
