@@ -10,6 +10,8 @@ export default defineConfig({
     emptyOutDir: true,
     // The page's content security policy allows no data: addresses.
     assetsInlineLimit: 0,
+    // The first with light-dark(). Compiled for older ones, it would ignore the choice of theme.
+    cssTarget: ["chrome123", "firefox120", "safari17.5"],
     license: { fileName: "licenses.md" },
   },
 });
