@@ -23,9 +23,11 @@ export interface Overview {
   end: Millis;
   /** The scenario's own. */
   notes: Caption[];
-  /** Changes in the reason of a gang. */
+  /** Changes in what the module says of a gang. */
   news: Caption[];
   totals: Totals;
+  /** From when a recording replays otherwise than it was recorded. */
+  departsAt?: Millis;
   scenario?: Verdict & { settings: Settings };
 }
 
@@ -105,10 +107,11 @@ export class Session {
   overview(): Overview {
     const { start, end, notes } = this.#timeline;
     const { news, totals } = this.#journal.trends;
-    if (!this.#scenario) return { start, end, notes, news, totals };
+    const common = { start, end, notes, news, totals, departsAt: this.#journal.departsAt };
+    if (!this.#scenario) return common;
     const { failures, remarks } = this.#scenario.run;
     const scenario = { failures, remarks, settings: settingsOf(this.#scenario.steps) };
-    return { start, end, notes, news, totals, scenario };
+    return { ...common, scenario };
   }
 
   frame(cursor: Cursor, views: ListViews, selectedUid?: string): Frame {

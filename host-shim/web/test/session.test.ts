@@ -166,6 +166,13 @@ test("files open with CRLF, a byte order mark or UTF-16", async () => {
   }
 });
 
+test("a recording replays to its hashes, and one that does not is told apart", async () => {
+  const fixture = readSource("tests/recordings/stuck-gang.v1.jsonl");
+  assert.equal((await open(fixture)).overview().departsAt, undefined);
+  const altered = fixture.replace(/("op":"reserve".*"node":")/g, "$1elsewhere-");
+  assert.equal(typeof (await open(altered)).overview().departsAt, "number");
+});
+
 test("a recording that was cut off opens up to its last whole entry", async () => {
   const session = await open(recording([], [[pod("a")], [pod("b")]]).slice(0, -20));
   assert.equal(frameAt(session).stats.pods, 1);

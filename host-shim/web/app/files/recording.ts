@@ -8,6 +8,7 @@ interface Line {
   startedAt?: unknown;
   state?: State;
   in?: unknown;
+  hash?: string;
 }
 
 export async function isRecording(file: Blob): Promise<boolean> {
@@ -58,7 +59,7 @@ export async function readRecording(
       // Without `origin`, the line in an error is that of the refused message.
       const messages = line.in.filter((message) => message?.op !== "origin");
       const input = messages.map((message) => JSON.stringify(message)).join("\n");
-      timeline.entries.push({ at: timeline.end, input });
+      timeline.entries.push({ at: timeline.end, input, hash: line.hash });
     } else {
       throw faultAt(number, 'expected an entry, {"in":[…]}');
     }

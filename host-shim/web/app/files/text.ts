@@ -5,6 +5,11 @@ export function faultAt(line: number, cause: string): Error {
   return new Error(`line ${line}: ${cause}`);
 }
 
+/** For a message about an edited scenario, whose lines are in no file of the user's. */
+export function withoutLine(message: string): string {
+  return message.replace(/^(note: )?line [^:]*: /, "");
+}
+
 async function decoderFor(file: Blob): Promise<TextDecoder> {
   const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
   if (first === 0xff || second === 0) return new TextDecoder("utf-16le");

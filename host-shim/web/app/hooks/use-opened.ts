@@ -1,5 +1,6 @@
 import { proxy, type Remote, wrap } from "comlink";
 import { useCallback, useRef, useState } from "react";
+import { withoutLine } from "../files/text.ts";
 import type { Overview, Progress, Session } from "../session.ts";
 import type { Open } from "../worker.ts";
 
@@ -73,10 +74,9 @@ export function useOpened(): Opener {
       } catch (error) {
         if (workers.next !== worker) return;
         const cause = (error as Error).message;
-        // The lines of an edited scenario are in no file of the user's.
         report(
           source.origin === "edit"
-            ? `Cannot make that change: ${cause.replace(/^line \d+: /, "")}`
+            ? `Cannot make that change: ${withoutLine(cause)}`
             : `Cannot open ${source.name}: ${cause}`,
         );
       }

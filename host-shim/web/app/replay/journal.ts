@@ -1,6 +1,15 @@
-import type { Admission, Input, Muster, Output, PodRef, Scores } from "../../binding/index.ts";
+import type {
+  Admission,
+  Input,
+  Millis,
+  Muster,
+  Output,
+  PodRef,
+  Scores,
+} from "../../binding/index.ts";
 import { parseOutput } from "../../binding/index.ts";
 import { CALL_KINDS, CallLog, type CallRecord, podOf } from "./call-log.ts";
+import { digestOf } from "./digest.ts";
 import { refOf } from "./names.ts";
 import { PodHistories } from "./pod-histories.ts";
 import type { Replayer } from "./replayer.ts";
@@ -42,6 +51,8 @@ export class Journal {
   readonly trends = new Trends();
   /** Where something happened to a pod, which is where stepping stops. */
   readonly stops: Moment[] = [];
+  /** When this module first answered otherwise than the one that was recorded. */
+  departsAt?: Millis;
 
   /** Takes the replayer from the timeline's start to its end. */
   write(timeline: Timeline, replayer: Replayer, onProgress?: (share: number) => void): void {
@@ -51,9 +62,11 @@ export class Journal {
     this.pods.checkAll(replayer.muster, { at: start, position: 0 });
     this.trends.sample(replayer.muster, start, 0);
 
-    entries.forEach(({ at, input, afterRestart }, index) => {
+    entries.forEach(({ at, input, afterRestart, hash }, index) => {
       if (afterRestart) this.trends.onRestart();
-      const outputs = parseOutput(replayer.explore());
+      const text = replayer.explore();
+      if (hash !== undefined && hash !== digestOf(text)) this.departsAt ??= at;
+      const outputs = parseOutput(text);
       const moment: Moment = { at, position: index + 1 };
       const eventsBefore = this.pods.eventCount;
       for (const message of acceptedMessages(input, outputs)) {
@@ -74,7 +87,6 @@ export class Journal {
     const tell = (pod: PodRef, title: string, detail?: string): void => {
       if (!this.pods.byUid.has(pod.uid)) this.pods.check(muster, pod, moment);
       this.pods.tell(pod.uid, { ...moment, title, detail });
-      this.pods.check(muster, pod, moment);
     };
     const replyTo = (id: string): unknown =>
       outputs.flatMap((one) => (one.out === "reply" && one.id === id ? [one.value] : []))[0];
@@ -96,10 +108,12 @@ export class Journal {
       case "reserve":
         this.calls.onAsked(message);
         tell(podOf(message), `The scheduler chose ${message.node}`);
+        this.pods.check(muster, podOf(message), moment);
         break;
       case "enqueue":
         this.calls.onAsked(message);
         tell(podOf(message), `${CALL_KINDS[message.call.type]} queued`, `call ${message.id}`);
+        this.pods.check(muster, podOf(message), moment);
         break;
       case "assume":
       case "forget":

@@ -2,8 +2,7 @@ import { Muster, type State } from "../../binding/index.ts";
 import { faultAt } from "../files/text.ts";
 import type { Timeline } from "./timeline.ts";
 
-/** About a tenth of a second of replaying. */
-const INPUT_BETWEEN_CHECKPOINTS = 4 << 20;
+const INPUT_BETWEEN_CHECKPOINTS = 1 << 20;
 
 interface Checkpoint {
   position: number;
@@ -32,6 +31,8 @@ export class Replayer {
     this.muster = new Muster(module);
     try {
       this.muster.restore(timeline.snapshot);
+      // Takes the `wake` that follows a restore, which is no part of the first entry's output.
+      this.muster.send();
     } catch (error) {
       throw faultAt(2, `the snapshot cannot be restored: ${(error as Error).message}`);
     }
@@ -44,9 +45,9 @@ export class Replayer {
     if (this.#inputUntilCheckpoint <= 0) {
       const snapshot = this.muster.snapshot();
       this.#checkpoints.push({ position: this.position, snapshot });
-      // Together the checkpoints stay smaller than the timeline.
+      // Together the checkpoints stay about the size of the timeline.
       const size = snapshot.reduce((sum, page) => sum + page.data.length, 0);
-      this.#inputUntilCheckpoint = Math.max(this.#spacing, 2 * size);
+      this.#inputUntilCheckpoint = Math.max(this.#spacing, size);
     }
     return output;
   }

@@ -8,6 +8,8 @@ export interface Entry {
   input: string;
   /** It goes to a new instance. */
   afterRestart?: boolean;
+  /** Of the output when it was recorded. */
+  hash?: string;
 }
 
 export interface Caption {

@@ -10,13 +10,13 @@ export interface Totals {
 }
 
 /** How many groups may be looked at in all, and how many more for each entry. */
-const GROUP_BUDGET = { initial: 100_000, perEntry: 2 };
+const GROUP_BUDGET = { initial: 20_000, perEntry: 0.5 };
 
 /** What changes over a whole timeline, from samples: the call totals, and the news of each gang. */
 export class Trends {
   readonly totals: Totals = { at: [], calls: [], requests: [] };
   readonly news: Caption[] = [];
-  readonly #reasons = new Map<string, string>();
+  readonly #messages = new Map<string, string>();
   #beforeRestart = { calls: 0, requests: 0 };
   #groupsSeen = 0;
 
@@ -34,9 +34,9 @@ export class Trends {
 
     if (this.#groupsSeen > GROUP_BUDGET.initial + GROUP_BUDGET.perEntry * position) return;
     this.#groupsSeen += groups;
-    for (const { key, reason, message } of muster.list("groups")) {
-      if (!reason || this.#reasons.get(groupId(key)) === reason) continue;
-      this.#reasons.set(groupId(key), reason);
+    for (const { key, message } of muster.list("groups")) {
+      if (!message || this.#messages.get(groupId(key)) === message) continue;
+      this.#messages.set(groupId(key), message);
       this.news.push({ at, text: `${groupName(key)}: ${message}` });
     }
   }

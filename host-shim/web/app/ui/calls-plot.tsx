@@ -46,8 +46,8 @@ function optionsFor(
     ],
     series: [
       {},
-      { ...line, stroke: colorOf(".made"), dash: [5, 3] },
       { ...line, stroke: colorOf(".sent") },
+      { ...line, stroke: colorOf(".made"), dash: [5, 3] },
     ],
   };
 }
@@ -60,7 +60,7 @@ function dataUntil({ start, totals }: Overview, at: Millis): uPlot.AlignedData {
     values[count - 1] ?? 0,
   ];
   const seconds = [...totals.at.slice(0, count), at].map((time) => (time - start) / 1000);
-  return [seconds, carried(totals.calls), carried(totals.requests)];
+  return [seconds, carried(totals.requests), carried(totals.calls)];
 }
 
 /** Calls made against requests sent. The gap between the lines is what the queue saved or still holds. */

@@ -4,6 +4,7 @@ import { usePlayback } from "../hooks/use-playback.ts";
 import { useShortcuts } from "../hooks/use-shortcuts.ts";
 import { type Caption, countWhile } from "../replay/timeline.ts";
 import type { Overview } from "../session.ts";
+import { Caveats } from "./caveats.tsx";
 import { Dashboard } from "./dashboard.tsx";
 import { TimeFormatContext, timeOfDay, timeSince } from "./format.ts";
 import { ScenarioTools } from "./scenario-tools.tsx";
@@ -22,36 +23,14 @@ function captionsOf({ notes, news }: Overview, edited: boolean): Caption[] {
   return [...notes, ...news.filter((caption) => !last || caption.at > last.at)];
 }
 
-function Findings({
-  title,
-  lines,
-  tone,
-}: {
-  title: string;
-  lines: string[];
-  tone: string;
-}): ReactNode {
-  if (lines.length === 0) return null;
-  return (
-    <details className={`banner ${tone}`}>
-      <summary>
-        {title}: {lines.length}
-      </summary>
-      <pre>{lines.join("\n")}</pre>
-    </details>
-  );
-}
-
 /** A recording or a scenario, with the controls to move through it. */
 export function Player({ opened, onOpen, onProblem }: Props): ReactNode {
   const { overview, session, source } = opened;
   const { scenario, start } = overview;
   const playback = usePlayback(opened);
   const format = useMemo(() => (scenario ? timeSince(start) : timeOfDay), [scenario, start]);
-  const captions = useMemo(
-    () => captionsOf(overview, source.origin === "edit"),
-    [overview, source],
-  );
+  const edited = source.origin === "edit";
+  const captions = useMemo(() => captionsOf(overview, edited), [overview, edited]);
   const { at } = playback.cursor;
   const shown = countWhile(captions, (caption) => caption.at <= at);
   const jump = (direction: 1 | -1): void => {
@@ -79,8 +58,7 @@ export function Player({ opened, onOpen, onProblem }: Props): ReactNode {
           )}
         </div>
       </section>
-      <Findings title="Failed checks" lines={scenario?.failures ?? []} tone="bad" />
-      <Findings title="Remarks from the model" lines={scenario?.remarks ?? []} tone="warn" />
+      <Caveats overview={overview} edited={edited} />
       <Dashboard
         session={session}
         overview={overview}

@@ -71,6 +71,7 @@ export function Transport({ overview, captions, playback, onJump }: Props): Reac
           type="range"
           aria-label="Time"
           aria-valuetext={format(cursor.at)}
+          min={0}
           max={end - start}
           value={cursor.at - start}
           onChange={({ target }) => seek({ at: start + target.valueAsNumber })}

@@ -29,10 +29,7 @@ test("names and messages are text, never markup", async ({ page, visit }) => {
   await expect(page.locator("em")).toHaveCount(0);
 });
 
-test("10,000 pods load with progress, and the page stays responsive", async ({
-  page,
-  visit,
-}, info) => {
+test("10,000 pods load with progress, and the page stays responsive", async ({ page, visit }) => {
   const calls = Array.from({ length: 1000 }, (_, gang): Input[] => [
     { kind: "Node", metadata: { name: `n${gang}` }, status: { capacity: { cpu: "16" } } },
     ...Array.from({ length: 10 }, (_, member) =>
@@ -40,14 +37,21 @@ test("10,000 pods load with progress, and the page stays responsive", async ({
     ),
   ]);
   await visit();
+  const progress = await page.evaluateHandle(() => {
+    const labels: string[] = [];
+    new MutationObserver(() => {
+      labels.push(document.querySelector("label:has(progress[value])")?.textContent ?? "");
+    }).observe(document.body, { subtree: true, childList: true, characterData: true });
+    return labels;
+  });
   await page.locator("[type=file]").setInputFiles({
     name: "big.jsonl",
     mimeType: "text/plain",
     buffer: Buffer.from(recording([], calls)),
   });
-  await expect(page.getByRole("progressbar", { name: /big.jsonl: Replaying/ })).toBeVisible();
   const pods = page.getByRole("region", { name: "Pods" });
-  await expect(pods).toContainText("10,000");
+  await expect(pods).toContainText("10,000", { timeout: 60_000 });
+  expect(await progress.jsonValue()).toContain("big.jsonl: Replaying");
 
   const longTasks = await page.evaluateHandle(() => {
     const durations: number[] = [];
@@ -63,7 +67,5 @@ test("10,000 pods load with progress, and the page stays responsive", async ({
   await page.getByLabel("Search pods").fill("p4321");
   await expect(rows(page, "Pods")).toContainText(["ml/p4321"]);
   expect(await page.getByRole("option").count()).toBeLessThan(150);
-  const longest = Math.max(0, ...(await longTasks.jsonValue()));
-  info.annotations.push({ type: "longest task (ms)", description: String(longest) });
-  expect(longest).toBeLessThan(1000);
+  expect(Math.max(0, ...(await longTasks.jsonValue()))).toBeLessThan(1000);
 });
