@@ -17,7 +17,7 @@ web: $(WEB_PACKAGES) ## Fills build/dist/share/muster/web, and host-shim/web/dis
 	@cp build/emscripten/wasm/muster-web.wasm $(WEB)/dist/
 	@cp -R $(WEB)/dist build/dist/share/muster/web/module
 
-test-web: web program
+test-web: web modules program
 	@$(SETUP) browser
 	@$(NPM) test
 
