@@ -77,7 +77,7 @@ export function CallsPanel({ frame, control, overview }: Props): ReactNode {
           slice={frame.calls}
           control={control}
           rowHeight={32}
-          empty="No call so far."
+          empty={made > 0 ? "No call waits. Earlier ones are not on record." : "No call so far."}
           onActivate={({ id }) => expand(id === expandedId ? undefined : id)}
         >
           {(call) => <Call call={call} expanded={call.id === expandedId} />}
