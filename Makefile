@@ -6,7 +6,7 @@ SETUP := python3 scripts/setup.py
 build = { test -f build/$(1)/build.ninja || cmake --preset $(1) --log-level=WARNING; } && \
 	cmake --build --preset $(1)
 
-all: modules program ## Fills build/dist.
+all: modules program web ## Fills build/dist.
 
 modules:
 	@$(SETUP) native wasi
@@ -23,7 +23,7 @@ test-programs: modules
 unit: test-programs ## The quick tests, which need no cluster.
 	@build/sanitize/tests/unit_tests
 
-test: all test-programs ## All tests.
+test: all test-programs test-web ## All tests.
 	@$(SETUP) cluster go
 	@ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel 2
 
@@ -35,11 +35,11 @@ bench-extension: test-programs ## Likewise.
 	@$(SETUP) cluster
 	@build/sanitize/tests/cluster_tests '[extension-benchmark]'
 
-lint: test-programs
+lint: test-programs lint-web
 	@$(SETUP) lint go
 	@scripts/lint.sh
 
-format:
+format: format-web
 	@$(SETUP) lint go
 	@scripts/lint.sh --fix
 
@@ -50,4 +50,4 @@ demo: all
 clean:
 	rm -rf build
 
--include tests/*/targets.mk
+include tests/*/targets.mk
