@@ -74,7 +74,7 @@ start() {
   "$root/scripts/control-plane.sh" "$work" &
   await test -f "$KUBECONFIG"
   muster run --listen 127.0.0.1:0 --gang-timeout 4s 2>"$work/muster.log" &
-  await grep -q 'serving the visualizer' "$work/muster.log"
+  await grep -qs 'serving the visualizer' "$work/muster.log"
   address=$(grep -o 'http://[0-9.:]*' "$work/muster.log")
   "$root/scripts/scheduler.sh" "$work" "${address#http://}" >"$work/scheduler.log" 2>&1 &
   say "Watch it live at $address/"

@@ -18,7 +18,8 @@ constexpr int kRounds = 6;
 constexpr std::string_view kEmptyGuest = R"((module (memory (export "memory") 1)
   (func (export "prescore") (result i32) (i32.const 0))
   (func (export "score") (result i64) (i64.const 0))
-  (func (export "reserve") (result i32) (i32.const 0))))";
+  (func (export "reserve") (result i32) (i32.const 0))
+  (func (export "unreserve"))))";
 
 Json Profile(const std::string& name, const std::string& guest) {
   const Json ours = {{"enabled", {{{"name", name}}}}};
@@ -26,11 +27,7 @@ Json Profile(const std::string& name, const std::string& guest) {
   only_ours["disabled"] = {{{"name", "*"}}};
   return {{"schedulerName", name},
           {"percentageOfNodesToScore", 100},
-          {"plugins",
-           {{"multiPoint", ours},
-            {"preScore", only_ours},
-            {"score", only_ours},
-            {"reserve", only_ours}}},
+          {"plugins", {{"multiPoint", ours}, {"preScore", only_ours}, {"score", only_ours}}},
           {"pluginConfig", {{{"name", name}, {"args", {{"guestURL", "file://" + guest}}}}}}};
 }
 
