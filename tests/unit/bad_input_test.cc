@@ -38,6 +38,8 @@ TEST_CASE("A bad message gives one error with its line and field, and changes no
       {R"({"op":"forget","pod":{"namespace":"ml","name":"b","uid":"uid-a"}})", "invalid_field",
        "pod"},
       {R"({"metadata":{}})", "invalid_field", "kind"},
+      {pod.With("/kind", "pod").json.dump(), "invalid_field", "kind"},
+      {pod.With("/kind", "Pod.").json.dump(), "invalid_field", "kind"},
       {R"({"kind":"PodGroup","metadata":{"namespace":"ml","name":"g"}})", "invalid_field",
        "apiVersion"},
       {R"({"type":"RENAMED","object":{}})", "invalid_field", "type"},

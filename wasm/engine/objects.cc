@@ -26,6 +26,12 @@ Object ReadAs(Reader& in, Resource resource, bool deleted, std::string_view& ver
   return pod;
 }
 
+// Such a kind would otherwise be ignored in silence, like any that the module does not read.
+bool IsMistyped(std::string_view kind) {
+  return !std::ranges::all_of(kind, IsAlphanumeric) ||
+         std::ranges::all_of(kind, IsLowerAlphanumeric) || kind == "POD" || kind == "NODE";
+}
+
 Object ReadKnown(Reader& in, const Envelope& envelope, std::optional<Resource> source, bool deleted,
                  std::string_view& version) {
   const std::string_view kind = envelope.kind;
@@ -39,6 +45,7 @@ Object ReadKnown(Reader& in, const Envelope& envelope, std::optional<Resource> s
   });
   in.Require(!kind.empty(), "kind");
   in.Require(!ambiguous, "apiVersion");
+  if (IsMistyped(kind)) in.Fail(Concat(Quote(kind), " is not a kind such as Pod or Node"), "kind");
   return {};
 }
 
