@@ -21,15 +21,19 @@ TEST_CASE("A recording of a real run replays, even after a crash, and holds no s
   const Process scheduler = StartScheduler(cluster, muster);
   auto gang = GangOf("train", 5, 5);
   for (TestPod& pod : gang) {
-    pod = pod.With("/spec/containers/0", R"({"name":"main","image":"trainer","command":["hunter2"],"args":["hunter2"],
+    pod = pod.With("/spec/containers/0",
+                   R"({"name":"main","image":"trainer","command":["hunter2"],"args":["hunter2"],
       "env":[{"name":"KEY","value":"hunter2"}],"resources":{"limits":{"cpu":"4","nvidia.com/gpu":"1"}}})"_json);
   }
   cluster.Create(gang);
-  REQUIRE(Eventually([&] { return cluster.Showing("train", "PodScheduled", "Unschedulable") == 5; }));
+  REQUIRE(
+      Eventually([&] { return cluster.Showing("train", "PodScheduled", "Unschedulable") == 5; }));
   cluster.AddNode("gpu-4", 2);
-  REQUIRE(Eventually([&] { return cluster.Showing("train", "muster.sched/GroupReady", "Complete") == 5; }));
+  REQUIRE(Eventually(
+      [&] { return cluster.Showing("train", "muster.sched/GroupReady", "Complete") == 5; }));
 
-  const Ran live = Run({"curl", "--silent", "--fail", "--noproxy", "*", "http://" + muster.Address("/extender") + "/live"});
+  const Ran live = Run({"curl", "--silent", "--fail", "--noproxy", "*",
+                        "http://" + muster.Address("/extender") + "/live"});
   CHECK(live.out.contains("train-4"));
   CHECK(Run({ProgramPath(), "replay", "-"}, live.out).exit_code == 0);
   muster.Signal(SIGKILL);
@@ -44,9 +48,13 @@ TEST_CASE("A recording of a real run replays, even after a crash, and holds no s
 TEST_CASE("Recordings rotate under their cap, and each file opens on its own") {
   const ControlPlane cluster;
   const std::string file = cluster.folder() + "/run.jsonl";
-  Muster muster(cluster, {"--stdio", "--record", file, "--record-size", "1", "--record-files", "3"});
+  Muster muster(cluster,
+                {"--stdio", "--record", file, "--record-size", "1", "--record-files", "3"});
   for (int i = 0; i < 400; ++i) {
-    muster.Write(TestPod("a").Condition(ConditionOf("Long", "True", "", Concat(i, std::string(10'000, 'x')))).json.dump());
+    muster.Write(
+        TestPod("a")
+            .Condition(ConditionOf("Long", "True", "", Concat(i, std::string(10'000, 'x'))))
+            .json.dump());
   }
   muster.CloseInput();
   REQUIRE(muster.Wait() == 0);
@@ -61,8 +69,12 @@ TEST_CASE("A full disk stops the recording, and not the writes") {
   ControlPlane cluster;
   const TestPod pod = cluster.Create({TestPod("a")})[0];
   Muster muster(cluster, {"--stdio", "--record", "/dev/full"});
-  CHECK(muster.Err().contains("the recording has stopped, and scheduling goes on: cannot write /dev/full: No space"));
-  CHECK(muster.Ask({{"op", "enqueue"}, {"call", {{"type", "pod_binding"}, {"pod", pod.Ref()}, {"node", "n1"}}}})["result"] == "success");
+  CHECK(muster.Err().contains(
+      "the recording has stopped, and scheduling goes on: cannot write /dev/full: No space"));
+  CHECK(muster.Ask(
+            {{"op", "enqueue"},
+             {"call", {{"type", "pod_binding"}, {"pod", pod.Ref()}, {"node", "n1"}}}})["result"] ==
+        "success");
 }
 
 }  // namespace
