@@ -78,8 +78,8 @@ def pypi(pins: list[str]) -> None:
 
 def conda(prefix: str, pins: list[str], *options: str) -> None:
     pypi(PINS["conda-client"])
-    command = [VENV / "bin/python", SCRIPTS / "conda_install.py", *options, TOOLS / prefix, *pins]
-    once("from conda-forge", pins, lambda: run(*command))
+    installer = (VENV / "bin/python", SCRIPTS / "conda_install.py")
+    once("from conda-forge", pins, lambda: run(*installer, *options, TOOLS / prefix, *pins))
 
 
 def recent_cargo() -> Path:
