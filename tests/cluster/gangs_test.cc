@@ -25,7 +25,7 @@ struct Stack : ControlPlane {
                                             gang_timeout})),
         scheduler(StartScheduler(*this, *muster, change)) {}
 
-  bool Holds(int reservations) {
+  [[nodiscard]] bool Holds(int reservations) const {
     return Eventually([&] { return muster->Stats()["reservations"] == reservations; });
   }
   // Waits on Muster's own count first, which is cheap to poll.
