@@ -1,5 +1,6 @@
 // The plugin against an empty guest in the extension's real scheduler, by that scheduler's own
 // metrics. Each guest is the only scoring plugin of its profile, and pods go to the two by turns.
+#include <algorithm>
 #include <ctime>
 #include <iostream>
 
@@ -13,7 +14,7 @@ namespace {
 
 constexpr int kNodes = 500;
 constexpr int kPodsEachRound = 200;
-constexpr int kRounds = 6;
+constexpr int kRounds = 11;
 
 constexpr std::string_view kEmptyGuest = R"((module (memory (export "memory") 1)
   (func (export "prescore") (result i32) (i32.const 0))
@@ -71,6 +72,7 @@ TEST_CASE("The plugin's cost for each node", "[.extension-benchmark]") {
 
   std::size_t created = 0;
   std::map<std::string, double> spent;
+  std::vector<double> ratios;
   for (int round = 0; round < kRounds; ++round) {
     std::vector<TestPod> pods;
     for (int i = 0; i < kPodsEachRound; ++i) {
@@ -95,7 +97,10 @@ TEST_CASE("The plugin's cost for each node", "[.extension-benchmark]") {
     const double empty = micros_a_node("empty");
     std::cout << "round " << round << ": plugin " << plugin << " us a node, empty guest " << empty
               << ", ratio " << plugin / empty << '\n';
+    ratios.push_back(plugin / empty);
   }
+  std::ranges::sort(ratios);
+  std::cout << "median ratio " << ratios[kRounds / 2] << '\n';
 }
 
 }  // namespace

@@ -61,17 +61,27 @@ func TestCycleReadsFewObjects(t *testing.T) {
 	pod := newPod(1)
 	h.scores(pod, names...)
 	h.place(pod, names[0])
-	if h.podReads != 2 || h.nodeReads != 5 {
-		t.Errorf("read the pod %d times and %d nodes, want 2 and 5", h.podReads, h.nodeReads)
+	if h.podReads != 2 || h.nodeReads != 3 {
+		t.Errorf("read the pod %d times and %d nodes, want 2 and 3", h.podReads, h.nodeReads)
 	}
+}
+
+func TestSmallClusterIsReadInEachCycle(t *testing.T) {
+	nodes, names := newNodes(16, sample(0, 10))
+	h := start(t, halfFull, nodes...)
+	h.expectLoad(0, 10, names...)
+	for _, node := range nodes {
+		node.Annotations[loadAnnotation] = sample(1, 30)
+	}
+	h.expectLoad(1, 30, names...)
 }
 
 func TestChangedAnnotationIsSeen(t *testing.T) {
 	for name, c := range map[string]struct{ sampled, created, cycles int }{
-		"at once after five seconds":         {sampled: 4, created: 5},
+		"at once after 15 seconds":           {sampled: 14, created: 15},
 		"by a new pod after an idle hour":    {sampled: hour - 10, created: hour},
 		"by an old pod after an idle hour":   {sampled: hour - 10},
-		"in turn while the clock is stopped": {sampled: 30, cycles: 100/4 - 1},
+		"in turn while the clock is stopped": {sampled: 30, cycles: 100/2 - 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			nodes, names := newNodes(100, sample(0, 10))

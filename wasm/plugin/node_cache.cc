@@ -10,8 +10,10 @@
 namespace muster::plugin {
 namespace {
 
-constexpr std::size_t kReadsPerCycle = 4;
-constexpr Millis kLongestRound = 5 * kSecond;
+constexpr std::size_t kReadsPerCycle = 2;
+// Up to here, reading every node costs little, and one stale node would mislead most.
+constexpr std::size_t kSmallCluster = 16;
+constexpr Millis kLongestRound = 15 * kSecond;  // Half the usual interval between samples.
 constexpr std::size_t kMostNodes = 16'384;
 
 Millis SampleEnd(const NodeState& node) {
@@ -43,7 +45,8 @@ bool NodeCache::HasFreshSample(Millis now) const {
 
 // A node that is gone costs little and does not count. Erasing it moves another into its place.
 void NodeCache::ReadNextFew() {
-  for (std::size_t read = 0; read < std::min(kReadsPerCycle, entries_.size());) {
+  const std::size_t reads = entries_.size() <= kSmallCluster ? kSmallCluster : kReadsPerCycle;
+  for (std::size_t read = 0; read < std::min(reads, entries_.size());) {
     if (next_in_turn_ >= entries_.size()) next_in_turn_ = 0;
     const Symbol name = entries_.values()[next_in_turn_].first;
     if (ReadEntry(name) == nullptr) continue;
