@@ -149,7 +149,7 @@ if [[ ${1:-} == --stay ]]; then
   say "# The live view is at $address/"
   say "export KUBECONFIG=$KUBECONFIG PATH=$root/.tools/cluster/bin:\$PATH"
   say "kubectl get pods -l app!=idle -o wide"
-  say "kubectl delete pods -l app=train --force   # There is no kubelet to confirm a deletion."
+  say "kubectl delete pods -l muster.sched/group --force   # No kubelet confirms a deletion."
   say "kubectl create -f $root/docs/examples/gang.yaml"
   wait
 else
