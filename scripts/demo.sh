@@ -8,6 +8,7 @@ work=$(mktemp -d)
 export KUBECONFIG=$work/kubeconfig KUBECACHEDIR=$work/cache
 
 stop() {
+  trap '' INT TERM # make passes a signal on, so it can come twice.
   jobs -p | xargs --no-run-if-empty kill || true
   wait
   rm -rf "$work"
