@@ -17,7 +17,6 @@ Recorder::Recorder(EventLoop& loop, Host& host, Options options)
     : loop_(loop), host_(host), options_(std::move(options)) {
   OpenFile();
   host_.Subscribe("record", [this](const OutputLine& line) { OnEntry(line.value + "\n"); });
-  host_.OnLost([this] { rotation_.Cancel(); });
   host_.OnRestarted([this] { Start(); });
   Start();
 }
@@ -29,7 +28,9 @@ void Recorder::Start() {
 }
 
 void Recorder::BeginFile() {
+  rotating_ = true;
   const auto on_done = [this](const std::string& snapshot) {
+    rotating_ = false;
     const std::string entries = std::exchange(waiting_, std::nullopt).value_or("");
     if (snapshot.empty() || stopped_) return;
     try {
@@ -73,8 +74,7 @@ void Recorder::OnEntry(const std::string& entry) {
   // A little early, since entries go on until the snapshot. A snapshot that alone fills most of
   // the cap gets as much again in entries, or nothing but snapshots would be written.
   const std::size_t cap = options_.file_mebibytes << 20;
-  if (!stopped_ && size_ > std::max(cap - cap / 4, 2 * snapshot_size_))
-    rotation_.After(0, [this] { BeginFile(); });
+  if (!stopped_ && !rotating_ && size_ > std::max(cap - cap / 4, 2 * snapshot_size_)) BeginFile();
 }
 
 void Recorder::Write(std::string_view text) {

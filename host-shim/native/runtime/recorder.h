@@ -39,8 +39,8 @@ class Recorder {
   std::size_t snapshot_size_ = 0;
   // Entries that must wait for the snapshot before them.
   std::optional<std::string> waiting_;
+  bool rotating_ = false;
   bool stopped_ = false;
-  Timer rotation_{loop_};
 };
 
 }  // namespace muster::shim
