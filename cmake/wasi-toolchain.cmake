@@ -11,6 +11,9 @@ if(DEFINED ENV{WASI_SDK_PATH})
 else()
   set(CMAKE_CXX_COMPILER clang++-19)
   set(CMAKE_CXX_COMPILER_TARGET wasm32-wasi)
+  # An archiver of another LLVM version cannot index our bitcode.
+  find_program(CMAKE_AR llvm-ar-19 REQUIRED)
+  find_program(CMAKE_RANLIB llvm-ranlib-19 REQUIRED)
 endif()
 
 # WebAssembly 2.0 and no more, which is what every host accepts.
