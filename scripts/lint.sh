@@ -9,7 +9,7 @@ sources() { git ls-files --cached --others --exclude-standard -- "$@"; }
 if [[ ${1:-} == --fix ]]; then
   sources '*.cc' '*.h' | xargs clang-format-19 -i
   ruff format --quiet
-  gofmt -w tests
+  sources '*.go' | xargs gofmt -w
   exit
 fi
 
@@ -22,6 +22,6 @@ mypy --no-error-summary scripts
 sources '*.sh' .ci/run | xargs shellcheck --external-sources
 echo "lint: gofmt and go vet"
 diff /dev/null <(sources '*.go' | xargs gofmt -d)
-go -C tests/plugin vet .
+sources '*/go.mod' | xargs dirname | xargs -I{} go -C {} vet ./...
 echo "lint: clang-tidy"
 sources '*.cc' | xargs --max-procs="$(nproc)" --max-args=1 scripts/tidy.sh

@@ -7,7 +7,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC muster_shim Catch2::Catch2WithMain)
-target_compile_definitions(test_support PUBLIC
+set_property(SOURCE support/paths.cc PROPERTY COMPILE_DEFINITIONS
   MUSTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" MUSTER_DIST_DIR="${MUSTER_DIST}")
 
 # muster_add_tests(<folder> <label> <seconds>) makes the folder's sources one Catch2 program, each
@@ -22,5 +22,7 @@ endfunction()
 
 muster_add_tests(unit unit 120)
 muster_add_tests(cluster cluster 600)
-include(plugin/tests.cmake)
-include(scenarios/tests.cmake)
+file(GLOB suites CONFIGURE_DEPENDS */tests.cmake)
+foreach(suite IN LISTS suites)
+  include("${suite}")
+endforeach()

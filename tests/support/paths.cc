@@ -7,6 +7,16 @@
 
 namespace muster::test {
 
+std::filesystem::path SourcePath(std::string_view name) {
+  return std::filesystem::path(MUSTER_SOURCE_DIR) / name;
+}
+
+std::filesystem::path ModulePath(std::string_view name) {
+  return std::filesystem::path(MUSTER_DIST_DIR) / "share/muster" / name;
+}
+
+std::string ProgramPath() { return MUSTER_DIST_DIR "/bin/muster-sanitized"; }
+
 Scratch::Scratch() {
   std::string pattern = std::filesystem::temp_directory_path() / "muster-test-XXXXXX";
   if (::mkdtemp(pattern.data()) == nullptr)

@@ -6,14 +6,10 @@
 
 namespace muster::test {
 
-inline std::filesystem::path SourcePath(std::string_view name) {
-  return std::filesystem::path(MUSTER_SOURCE_DIR) / name;
-}
-inline std::filesystem::path ModulePath(std::string_view name) {
-  return std::filesystem::path(MUSTER_DIST_DIR) / "share/muster" / name;
-}
+std::filesystem::path SourcePath(std::string_view name);
+std::filesystem::path ModulePath(std::string_view name);
 // The shim, built with sanitizers.
-inline std::string ProgramPath() { return MUSTER_DIST_DIR "/bin/muster-sanitized"; }
+std::string ProgramPath();
 
 // A temporary folder, removed with everything in it.
 class Scratch {
