@@ -1,16 +1,19 @@
 find_package(CURL REQUIRED)
 find_package(Threads REQUIRED)
-find_package(yaml-cpp REQUIRED)
+# Linked in, so that an installed program needs only libcurl, whose TLS the system keeps up to date.
+find_library(YAML_LIBRARY NAMES libyaml.a yaml REQUIRED)
+find_library(YAML_CPP_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
 
 set(wasmtime_root "${MUSTER_TOOLS}/wasmtime")
 if(DEFINED ENV{WASMTIME_ROOT})
   set(wasmtime_root "$ENV{WASMTIME_ROOT}")
 endif()
 # The program finds the library beside itself, so that build/dist can be moved.
-configure_file("${wasmtime_root}/lib/libwasmtime.so" "${MUSTER_DIST}/lib/libwasmtime.so" COPYONLY)
+set(wasmtime_library "${MUSTER_DIST}/lib/muster/libwasmtime.so")
+configure_file("${wasmtime_root}/lib/libwasmtime.so" "${wasmtime_library}" COPYONLY)
 add_library(wasmtime SHARED IMPORTED GLOBAL)
 set_target_properties(wasmtime PROPERTIES
-  IMPORTED_LOCATION "${MUSTER_DIST}/lib/libwasmtime.so"
+  IMPORTED_LOCATION "${wasmtime_library}"
   IMPORTED_NO_SONAME ON
   INTERFACE_INCLUDE_DIRECTORIES "${wasmtime_root}/include")
 
@@ -19,14 +22,15 @@ list(FILTER shim_sources EXCLUDE REGEX "/main\\.cc$")
 add_library(muster_shim STATIC ${shim_sources})
 target_include_directories(muster_shim PUBLIC .)
 target_compile_definitions(muster_shim PUBLIC MUSTER_VERSION="${PROJECT_VERSION}")
-target_link_libraries(muster_shim PUBLIC muster_core wasmtime CURL::libcurl yaml-cpp Threads::Threads)
+target_link_libraries(muster_shim PUBLIC
+  muster_core wasmtime CURL::libcurl "${YAML_LIBRARY}" "${YAML_CPP_LIBRARY}" Threads::Threads)
 
 add_executable(muster main.cc)
 target_link_libraries(muster PRIVATE muster_shim)
 set_target_properties(muster PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${MUSTER_DIST}/bin"
   BUILD_WITH_INSTALL_RPATH ON
-  INSTALL_RPATH "$ORIGIN/../lib")
+  INSTALL_RPATH "$ORIGIN/../lib/muster")
 if(MUSTER_SANITIZE)
   set_target_properties(muster PROPERTIES OUTPUT_NAME muster-sanitized)
 endif()
