@@ -76,6 +76,18 @@ class CommandLine {
     run.add_option("--scheduler-name", run_.scheduler_names,
                    "Whose pods get group conditions (muster)")
         ->type_name("NAME");
+    CLI::Option* lease = run.add_option("--lease", run_.lease,
+                                        "Write only while the scheduler on this host holds it")
+                             ->type_name("NAMESPACE/NAME")
+                             ->check([](const std::string& text) {
+                               return std::ranges::count(text, '/') == 1
+                                          ? ""
+                                          : Quote(text) + " is not NAMESPACE/NAME";
+                             });
+    run.add_option("--lease-holder", run_.lease_holder,
+                   "That scheduler's hostname, if it is not this one")
+        ->type_name("NAME")
+        ->needs(lease);
     CLI::Option* watcher =
         run.add_option("--load-watcher", run_.load_watcher, "Poll node load from load-watcher")
             ->type_name("URL");

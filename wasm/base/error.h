@@ -16,6 +16,7 @@ enum class ErrorCode : std::uint8_t {
   kNotFound,
   kLimit,
   kClosed,
+  kNotLeader,
 };
 
 // The name of `code` in the ABI.
@@ -28,6 +29,7 @@ constexpr std::string_view NameOf(ErrorCode code) {
     case ErrorCode::kNotFound: return "not_found";
     case ErrorCode::kLimit: return "limit_exceeded";
     case ErrorCode::kClosed: return "closed";
+    case ErrorCode::kNotLeader: return "not_leader";
   }
   std::unreachable();
 }

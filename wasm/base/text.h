@@ -1,7 +1,9 @@
 #pragma once
 
+#include <charconv>
 #include <concepts>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -35,6 +37,15 @@ inline std::string FormatDuration(Millis duration) {
   const Millis seconds = (duration + kSecond / 2) / kSecond;
   if (seconds < 60) return Concat(seconds, "s");
   return Concat(seconds / 60, "m", seconds % 60 == 0 ? "" : Concat(seconds % 60, "s"));
+}
+
+// The decimal number that is the whole of `text`, if it fits.
+template <std::integral Integer>
+std::optional<Integer> ParseInteger(std::string_view text) {
+  Integer value = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  return stop == end && error == std::errc() ? std::optional(value) : std::nullopt;
 }
 
 constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }

@@ -85,11 +85,10 @@ void CallQueue::OnResponse(const Symbol& uid, const Response& response, Millis n
          [&](PodCalls& calls, const Context& context) { calls.OnResponse(response, context); });
 }
 
-void CallQueue::CancelAll(Millis now) {
+void CallQueue::CancelAll(const Ending& ending, Millis now) {
   for (const Symbol& uid : SortedKeys(slots_)) {
-    Update(FindSlot(uid), now, [](PodCalls& calls, const Context& context) {
-      calls.Cancel({Outcome::kCancelled, "closed", "the module was closed"}, context);
-    });
+    Update(FindSlot(uid), now,
+           [&](PodCalls& calls, const Context& context) { calls.Cancel(ending, context); });
   }
 }
 

@@ -39,7 +39,7 @@ class CallQueue {
   // The next request, which is then in flight until OnResponse.
   std::optional<Departure> TakeNext(Millis now);
   void OnResponse(const Symbol& uid, const Response& response, Millis now);
-  void CancelAll(Millis now);
+  void CancelAll(const Ending& ending, Millis now);
 
   // Moves the results so far to the end of `results`.
   void TakeFinished(std::vector<Finished>& results);

@@ -17,9 +17,13 @@ Ending Failure(const Response& response) {
 }
 
 template <typename T>
-T& Start(PodCalls::Track<T>& track) {
-  if (!track.started) track.started.swap(track.waiting);
-  return *track.started;  // NOLINT(bugprone-unchecked-optional-access): the track has a next call.
+T& Start(PodCalls::Track<T>& track, Millis now) {
+  if (track.started) return *track.started;
+  track.started.swap(track.waiting);
+  T& call =
+      *track.started;  // NOLINT(bugprone-unchecked-optional-access): the track has a next call.
+  call.first_sent = now;
+  return call;
 }
 
 }  // namespace
@@ -28,6 +32,9 @@ template <typename T>
 void PodCalls::Finish(std::optional<T>& call, Ending ending, const Context& context) {
   if (!call) return;
   ++context.counters.ended[ending.outcome];
+  if (const bool stored = ending.outcome == Outcome::kSuccess;
+      stored || ending.outcome == Outcome::kFailed)
+    context.counters.executions[T::kType].Observe(stored, context.now - call->first_sent);
   context.finished.push_back({std::move(call->ticket), ref_.uid, std::move(ending)});
   call.reset();
 }
@@ -63,13 +70,11 @@ bool PodCalls::WithdrawReservedBinding(const Context& context) {
 Request PodCalls::Send(const Context& context) {
   if (bindings_.next() != nullptr) {
     in_flight_ = CallType::kBinding;
-    const Binding& binding = Start(bindings_);
+    const Binding& binding = Start(bindings_, context.now);
     return binding.unsettled ? PodReadRequest(ref_) : BindingRequest(ref_, binding.node);
   }
   in_flight_ = CallType::kStatusPatch;
-  const bool first = !patches_.started;
-  Patch& patch = Start(patches_);
-  if (first) patch.first_sent = context.now;
+  Patch& patch = Start(patches_, context.now);
   const PodStatus base = unseen_.Over(context.pod != nullptr ? context.pod->status : PodStatus{});
   patch.sent = patch.wanted.Stamped(base, patch.first_sent);
   const bool base_is_sure = context.pod != nullptr && !unseen_.in_doubt;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/histogram.h"
 #include "calls/call.h"
 #include "calls/http.h"
 #include "calls/retry_policy.h"
@@ -15,6 +16,7 @@ namespace muster {
 struct CallCounters {
   EnumArray<CallType, std::int64_t> accepted;
   EnumArray<Outcome, std::int64_t> ended;
+  EnumArray<CallType, DurationsByResult> executions;
   std::int64_t retries = 0;
 };
 
@@ -35,18 +37,20 @@ class PodCalls {
   struct Call {
     Ticket ticket;
     Millis not_before = 0;
+    Millis first_sent = 0;
     Retries retries;
     bool maybe_stored = false;
   };
 
   struct Patch : Call {
+    static constexpr CallType kType = CallType::kStatusPatch;
     StatusPatch wanted;
     StatusPatch sent;
-    Millis first_sent = 0;
     bool before_binding = false;  // A binding came after it.
   };
 
   struct Binding : Call {
+    static constexpr CallType kType = CallType::kBinding;
     Symbol node;
     Millis persist_until = 0;  // Until then it is retried past its allowance.
     // While the pod has to be read to learn the outcome: the failure that stands if it is unbound.

@@ -104,6 +104,11 @@ void Cluster::DeleteGroupObject(const GroupObject& gone) {
   groups.RemoveObject(gone.resource, ObjectName(gone.name));  // `gone` may be the stored object.
 }
 
+void Cluster::SetLease(Lease lease) {
+  lease.last_listing = sources[Resource::kLeases].listing;
+  leadership.Observe(std::move(lease), now);
+}
+
 void Cluster::EditNotes(Pod& pod, auto&& edit) {
   if (pod.bound()) return;
   const Pod before = pod;

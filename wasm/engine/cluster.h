@@ -10,6 +10,7 @@
 #include "load/publisher.h"
 #include "pods/pod_store.h"
 #include "routing/router.h"
+#include "watch/leadership.h"
 #include "watch/sources.h"
 
 namespace muster {
@@ -30,6 +31,7 @@ struct Cluster {
   void DeleteNode(const Symbol& name);
   Status SetGroupObject(GroupObject object);
   void DeleteGroupObject(const GroupObject& gone);
+  void SetLease(Lease lease);
 
   // An empty node forgets. Both ignore a pod that is bound.
   void Assume(Pod& pod, const Symbol& node);
@@ -41,11 +43,15 @@ struct Cluster {
 
   // Whether every configured source has been listed once.
   [[nodiscard]] bool Synced() const;
+  [[nodiscard]] bool Leads() const { return leadership.MayWrite(now); }
+  // Whether the module may decide on gangs, and write of its own accord.
+  [[nodiscard]] bool InCharge() const { return Synced() && Leads(); }
 
   Config config;
   Millis now = 0;
   Jitter jitter;
   Sources sources;
+  Leadership leadership{config.lease};
   PodStore pods;
   GroupManager groups;
   Gangs gangs{pods, groups, config.gang_timeout};

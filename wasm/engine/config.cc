@@ -20,6 +20,22 @@ void ReadLimits(json::Reader& in, Limits& limits) {
   });
 }
 
+// An empty object ends the following of an election.
+LeaseSettings ReadLeaseSettings(json::Reader& in) {
+  LeaseSettings lease;
+  in.Object([&](std::string_view key) {
+    if (key == "namespace") lease.name.ns = ReadNamespace(in);
+    else if (key == "name") lease.name.name = ReadName(in);
+    else if (key == "holder") lease.host = ReadIdentifier(in);
+    else in.FailUnknownField();
+  });
+  if (lease == LeaseSettings{}) return lease;
+  in.Require(!lease.name.ns.empty(), "namespace");
+  in.Require(!lease.name.name.empty(), "name");
+  in.Require(!lease.host.empty(), "holder");
+  return lease;
+}
+
 }  // namespace
 
 void ReadConfig(json::Reader& in, Config& config) {
@@ -35,6 +51,7 @@ void ReadConfig(json::Reader& in, Config& config) {
     else if (key == "gangTimeoutMs") config.gang_timeout = duration();
     else if (key == "schedulerNames") config.scheduler_names = in.List(ReadIdentifier);
     else if (key == "sources") config.sources = in.List(&json::Reader::OneOf<Resource>);
+    else if (key == "lease") config.lease = ReadLeaseSettings(in);
     else if (key == "publishLoad") config.publish_load = in.Bool();
     else if (key == "scoring") ReadScoringSettings(in, config.scoring);
     else if (key == "limits") ReadLimits(in, config.limits);

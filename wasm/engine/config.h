@@ -9,6 +9,7 @@
 #include "json/reader.h"
 #include "kube/resource.h"
 #include "load/settings.h"
+#include "watch/leadership.h"
 
 namespace muster {
 
@@ -33,6 +34,7 @@ struct Config {
   Millis gang_timeout = 2 * kMinute;
   std::vector<Symbol> scheduler_names = {Symbol("muster")};
   std::vector<Resource> sources;
+  LeaseSettings lease;
   bool publish_load = false;
   ScoringSettings scoring;
   Limits limits;

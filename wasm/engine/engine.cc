@@ -22,6 +22,7 @@ Status Engine::Handle(const op::Tick& op) {
   }
   cluster_.calls.RunDue(now);
   cluster_.load.RunDue(now);
+  cluster_.leadership.RunDue(now);
   if (closed_) return {};
   reservations_.RunDue();
   cluster_.gangs.RunDue(now);
@@ -50,10 +51,25 @@ Status Engine::Handle(const op::Respond& op) {
 
 Status Engine::Handle(const op::Close& /*op*/) {
   closed_ = true;
-  reservations_.CancelAll();
-  cluster_.calls.CancelAll(cluster_.now);
-  cluster_.publisher.Cancel();
+  CancelAll({Outcome::kCancelled, "closed", "the module was closed"});
   return {};
+}
+
+void Engine::CancelAll(const Ending& ending) {
+  reservations_.CancelAll(ending);
+  cluster_.calls.CancelAll(ending, cluster_.now);
+  cluster_.publisher.Cancel();
+}
+
+// The next leader starts from the cluster, as after a restart, and may write any report over ours.
+void Engine::FollowLeadership() {
+  if (cluster_.leadership.TakeTermEnded()) {
+    CancelAll({Outcome::kCancelled, std::string(NameOf(Refusal::kNotLeader)),
+               std::string(TextOf(Refusal::kNotLeader))});
+    cluster_.groups.MarkAllChanged();
+  }
+  const bool in_charge = cluster_.InCharge();
+  if (!std::exchange(was_in_charge_, in_charge) && in_charge) reservations_.Resume();
 }
 
 void Engine::Deliver(const Throttle::Flight& flight, const Response& response) {
@@ -68,7 +84,7 @@ void Engine::Deliver(const Throttle::Flight& flight, const Response& response) {
 // A node's load is written only when no pod's write is ready.
 void Engine::SendRequests() {
   const Millis now = cluster_.now;
-  while (throttle_.NextOpening() <= now) {
+  while (cluster_.Leads() && throttle_.NextOpening() <= now) {
     if (const auto call = cluster_.calls.TakeNext(now)) {
       output_.Request(throttle_.Depart({call->uid, false, now}), call->request);
     } else if (auto write = cluster_.publisher.TakeNext(now)) {
@@ -84,8 +100,7 @@ void Engine::Settle() {
   for (const auto& change : cluster_.changed_pods) reservations_.OnPodChanged(change);
   cluster_.changed_pods.clear();
   for (const Symbol& node : std::exchange(cluster_.lost_nodes, {})) reservations_.OnNodeLost(node);
-  const bool synced = cluster_.Synced();
-  if (!std::exchange(was_synced_, synced) && synced) reservations_.OnSynced();
+  FollowLeadership();
 
   for (bool moved = true; moved;) {
     moved = HandOutResults();
@@ -134,9 +149,13 @@ Millis Engine::NextWake() const {
   Millis at =
       std::min({throttle_.NextTimeout(), cluster_.calls.NextDue(), cluster_.load.NextDue()});
   if (closed_) return at;
-  const Millis request_ready = cluster_.calls.HasReadyRequest() ? 0 : cluster_.publisher.NextDue();
-  at = std::min({at, std::max(request_ready, throttle_.NextOpening()), reservations_.NextDue(),
-                 cluster_.gangs.NextDue(), reporter_.NextDue()});
+  at = std::min({at, reservations_.NextDue(), cluster_.gangs.NextDue(), reporter_.NextDue(),
+                 cluster_.leadership.NextDue()});
+  if (cluster_.Leads()) {
+    const Millis request_ready =
+        cluster_.calls.HasReadyRequest() ? 0 : cluster_.publisher.NextDue();
+    at = std::min(at, std::max(request_ready, throttle_.NextOpening()));
+  }
   if (cluster_.config.reconcile == ReconcileMode::kHost)
     at = std::min(at, cluster_.router.queue().NextDue());
   return at;

@@ -59,6 +59,8 @@ class Engine {
   Status Handle(const op::Close& op);
 
   void Deliver(const Throttle::Flight& flight, const Response& response);
+  void CancelAll(const Ending& ending);
+  void FollowLeadership();
   void SendRequests();
   bool HandOutResults();
   bool ReviewGroups();
@@ -76,7 +78,7 @@ class Engine {
   HashSet<Symbol> live_ids_;
   // What the host was last told. Nothing once that time has come, so that it is told again.
   std::optional<Millis> announced_wake_ = kNever;
-  bool was_synced_ = true;
+  bool was_in_charge_ = true;
   bool closed_ = false;
 };
 

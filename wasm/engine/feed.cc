@@ -5,8 +5,10 @@
 namespace muster {
 namespace {
 
+constexpr std::int32_t kBadRequest = 400;
 constexpr std::int32_t kNotFound = 404;
 constexpr std::int32_t kGone = 410;
+constexpr std::int32_t kTooManyRequests = 429;
 
 }  // namespace
 
@@ -29,7 +31,7 @@ void Feed::MoveCursor(const Read& read) {
     return;
   }
 
-  if (label.status == kNotFound && !ApiGroupOf(label.resource).empty()) {
+  if (label.status == kNotFound && IsGroupResource(label.resource)) {
     // Its CRD is gone, and all its objects with it.
     ++source.listing;
     source.listed = true;
@@ -38,8 +40,8 @@ void Feed::MoveCursor(const Read& read) {
   const bool failed =
       label.error || label.status >= 300 || (listing ? !read.had_page : read.garbled);
   if (failed) {
-    const bool relist =
-        label.status == kGone || label.status == kNotFound || (read.garbled && !listing);
+    const bool relist = label.status == kBadRequest || label.status == kGone ||
+                        label.status == kNotFound || (read.garbled && !listing);
     if (!listing && source.next == NextRead::kList) source.next = NextRead::kWatch;
     if (listing && source.next == NextRead::kWatch) source.next = NextRead::kList;
     source.OnFailure(relist, label.retry_after, cluster_.jitter, cluster_.now);
@@ -57,7 +59,8 @@ Status Feed::Apply(Event& event) {
   if (read_) read_->had_input = true;
   if (Source* source = SourceIn(op::Phase::kWatch)) {
     if (event.type == EventType::kError) {
-      const bool relist = event.error.code == kGone || event.error.version_too_large;
+      // Any other error may come again at the same place in the stream.
+      const bool relist = event.error.code != kTooManyRequests;
       if (source->next == NextRead::kList) source->next = NextRead::kWatch;
       source->OnFailure(relist, event.error.retry_after, cluster_.jitter, cluster_.now);
     } else {
@@ -102,6 +105,7 @@ Status Feed::Set(Object& object, bool listed) {
   if (auto* node = std::get_if<Node>(&object)) return cluster_.SetNode(std::move(*node));
   if (auto* group = std::get_if<GroupObject>(&object))
     return cluster_.SetGroupObject(std::move(*group));
+  if (auto* lease = std::get_if<Lease>(&object)) cluster_.SetLease(std::move(*lease));
   return {};
 }
 
@@ -109,6 +113,7 @@ void Feed::Delete(const Object& object) {
   if (const auto* pod = std::get_if<Pod>(&object)) cluster_.DeletePod(*pod);
   if (const auto* node = std::get_if<Node>(&object)) cluster_.DeleteNode(node->name);
   if (const auto* group = std::get_if<GroupObject>(&object)) cluster_.DeleteGroupObject(*group);
+  if (const auto* lease = std::get_if<Lease>(&object)) cluster_.leadership.OnDeleted(lease->name);
 }
 
 // An item that cannot be read was still in the list, so what is known of it stays.
@@ -137,6 +142,9 @@ void Feed::DeleteUnlisted(Resource resource) {
       return entry.node && unlisted(*entry.node);
     });
     for (const Symbol& name : names) cluster_.DeleteNode(name);
+  } else if (resource == Resource::kLeases) {
+    const auto& lease = cluster_.leadership.lease();
+    if (lease && unlisted(*lease)) cluster_.leadership.Reset();
   } else {
     const auto& objects = cluster_.groups.objects(resource);
     for (const ObjectName& name : SortedKeys(objects, unlisted))

@@ -82,9 +82,9 @@ Status Engine::Handle(op::Configure& op) {
   if (config.seed != old.seed) cluster_.jitter = {static_cast<std::uint64_t>(config.seed)};
   cluster_.router.Configure(config.reconcile == ReconcileMode::kHost, config.limits.reconcile_keys);
   if (!config.publish_load) cluster_.publisher.Cancel();
-  if (config.reconcile != old.reconcile || config.scheduler_names != old.scheduler_names) {
-    for (const auto& [key, group] : cluster_.groups.groups()) cluster_.groups.MarkChanged(key);
-  }
+  if (config.lease != old.lease) cluster_.leadership.Reset();
+  if (config.reconcile != old.reconcile || config.scheduler_names != old.scheduler_names)
+    cluster_.groups.MarkAllChanged();
   return {};
 }
 
@@ -94,7 +94,11 @@ Status Engine::Handle(op::Source& op) {
 }
 
 Status Engine::Check(const op::Enqueue& op) const {
-  return closed_ ? Closed() : CheckRoom(cluster_, op);
+  if (closed_) return Closed();
+  if (cluster_.leadership.InTerm()) return CheckRoom(cluster_, op);
+  return Refuse(ErrorCode::kNotLeader,
+                Concat(Quote(cluster_.config.lease.host), " does not hold the Lease ",
+                       cluster_.config.lease.name.ToString()));
 }
 
 Status Engine::Handle(op::Enqueue& op, const Pod* stored) {
@@ -166,7 +170,8 @@ Status Engine::Handle(const op::Metrics& op) {
   const std::int32_t limit = cluster_.config.limits.nodes;
   if (std::ssize(op.measurements) > limit) return OverLimit("nodes", limit);
   cluster_.load.SetMeasurements(op.measurements, cluster_.now);
-  if (cluster_.config.publish_load && !closed_) cluster_.publisher.Review(cluster_.now);
+  if (cluster_.config.publish_load && !closed_ && cluster_.Leads())
+    cluster_.publisher.Review(cluster_.now);
   return {};
 }
 
@@ -228,6 +233,8 @@ Status Engine::Handle(const op::Query& op) {
           [&](Views views) { views.WriteNode(op.name, entry != nullptr ? *entry : unknown); });
   } else if (op.what == kStats) {
     Reply(op.id, [](Views views) { views.WriteStats(); });
+  } else if (op.what == kMetrics) {
+    Reply(op.id, [](Views views) { views.WriteMetrics(); });
   } else {
     Reply(op.id, [&](Views views) { views.WriteList(op); });
   }

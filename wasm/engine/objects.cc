@@ -14,12 +14,15 @@ using json::Reader;
 
 std::optional<Resource> ResourceOf(std::string_view kind, std::string_view api_version,
                                    std::optional<Resource> source) {
-  if (source && (kind.empty() || (api_version.empty() && kind == KindOf(*source)))) return source;
+  if (!source) return FindResource(kind, ApiGroupOf(api_version));
+  const bool in_its_group = api_version.empty() || ApiGroupOf(api_version) == ApiGroupOf(*source);
+  if (kind.empty() || (kind == KindOf(*source) && in_its_group)) return source;
   return FindResource(kind, ApiGroupOf(api_version));
 }
 
 Object ReadAs(Reader& in, Resource resource, bool deleted, std::string_view& version) {
   if (resource == Resource::kNodes) return ReadNode(in, version);
+  if (resource == Resource::kLeases) return ReadLease(in, version);
   if (resource != Resource::kPods) return ReadGroupObject(in, resource, version);
   Pod pod = ReadPod(in, version);
   in.Require(deleted || !pod.ref.uid.empty(), "metadata.uid");
@@ -57,17 +60,10 @@ Object ReadObject(Reader& in, std::optional<Resource> source, bool deleted,
 
 WatchError ReadWatchError(Reader& in) {
   WatchError error;
-  const auto read_cause = [&] {
-    in.Member("reason",
-              [&] { error.version_too_large |= in.String() == "ResourceVersionTooLarge"; });
-  };
-  const auto read_details = [&](std::string_view key) {
-    if (key == "retryAfterSeconds") error.retry_after = std::min(in.Int32(0) * kSecond, kHour);
-    else if (key == "causes") in.Array(read_cause);
-  };
+  const auto read_pause = [&] { error.retry_after = std::min(in.Int32(0) * kSecond, kHour); };
   in.Object([&](std::string_view key) {
     if (key == "code") error.code = in.Int32(0);
-    else if (key == "details") in.Object(read_details);
+    else if (key == "details") in.Member("retryAfterSeconds", read_pause);
   });
   return error;
 }

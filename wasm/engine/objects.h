@@ -11,11 +11,12 @@
 #include "groups/group_object.h"
 #include "load/node.h"
 #include "pods/pod.h"
+#include "watch/leadership.h"
 
 namespace muster {
 
 // An object of a kind that the module does not read is a monostate.
-using Object = std::variant<std::monostate, Pod, Node, GroupObject>;
+using Object = std::variant<std::monostate, Pod, Node, GroupObject, Lease>;
 
 enum class EventType : std::uint8_t { kAdded, kModified, kDeleted, kBookmark, kError };
 constexpr auto EnumNames(EventType) {
@@ -26,7 +27,6 @@ constexpr auto EnumNames(EventType) {
 struct WatchError {
   std::int32_t code = 0;
   std::optional<Millis> retry_after;
-  bool version_too_large = false;
 };
 
 struct Event {

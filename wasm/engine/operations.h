@@ -131,9 +131,19 @@ struct Reconciled {
   bool ok = false;
 };
 
-enum class Topic : std::uint8_t { kGroup, kPod, kNode, kStats, kGroups, kPods, kNodes, kCalls };
+enum class Topic : std::uint8_t {
+  kGroup,
+  kPod,
+  kNode,
+  kStats,
+  kGroups,
+  kPods,
+  kNodes,
+  kCalls,
+  kMetrics
+};
 constexpr auto EnumNames(Topic) {
-  return Names("group", "pod", "node", "stats", "groups", "pods", "nodes", "calls");
+  return Names("group", "pod", "node", "stats", "groups", "pods", "nodes", "calls", "metrics");
 }
 
 struct Query {

@@ -42,13 +42,13 @@ void Reporter::OnPatchFailed(const Symbol& uid) {
 }
 
 void Reporter::RunDue() {
-  if (!cluster_.Synced()) return;
+  if (!cluster_.InCharge()) return;
   while (const auto key = cluster_.gangs.PopWake(cluster_.now)) Wake(*key);
   while (const auto due = schedule_.PopDue(cluster_.now)) WriteReport(due->key, due->report);
 }
 
 Millis Reporter::NextDue() const {
-  return cluster_.Synced() ? std::min(schedule_.NextDue(), cluster_.gangs.NextWake()) : kNever;
+  return cluster_.InCharge() ? std::min(schedule_.NextDue(), cluster_.gangs.NextWake()) : kNever;
 }
 
 void Reporter::WriteReport(const GroupKey& key, const Report& report) {

@@ -6,7 +6,7 @@
 namespace muster {
 
 // The module's own writes to a group's members: their GroupReady condition, and the annotation
-// that wakes those who were refused. Nothing is written until every source has been listed.
+// that wakes those who were refused. Nothing is written unless the module is in charge.
 class Reporter {
  public:
   explicit Reporter(Cluster& cluster) : cluster_(cluster) {}

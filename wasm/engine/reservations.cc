@@ -31,7 +31,8 @@ void Reservations::Reserve(const Symbol& id, const PodArgument& pod, const Symbo
   End(uid, superseded);
 
   Reservation& reservation = by_uid_[uid] = {id, pod.ref, node, cluster_.now};
-  if (pod.whole && pod.whole->membership.key.empty() && cluster_.pods.ByUid(uid) == nullptr)
+  const bool needs_no_record = pod.whole && pod.whole->membership.key.empty();
+  if (needs_no_record && cluster_.pods.ByUid(uid) == nullptr && cluster_.Leads())
     return Bind(reservation);
   const Millis timeout = cluster_.config.gang_timeout;
   pod_deadlines_.Set(
@@ -52,13 +53,11 @@ void Reservations::Unreserve(const Symbol& uid, bool hung_up) {
   End(uid, {Outcome::kCancelled, "unreserved", "muster.sched: the reservation was given up"});
 }
 
-void Reservations::CancelAll() {
+void Reservations::CancelAll(const Ending& ending) {
   const auto unreleased = [](const Reservation& reservation) {
     return reservation.step != Step::kBinding;
   };
-  for (const Symbol& uid : SortedKeys(by_uid_, unreleased)) {
-    End(uid, {Outcome::kCancelled, "closed", "the module was closed"});
-  }
+  for (const Symbol& uid : SortedKeys(by_uid_, unreleased)) End(uid, ending);
 }
 
 void Reservations::OnPodChanged(const Cluster::PodChange& change) {
@@ -81,7 +80,7 @@ void Reservations::OnNodeLost(const Symbol& node) {
   }
 }
 
-void Reservations::OnSynced() {
+void Reservations::Resume() {
   const auto waiting = [](const Reservation& reservation) {
     return reservation.step == Step::kAwaitingPod;
   };
@@ -89,8 +88,11 @@ void Reservations::OnSynced() {
 }
 
 void Reservations::OnReleased(const Gangs::Release& release) {
+  Reservation* reservation = Find(by_uid_, release.uid);
+  if (reservation == nullptr) return;
+  waits_.Observe(!release.refusal, cluster_.now - reservation->since);
   if (release.refusal) return End(release.uid, Refused(*release.refusal));
-  if (Reservation* reservation = Find(by_uid_, release.uid)) Bind(*reservation);
+  Bind(*reservation);
 }
 
 // An error for a bound pod would make the scheduler mark a running pod as unscheduled.
@@ -101,7 +103,7 @@ void Reservations::OnBindingEnded(const Symbol& uid, Ending ending) {
 
 void Reservations::RunDue() {
   while (const auto uid = pod_deadlines_.PopDue(cluster_.now))
-    End(*uid, Refused(Refusal::kPodUnknown));
+    End(*uid, Refused(cluster_.Leads() ? Refusal::kPodUnknown : Refusal::kNotLeader));
 }
 
 void Reservations::Advance(Reservation& reservation) {
@@ -110,7 +112,8 @@ void Reservations::Advance(Reservation& reservation) {
   Pod* pod = cluster_.pods.ByUid(uid);
   if (pod == nullptr) return;
   if (const auto refusal = PodObstacle(reservation, *pod)) return End(uid, Refused(*refusal));
-  if (reservation.step == Step::kHeld) return;
+  // A scheduler that has just been elected can be faster than our watch of its Lease.
+  if (reservation.step == Step::kHeld || !cluster_.Leads()) return;
 
   const GroupKey& key = pod->membership.key;
   if (key.empty()) {

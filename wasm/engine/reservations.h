@@ -5,6 +5,7 @@
 
 #include "base/containers.h"
 #include "base/deadlines.h"
+#include "base/histogram.h"
 #include "engine/cluster.h"
 
 namespace muster {
@@ -30,11 +31,13 @@ class Reservations {
   void Reserve(const Symbol& id, const PodArgument& pod, const Symbol& node);
   // Too late for a gang that has been released, or for a binding that has been sent.
   void Unreserve(const Symbol& uid, bool hung_up);
-  void CancelAll();
+  // Those that are being bound end with their bindings.
+  void CancelAll(const Ending& ending);
 
   void OnPodChanged(const Cluster::PodChange& change);
   void OnNodeLost(const Symbol& node);
-  void OnSynced();
+  // The module has come to be in charge.
+  void Resume();
   void OnReleased(const Gangs::Release& release);
   void OnBindingEnded(const Symbol& uid, Ending ending);
 
@@ -45,6 +48,7 @@ class Reservations {
     return Find(by_uid_, uid);
   }
   [[nodiscard]] std::int64_t size() const { return std::ssize(by_uid_); }
+  [[nodiscard]] const DurationsByResult& waits() const { return waits_; }
 
  private:
   friend struct StateFormat;
@@ -62,6 +66,7 @@ class Reservations {
   HashMap<Symbol, Reservation> by_uid_;
   Deadlines<Symbol> pod_deadlines_;
   Deadlines<Symbol> lost_nodes_;
+  DurationsByResult waits_;
 };
 
 constexpr auto EnumNames(Reservations::Step) { return Names("awaitingPod", "held", "binding"); }

@@ -19,6 +19,7 @@ class Views {
   void WritePod(const Pod& pod);
   void WriteNode(const Symbol& name, const LoadTracker::Entry& entry);
   void WriteStats();
+  void WriteMetrics();
   // One page of `groups`, `pods`, `nodes` or `calls`.
   void WriteList(const op::Query& query);
   void WriteScores(const op::Score& request, const Demand& demand);

@@ -21,6 +21,8 @@ std::string_view TextOf(Refusal refusal) {
     case kGroupChanged: return "muster.sched: the pod moved to another group";
     case kNodeUnavailable: return "muster.sched: the node is deleted or cordoned";
     case kBindingElsewhere: return "muster.sched: the pod is being bound to another node";
+    case kNotLeader:
+      return "muster.sched: the Lease does not name the scheduler beside this replica";
   }
   std::unreachable();
 }

@@ -25,11 +25,12 @@ enum class Refusal : std::uint8_t {
   kGroupChanged,
   kNodeUnavailable,
   kBindingElsewhere,
+  kNotLeader,
 };
 constexpr auto EnumNames(Refusal) {
   return Names("invalid_group", "unknown_minimum", "too_few_members", "backing_off",
                "other_gang_first", "gang_timeout", "pod_deleted", "pod_gated", "pod_unknown",
-               "group_changed", "node_unavailable", "binding_elsewhere");
+               "group_changed", "node_unavailable", "binding_elsewhere", "not_leader");
 }
 
 // The text for the scheduler. It has no counts or times: the scheduler writes each new text to

@@ -1,6 +1,5 @@
 #include "groups/group.h"
 
-#include <charconv>
 #include <optional>
 
 namespace muster {
@@ -28,10 +27,8 @@ bool ShowsCompletion(const Pod& pod) {
 }
 
 std::optional<std::int32_t> ParseCount(std::string_view text) {
-  std::int32_t count = 0;
-  const char* end = text.data() + text.size();
-  const bool whole = std::from_chars(text.data(), end, count).ptr == end;
-  return whole && count > 0 ? std::optional(count) : std::nullopt;
+  const auto count = ParseInteger<std::int32_t>(text);
+  return count > 0 ? count : std::nullopt;
 }
 
 }  // namespace

@@ -67,6 +67,10 @@ void GroupManager::RemoveObject(Resource resource, const ObjectName& name) {
   if (objects_[resource].erase(name) != 0) MarkGroupsNamed(name);
 }
 
+void GroupManager::MarkAllChanged() {
+  for (const auto& [key, group] : groups_) MarkChanged(key);
+}
+
 std::optional<GroupKey> GroupManager::PopChanged() {
   if (changed_.empty()) return std::nullopt;
   return std::move(changed_.extract(changed_.begin()).value());

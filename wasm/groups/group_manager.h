@@ -24,6 +24,7 @@ class GroupManager {
 
   // Asks for the group to be looked at again.
   void MarkChanged(const GroupKey& key) { changed_.insert(key); }
+  void MarkAllChanged();
   // A group whose totals or minimum have changed, or that is gone.
   std::optional<GroupKey> PopChanged();
 

@@ -15,6 +15,10 @@ struct StateFormat {
     f("cpu", s.cpu); f("memory", s.memory); f("extended", s.extended);
   }
   static void Fields(TokenBucket& s, auto&& f) { f("spent", s.spent); f("asOf", s.as_of); }
+  static void Fields(Histogram& s, auto&& f) { f("counts", s.counts); f("sum", s.sum); }
+  static void Fields(DurationsByResult& s, auto&& f) {
+    f("success", s.success); f("error", s.error);
+  }
 
   // Pods.
   static void Fields(Demand& s, auto&& f) {
@@ -131,12 +135,11 @@ struct StateFormat {
   }
   static void Fields(PodCalls::Call& s, auto&& f) {
     f("caller", s.ticket.caller); f("id", s.ticket.id); f("notBefore", s.not_before);
-    f("retries", s.retries); f("maybeStored", s.maybe_stored);
+    f("firstSent", s.first_sent); f("retries", s.retries); f("maybeStored", s.maybe_stored);
   }
   static void Fields(PodCalls::Patch& s, auto&& f) {
     Fields(static_cast<PodCalls::Call&>(s), f);
-    f("wanted", s.wanted); f("sent", s.sent); f("firstSent", s.first_sent);
-    f("beforeBinding", s.before_binding);
+    f("wanted", s.wanted); f("sent", s.sent); f("beforeBinding", s.before_binding);
   }
   static void Fields(PodCalls::Binding& s, auto&& f) {
     Fields(static_cast<PodCalls::Call&>(s), f);
@@ -155,7 +158,7 @@ struct StateFormat {
   static void Fields(CallQueue& s, auto&& f) {
     f("timers", s.timers_); f("bindingsInARow", s.bindings_in_a_row_); f("pending", s.pending_);
     f("accepted", s.counters_.accepted); f("ended", s.counters_.ended);
-    f("retries", s.counters_.retries);
+    f("executions", s.counters_.executions); f("retries", s.counters_.retries);
   }
   static void Fields(Throttle::Flight& s, auto&& f) {
     f("subject", s.subject); f("forNode", s.for_node); f("sent", s.sent);
@@ -171,6 +174,13 @@ struct StateFormat {
     f("failing", s.failing); f("failures", s.failures); f("watchBegan", s.watch_began);
     f("lastHeard", s.last_heard);
   }
+  static void Fields(Lease& s, auto&& f) {
+    Fields(s.name, f);
+    f("holder", s.holder); f("duration", s.duration); f("renewed", s.renewed);
+    f("listing", s.last_listing);
+  }
+  static void Fields(Leadership& s, auto&& f) { f("lease", s.lease_); f("heard", s.heard_); }
+  static void Fields(LeaseSettings& s, auto&& f) { Fields(s.name, f); f("holder", s.host); }
   static void Fields(ScoringSettings& s, auto&& f) {
     f("formula", s.formula); f("target", s.target_utilization);
     f("defaultCpu", s.default_cpu_request); f("multiplier", s.request_multiplier);
@@ -186,7 +196,7 @@ struct StateFormat {
     f("qps", s.throttle.rate.per_second); f("burst", s.throttle.rate.burst);
     f("maxInFlight", s.throttle.max_in_flight); f("requestTimeout", s.throttle.timeout);
     f("seed", s.seed); f("reconcile", s.reconcile); f("gangTimeout", s.gang_timeout);
-    f("schedulerNames", s.scheduler_names); f("sources", s.sources);
+    f("schedulerNames", s.scheduler_names); f("sources", s.sources); f("lease", s.lease);
     f("publishLoad", s.publish_load); f("scoring", s.scoring); f("limits", s.limits);
   }
   static void Fields(Engine& s, auto&& f) {
@@ -197,7 +207,8 @@ struct StateFormat {
     f("throttle", s.throttle_); f("reservations", s.reservations_.by_uid_);
     f("podDeadlines", s.reservations_.pod_deadlines_); f("lostNodes", s.reservations_.lost_nodes_);
     f("reports", s.reporter_.schedule_.entries_); f("reportsDue", s.reporter_.schedule_.due_);
-    f("liveIds", s.live_ids_); f("wasSynced", s.was_synced_); f("closed", s.closed_);
+    f("liveIds", s.live_ids_); f("wasSynced", s.was_in_charge_); f("closed", s.closed_);
+    f("leadership", c.leadership); f("gangWaits", s.reservations_.waits_);
   }
   // clang-format on
 

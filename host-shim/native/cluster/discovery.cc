@@ -43,7 +43,7 @@ class Discovery : public std::enable_shared_from_this<Discovery> {
     const auto read_version = [&] {
       const std::string_view version = in.String();
       const auto is_ours = [&](Resource resource) {
-        return ApiGroupOf(resource) == ApiGroupOf(version);
+        return IsGroupResource(resource) && ApiGroupOf(resource) == ApiGroupOf(version);
       };
       if (version.contains('/') && IsQualifiedName(version) &&
           std::ranges::any_of(AllOf<Resource>(), is_ours)) {

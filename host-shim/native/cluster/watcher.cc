@@ -43,11 +43,10 @@ void Watcher::Follow(const OutputLine& cursor) {
 }
 
 void Watcher::List(const std::string& continue_token) {
-  const std::string query =
-      Concat("?limit=", page_size_,
-             continue_token.empty() ? "" : "&continue=" + UrlEscape(continue_token));
+  const std::string query = Concat(
+      "limit=", page_size_, continue_token.empty() ? "" : "&continue=" + UrlEscape(continue_token));
   transfer_ =
-      api_.Start({.path = path_ + query}, [this, continue_token](const HttpResponse& response) {
+      api_.Start({.path = PathWith(query)}, [this, continue_token](const HttpResponse& response) {
         has_listed_ = has_listed_ || response.ok();
         if (!response.too_large || page_size_ == 1)
           return EndRead("list", continue_token, response);
@@ -58,12 +57,13 @@ void Watcher::List(const std::string& continue_token) {
 
 void Watcher::Watch(const std::string& resource_version) {
   watching_ = true;
-  transfer_ = api_.Start(
-      {.path = Concat(path_, "?watch=true&allowWatchBookmarks=true&timeoutSeconds=",
-                      kWatchLength / kSecond, "&resourceVersion=", UrlEscape(resource_version)),
-       .timeout = kWatchLength + kWatchGrace,
-       .on_part = [this](std::string_view bytes) { OnWatchBytes(bytes); }},
-      [this](const HttpResponse& response) { EndRead("watch", {}, response); });
+  transfer_ =
+      api_.Start({.path = PathWith(Concat(
+                      "watch=true&allowWatchBookmarks=true&timeoutSeconds=", kWatchLength / kSecond,
+                      "&resourceVersion=", UrlEscape(resource_version))),
+                  .timeout = kWatchLength + kWatchGrace,
+                  .on_part = [this](std::string_view bytes) { OnWatchBytes(bytes); }},
+                 [this](const HttpResponse& response) { EndRead("watch", {}, response); });
 }
 
 void Watcher::OnWatchBytes(std::string_view bytes) {
@@ -92,6 +92,10 @@ void Watcher::EndRead(std::string_view phase, std::string_view continue_token,
     out.FieldIfSet("retryAfterMs", response.retry_after);
   };
   host_.Send(Label(phase, outcome), response.ok() ? std::string_view(response.body) : "");
+}
+
+std::string Watcher::PathWith(std::string_view query) const {
+  return Concat(path_, path_.contains('?') ? "&" : "?", query);
 }
 
 std::string Watcher::Label(std::string_view phase, const Host::Fields& more) const {

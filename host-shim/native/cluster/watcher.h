@@ -17,6 +17,7 @@ class Watcher {
   // Hears of each read that fails, before the module does.
   using FailureHandler = std::function<void(Watcher&, const HttpResponse&)>;
 
+  // `path` may end in a query, to select objects.
   Watcher(EventLoop& loop, Host& host, HttpClient& api, Resource resource, std::string path,
           FailureHandler on_failure);
   ~Watcher() { Stop(); }
@@ -36,6 +37,7 @@ class Watcher {
   void OnWatchBytes(std::string_view bytes);
   void EndRead(std::string_view phase, std::string_view continue_token,
                const HttpResponse& response);
+  [[nodiscard]] std::string PathWith(std::string_view query) const;
   [[nodiscard]] std::string Label(std::string_view phase, const Host::Fields& more = nullptr) const;
 
   Host& host_;

@@ -11,7 +11,6 @@ namespace {
 
 constexpr Millis kDiscoveryInterval = 10 * kSecond;
 
-bool IsCore(Resource resource) { return ApiGroupOf(resource).empty(); }
 bool IsRefusal(const HttpResponse& response) {
   return response.status == 401 || response.status == 403;
 }
@@ -21,8 +20,12 @@ bool IsOverload(const HttpResponse& response) {
 
 }  // namespace
 
-Watches::Watches(EventLoop& loop, Host& host, HttpClient& api, Action on_synced)
-    : loop_(loop), host_(host), api_(api), on_synced_(std::move(on_synced)) {
+Watches::Watches(EventLoop& loop, Host& host, HttpClient& api, ObjectName lease, Action on_synced)
+    : loop_(loop),
+      host_(host),
+      api_(api),
+      lease_(std::move(lease)),
+      on_synced_(std::move(on_synced)) {
   // A gang whose group object is not listed yet has an unknown minimum, and so holds nothing.
   host_.Configure([](json::Writer& out) { out.Key("sources").Raw(R"(["pods","nodes"])"); });
   host_.Subscribe("cursor", [this](const OutputLine& cursor) { OnCursor(cursor); });
@@ -50,6 +53,12 @@ void Watches::OnDiscovered(const OfferedResources& offered, const HttpResponse* 
     for (const auto& [resource, path] : offered) awaited_.insert(resource);
     Add(Resource::kPods, "/api/v1/pods");
     Add(Resource::kNodes, "/api/v1/nodes");
+    if (!lease_.name.empty()) {
+      awaited_.insert(Resource::kLeases);
+      // With this selector, a role that names the one Lease is enough.
+      Add(Resource::kLeases, Concat("/apis/coordination.k8s.io/v1/namespaces/", lease_.ns,
+                                    "/leases?fieldSelector=metadata.name%3D", lease_.name));
+    }
   }
   for (const Resource resource : AllOf<Resource>()) {
     const auto path = offered.find(resource);
@@ -58,7 +67,7 @@ void Watches::OnDiscovered(const OfferedResources& offered, const HttpResponse* 
     if (path != offered.end()) {
       if (!watched || (problem == nullptr && watcher->second->path() != path->second))
         Add(resource, path->second);
-    } else if (watched && problem == nullptr && !IsCore(resource)) {
+    } else if (watched && problem == nullptr && IsGroupResource(resource)) {
       Remove(resource);
     }
   }
@@ -101,10 +110,10 @@ void Watches::OnFailure(Watcher& watcher, const HttpResponse& response) {
              api_.url(), ": ", response.Problem());
   const bool hopeless =
       watcher.has_listed() ? IsRefusal(response) && !watcher.has_watched() : !IsOverload(response);
-  if (hopeless && IsCore(resource)) throw Failure(problem);
+  if (hopeless && !IsGroupResource(resource)) throw Failure(problem);
   if (response.status != 410)
     Log(failing_.insert(resource).second ? Level::kWarn : Level::kDebug, problem);
-  if (!IsCore(resource)) StopAwaiting(resource);
+  if (IsGroupResource(resource)) StopAwaiting(resource);
 }
 
 void Watches::StopAwaiting(Resource resource) {

@@ -6,15 +6,18 @@
 
 #include "cluster/discovery.h"
 #include "cluster/watcher.h"
+#include "kube/names.h"
 
 namespace muster::shim {
 
-// Keeps a watcher on pods, on nodes, and on each group resource for as long as the server offers
-// it. A server that cannot be reached or refuses us at the start is a Failure; later it is retried.
+// Keeps a watcher on pods, on nodes, on the scheduler's Lease, and on each group resource for as
+// long as the server offers it. A server that cannot be reached or refuses us at the start is a
+// Failure; later it is retried.
 class Watches {
  public:
-  // `on_synced` runs once, when everything offered at the start has been listed.
-  Watches(EventLoop& loop, Host& host, HttpClient& api, Action on_synced);
+  // `on_synced` runs once, when everything offered at the start has been listed. `lease` may be
+  // empty.
+  Watches(EventLoop& loop, Host& host, HttpClient& api, ObjectName lease, Action on_synced);
 
   // Whether pods and nodes have been listed at least once.
   [[nodiscard]] bool synced() const { return !on_synced_; }
@@ -31,6 +34,7 @@ class Watches {
   EventLoop& loop_;
   Host& host_;
   HttpClient& api_;
+  ObjectName lease_;
   Action on_synced_;
   Timer next_discovery_{loop_};
   std::map<Resource, std::unique_ptr<Watcher>> watchers_;

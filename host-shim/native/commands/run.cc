@@ -1,6 +1,7 @@
 #include "commands/run.h"
 
 #include <sys/resource.h>
+#include <sys/utsname.h>
 
 #include <csignal>
 #include <utility>
@@ -34,12 +35,36 @@ void ApplySettingsFile(Host& host, const std::string& file) {
   if (json::Reader(text).Peek() == 0) return;
   if (const auto checked = Embeddable(text); !checked)
     throw Failure(file, ": ", checked.error().Message());
+  json::Reader(text).Member("lease", [&] {
+    throw Failure(file, ": name the Lease with --lease, so that it is watched");
+  });
   // The text keeps its lines, so that an error can point into the file.
   const std::string operation = Concat(R"({"op":"configure","config":)", text, "}");
   host.Send(operation, {}, [&](const OutputLine& error) {
     throw Failure(file, ", line ", error.line, ": ", error.message);
   });
   host.RememberConfiguration(operation);
+}
+
+ObjectName LeaseName(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string_view::npos) return {};
+  return {Symbol(text.substr(0, slash)), Symbol(text.substr(slash + 1))};
+}
+
+std::string HostName() {
+  utsname system{};
+  ::uname(&system);
+  return system.nodename;
+}
+
+void WriteLease(json::Writer& out, const RunOptions& options) {
+  const ObjectName lease = LeaseName(options.lease);
+  out.Object([&] {
+    out.Field("namespace", lease.ns);
+    out.Field("name", lease.name);
+    out.Field("holder", options.lease_holder.empty() ? HostName() : options.lease_holder);
+  });
 }
 
 void Configure(Host& host, const RunOptions& options) {
@@ -51,6 +76,7 @@ void Configure(Host& host, const RunOptions& options) {
     out.FieldIfSet("qps", options.qps);
     out.FieldIfSet("burst", options.burst);
     out.Field("publishLoad", options.publish_load);
+    if (!options.lease.empty()) WriteLease(out.Key("lease"), options);
     if (options.scheduler_names.empty()) return;
     out.Key("schedulerNames").Array([&] {
       for (const std::string& name : options.scheduler_names) out.Value(name);
@@ -76,7 +102,7 @@ class Runner {
           [this](const auto& call) { ServeMonitoring(host_, call); });
     }
     ChooseLoadSource();
-    watches_.emplace(loop_, host_, api_, [this] { OnSynced(); });
+    watches_.emplace(loop_, host_, api_, LeaseName(options.lease), [this] { OnSynced(); });
     loop_.OnTermination([this] { draining_ ? Finish() : Drain(); });
   }
 

@@ -20,6 +20,9 @@ struct RunOptions {
   Recorder::Options recording;
   Millis drain_timeout = 20 * kSecond;
 
+  std::string lease;  // NAMESPACE/NAME.
+  std::string lease_holder;
+
   std::string load_watcher;  // A URL.
   bool metrics_server = false;
   Millis load_interval = 30 * kSecond;

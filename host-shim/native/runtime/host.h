@@ -55,6 +55,7 @@ class Host {
 
   [[nodiscard]] bool running() const { return module_ != nullptr; }
   [[nodiscard]] std::int64_t restarts() const { return restarts_; }
+  [[nodiscard]] std::size_t MemoryBytes() const { return running() ? module_->MemoryBytes() : 0; }
 
  private:
   struct Pending {

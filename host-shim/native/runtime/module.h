@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <expected>
 #include <initializer_list>
 #include <string>
@@ -16,6 +17,8 @@ class Module {
   // says why the instance is lost.
   virtual std::expected<std::string_view, std::string> Call(
       std::initializer_list<std::string_view> parts) = 0;
+
+  [[nodiscard]] virtual std::size_t MemoryBytes() = 0;
 };
 
 }  // namespace muster::shim

@@ -129,6 +129,8 @@ class Reactor final : public Module {
     }
   }
 
+  std::size_t MemoryBytes() override { return memory_.data(guest_.store()).size(); }
+
  private:
   // The module is not trusted to give addresses within its memory.
   char* Region(std::uint32_t address, std::uint32_t size) {

@@ -11,13 +11,9 @@ namespace {
 Stats ParseStats(std::string_view value) {
   Stats stats;
   json::Reader in(value);
-  const auto read_number = [&](std::string name) {
-    if (IsDigit(in.Peek())) stats.numbers[std::move(name)] = in.Integer(0, kNever);
-  };
   in.Object([&](std::string_view key) {
     if (key == "ready") stats.ready = in.Bool();
-    else if (in.Peek() != '{') read_number(std::string(key));
-    else in.Object([&](std::string_view member) { read_number(Concat(key, ".", member)); });
+    else if (IsDigit(in.Peek())) stats.numbers[std::string(key)] = in.Integer(0, kNever);
   });
   return stats;
 }

@@ -12,7 +12,6 @@ namespace muster::shim {
 // The module's reply to the query `stats`. Everything is 0 while there is no module.
 struct Stats {
   bool ready = false;
-  // By field, or by "field.member" for the counts within an object.
   std::map<std::string, std::int64_t> numbers;
 
   [[nodiscard]] std::int64_t operator[](const std::string& name) const {
