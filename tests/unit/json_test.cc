@@ -1,104 +1,88 @@
-#include "support/json.h"
+#include <catch2/catch_test_macros.hpp>
 
-#include <random>
-
-#include "json/reader.h"
+#include "fuzz/json/differential.h"
+#include "fuzz/json/documents.h"
+#include "json/scan.h"
 #include "json/writer.h"
 
 namespace muster::test {
 namespace {
 
-// Recursive, but the documents are at most five deep.
-Json ReadWhole(json::Reader& in) {
-  Json value;
-  switch (in.Peek()) {
-    case '{':
-      value = Json::object();
-      in.Object([&](std::string_view key) { value[std::string(key)] = ReadWhole(in); });
-      return value;
-    case '[':
-      value = Json::array();
-      in.Array([&] { value.push_back(ReadWhole(in)); });
-      return value;
-    case '"': return in.String();
-    case 't':
-    case 'f': return in.Bool();
-    case 'n': in.Skip(); return value;
-    default: return in.Number(-1.8e307 * 9, 1.8e307 * 9);
-  }
+// Two blocks of skipping, and a little more.
+constexpr std::size_t kShifts = 130;
+
+fuzz::Findings Checked(const std::string& text) {
+  CAPTURE(text);
+  fuzz::Findings findings;
+  REQUIRE_NOTHROW(findings = fuzz::CheckJson(text));
+  return findings;
 }
 
-// Documents full of what could mislead a scanner: quotes, runs of backslashes, brackets in strings.
-class Documents {
- public:
-  Json Value(int depth) {
-    const std::size_t kind = Below(depth == 0 ? 3 : 6);
-    if (kind == 0) return Text();
-    if (kind == 1) return static_cast<double>(Below(2000)) / 8 - 100;
-    if (kind == 2) return Below(2) == 0;
-    Json nested = kind == 3 ? Json::array() : Json::object();
-    for (std::size_t left = Below(5); left > 0; --left) {
-      (kind == 3 ? nested.emplace_back() : nested[Text()]) = Value(depth - 1);
+TEST_CASE("Both readers read what nlohmann/json reads", "[json]") {
+  fuzz::Documents documents;
+  for (int i = 0; i < 600; ++i) REQUIRE(Checked(documents.Value(3)).whole.error.empty());
+}
+
+TEST_CASE("Both readers refuse the damaged documents that nlohmann/json refuses", "[json]") {
+  fuzz::Documents documents;
+  int refused = 0;
+  for (int i = 0; i < 2000; ++i)
+    refused += Checked(documents.Damaged(documents.Value(2))).whole.error.empty() ? 0 : 1;
+  CHECK(refused > 1000);
+  CHECK(refused < 1900);
+}
+
+TEST_CASE("Both readers skip a value to its end, however it lies in the blocks", "[json]") {
+  fuzz::Documents documents;
+  for (int i = 0; i < 8; ++i) {
+    const std::string value = documents.Value(2);
+    for (std::size_t shift = 0; shift < kShifts; ++shift) {
+      const std::string text = Concat(std::string(shift % 17, ' '), "[", std::string(shift, ' '),
+                                      value, R"(,"\"]"])");
+      const auto skip = Checked(text + (shift % 2 == 0 ? "" : R"(,"]}\"" ])")).skip;
+      REQUIRE(skip.error.empty());
+      REQUIRE(skip.end == text.size());
     }
-    return nested;
-  }
-
-  std::string Text() {
-    static const std::vector<std::string> parts = {
-        "\\",   "\\\\\\", "\"", "{",      "]",  "\n",
-        "\x01", "<",      "é",  "\u2028", "😀", "plain text, long enough for a block"};
-    std::string text;
-    for (std::size_t left = Below(6); left > 0; --left) text += parts[Below(parts.size())];
-    return text;
-  }
-
-  std::string Dump(const Json& value) {
-    return value.dump(Below(2) == 0 ? -1 : 1, ' ', Below(2) == 0);
-  }
-  std::size_t Below(std::size_t bound) { return random_() % bound; }
-
- private:
-  std::mt19937 random_{1};
-};
-
-TEST_CASE(
-    "The reader agrees with nlohmann/json on what it reads, and on where a skipped value ends") {
-  Documents documents;
-  for (int i = 0; i < 1500; ++i) {
-    const Json value = documents.Value(4);
-    const std::string text = documents.Dump(value);
-    CAPTURE(text);
-    json::Reader in(text);
-    REQUIRE(ReadWhole(in) == value);
-    REQUIRE(in.ok());
-    const std::string followed = text + R"( ,"]}\"" )";
-    REQUIRE(json::Reader(followed).Skip() == text);
   }
 }
 
-TEST_CASE("The reader refuses exactly the damaged documents that nlohmann/json refuses") {
-  Documents documents;
-  constexpr std::string_view kDamage = "\"\\{}[],:0-.eEud \n\x80\xC0\xED\xF4";
-  for (int i = 0; i < 3000; ++i) {
-    std::string text = documents.Dump(documents.Value(2));
-    text[documents.Below(text.size())] = kDamage[documents.Below(kDamage.size())];
-    CAPTURE(text);
-    json::Reader in(text);
-    ReadWhole(in);
-    in.ExpectEnd();
-    REQUIRE(in.ok() == Json::accept(text));
-  }
-}
-
-TEST_CASE("A run of backslashes is followed across a block's edge") {
-  for (std::size_t padding = 50; padding < 70; ++padding) {
-    for (std::size_t run = 0; run < 70; ++run) {
-      const std::string text =
-          Json::array(
-              {std::string(padding, 'x') + std::string(run, '\\') + "\"]", std::string(run, '\\')})
-              .dump();
-      REQUIRE(json::Reader(text + "]").Skip().size() == text.size());
+TEST_CASE("Both readers follow a run of backslashes across a block's edge", "[json]") {
+  for (std::size_t shift = 0; shift < kShifts; ++shift) {
+    for (const std::size_t run : {1U, 2U, 3U, 4U, 15U, 16U, 63U, 64U, 65U, 128U, 129U}) {
+      // An odd run escapes the quote, so that the first bracket is within the string.
+      const std::string start = Concat("[\"", std::string(shift, 'x'), std::string(run, '\\'));
+      const auto skip = Checked(start + R"("]"])").skip;
+      REQUIRE(skip.error.empty());
+      REQUIRE(skip.end == start.size() + (run % 2 == 0 ? 2 : 4));
     }
+  }
+}
+
+TEST_CASE("Both readers find what ends a string's plain text, at any place", "[json]") {
+  for (std::size_t shift = 0; shift < 70; ++shift) {
+    const std::string start = '"' + std::string(shift, 'x');
+    for (const char* rest : {"\"", "\\n\"", "é and some more plain text\""})
+      REQUIRE(Checked(start + rest).whole.error.empty());
+    for (const char* rest : {"", "\\", "\x1F and some more plain text\"", "\x80\"", "\xC3"})
+      REQUIRE_FALSE(Checked(start + rest).whole.error.empty());
+  }
+}
+
+TEST_CASE("Both readers refuse to skip what is not balanced", "[json]") {
+  for (std::size_t shift = 0; shift < kShifts; ++shift) {
+    for (const char* rest : {"", "}", "[]", "{]}", "[}]", "\"]", R"("\"])", "\"\n\"]", "\"\\\n\"]"})
+      REQUIRE_FALSE(Checked("[" + std::string(shift, ' ') + rest).skip.error.empty());
+  }
+  const auto nested = [](std::size_t n) { return std::string(n, '[') + std::string(n, ']'); };
+  CHECK(Checked(nested(json::kMaxDepth)).skip.error.empty());
+  CHECK_FALSE(Checked(nested(json::kMaxDepth + 1)).skip.error.empty());
+}
+
+TEST_CASE("Both readers take no other byte for a bracket, a quote or white space", "[json]") {
+  for (int byte = 0; byte < 256; ++byte) {
+    const std::string one(1, static_cast<char>(byte));
+    for (const std::string& text : {"[" + one + "]", "[\"" + one + "\"]"})
+      Checked(text + std::string(64, ' '));
   }
 }
 

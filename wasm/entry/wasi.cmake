@@ -17,3 +17,5 @@ muster_add_module(muster
   OPTIONS -mexec-model=reactor)
 
 muster_add_module(muster-stdio SOURCES entry/stdio.cc)
+
+include("${PROJECT_SOURCE_DIR}/tests/fuzz/json/probe_module.cmake" OPTIONAL)
