@@ -15,7 +15,10 @@ std::filesystem::path ModulePath(std::string_view name) {
   return std::filesystem::path(MUSTER_DIST_DIR) / "share/muster" / name;
 }
 
-std::string ProgramPath() { return MUSTER_DIST_DIR "/bin/muster-sanitized"; }
+std::string ProgramPath() {
+  return __has_feature(address_sanitizer) ? MUSTER_DIST_DIR "/bin/muster-sanitized"
+                                          : MUSTER_DIST_DIR "/bin/muster";
+}
 
 Scratch::Scratch() {
   std::string pattern = std::filesystem::temp_directory_path() / "muster-test-XXXXXX";

@@ -8,7 +8,7 @@ namespace muster::test {
 
 std::filesystem::path SourcePath(std::string_view name);
 std::filesystem::path ModulePath(std::string_view name);
-// The shim, built with sanitizers.
+// The shim, built as this program is: with sanitizers for a test, and without for a benchmark.
 std::string ProgramPath();
 
 // A temporary folder, removed with everything in it.
