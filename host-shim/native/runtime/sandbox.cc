@@ -17,11 +17,16 @@
 namespace muster::shim {
 namespace {
 
+// A deadline counts epochs, not time, so a process that was suspended does not overrun it.
 constexpr Millis kEpochLength = 50;
+constexpr std::int64_t kLargestTable = 100'000;
 
 wasmtime::Engine MakeEngine() {
   wasmtime::Config config;
   config.epoch_interruption(true);
+  // Shared memory and a collected heap would both come on top of the memory cap.
+  config.wasm_threads(false);
+  config.wasm_gc(false);
   return wasmtime::Engine(std::move(config));
 }
 
@@ -44,7 +49,7 @@ wasmtime::Module Compile(wasmtime::Engine& engine, const std::filesystem::path& 
   std::string wasm = ReadFile(path);
   const CodeCache cache(wasm);
   if (auto cached = cache.Load()) {
-    // wasmtime refuses code from another version of itself, or for another processor.
+    // wasmtime refuses code from another version, configuration or processor.
     if (auto module = wasmtime::Module::deserialize(engine, Bytes(*cached))) return module.ok();
   }
   auto module = OrThrow(wasmtime::Module::compile(engine, Bytes(wasm)),
@@ -60,13 +65,15 @@ wasmtime::Module Compile(wasmtime::Engine& engine, const std::filesystem::path& 
 class Guest {
  public:
   Guest(wasmtime::Engine& engine, const wasmtime::Module& module, std::int64_t memory_bytes,
-        Millis deadline, wasmtime::WasiConfig wasi)
+        Millis deadline, std::optional<wasmtime::WasiConfig> wasi)
       : store_(engine), epochs_(static_cast<std::uint64_t>(deadline / kEpochLength) + 2) {
-    wasi.inherit_stderr();
-    store_.limiter(memory_bytes, -1, -1, -1, -1);
-    OrThrow(store_.context().set_wasi(std::move(wasi)), "cannot set up WASI");
+    // The sizes apply to each memory and each table, so their numbers need a limit too.
+    store_.limiter(memory_bytes, kLargestTable, /*instances=*/1, /*tables=*/1, /*memories=*/1);
     wasmtime::Linker linker(engine);
-    OrThrow(linker.define_wasi(), "cannot set up WASI");
+    if (wasi) {
+      OrThrow(store_.context().set_wasi(std::move(*wasi)), "cannot set up WASI");
+      OrThrow(linker.define_wasi(), "cannot set up WASI");
+    }
     RenewDeadline();
     instance_ = OrThrow(linker.instantiate(store_, module), "cannot start the module");
   }
@@ -176,10 +183,11 @@ Sandbox::Sandbox(const std::filesystem::path& wasm, SandboxLimits limits)
     : parts_(std::make_unique<Parts>(wasm, limits)) {}
 Sandbox::~Sandbox() = default;
 
+// It gets no WASI, because the deadline cannot interrupt a call that sleeps in the host.
 std::unique_ptr<Module> Sandbox::Instantiate() const {
   const SandboxLimits& limits = parts_->limits;
-  return std::make_unique<Reactor>(
-      Guest(parts_->engine, parts_->module, limits.memory_bytes, limits.call_deadline, {}));
+  return std::make_unique<Reactor>(Guest(parts_->engine, parts_->module, limits.memory_bytes,
+                                         limits.call_deadline, std::nullopt));
 }
 
 int Sandbox::Run(const Command& command) const {
@@ -189,6 +197,7 @@ int Sandbox::Run(const Command& command) const {
   wasi.argv(arguments);
   wasi.inherit_stdin();
   wasi.inherit_stdout();
+  wasi.inherit_stderr();
   if (!command.input.empty() && !wasi.stdin_file(command.input))
     throw Failure("cannot read ", command.input.string());
   if (!command.output.empty() && !wasi.stdout_file(command.output))
