@@ -56,28 +56,43 @@ Extender::Extender(EventLoop& loop, Host& host) : loop_(loop), host_(host) {
 void Extender::Drain() {
   draining_ = true;
   for (const auto& [number, bind] : std::map(binds_)) Unreserve(bind.request, /*hung_up=*/false);
+  if (host_.running()) return;
+  for (const auto& [number, bind] : std::exchange(binds_, {}))
+    bind.call->Respond(200, kJson, ErrorResult(kStopping));
 }
 
 void Extender::Serve(const Call& call) {
   if (const auto rejection = Screen(*call))
-    return call->RespondText(rejection->status, rejection->cause);
+    return Reject(call, rejection->status, rejection->cause);
   if (call->path() == "/extender/bind") {
     auto request = ParseBindRequest(call->body());
-    if (!request) return call->RespondText(400, request.error().Message());
+    if (!request) return Reject(call, 400, request.error().Message());
     return Bind(call, std::move(*request));
   }
   auto request = ParseNodesRequest(call->body());
-  if (!request) return call->RespondText(400, request.error().Message());
+  if (!request) return Reject(call, 400, request.error().Message());
   if (call->path() == "/extender/filter") return Filter(call, std::move(*request));
   Prioritize(call, *request);
 }
 
+// The scheduler drops the body of any answer but a 200, so only our log can give the cause.
+void Extender::Reject(const Call& call, std::int32_t status, std::string_view cause) {
+  Warn(next_rejection_warning_,
+       Concat("answered ", status, " to ", Shorten(call->path(), 100), ": ", cause));
+  call->RespondText(status, cause);
+}
+
 void Extender::Filter(const Call& call, NodesRequest request) {
+  // The scheduler goes on with the nodes of our answer, and forgets the pods that are on them.
+  if (request.nodes_field == "Nodes" && !std::exchange(has_seen_whole_nodes_, true)) {
+    Log(Level::kWarn, "the scheduler scores all nodes as empty, so GPUs are not packed; ",
+        "set the extender's nodeCacheCapable to true");
+  }
   const std::string pod = std::move(request.pod);
   host_.Ask(
       "admit", [&](json::Writer& out) { out.Key("pod").Raw(pod); },
-      [call, request = std::move(request)](const OutputLine& answer) {
-        if (IsCallersFault(answer)) return call->RespondText(400, answer.message);
+      [this, call, request = std::move(request)](const OutputLine& answer) {
+        if (IsCallersFault(answer)) return Reject(call, 400, answer.message);
         call->Respond(200, kJson,
                       answer.out == "reply" ? FilterResult(request, answer.value)
                                             : ErrorResult(answer.message));
@@ -91,9 +106,9 @@ void Extender::Prioritize(const Call& call, const NodesRequest& request) {
       for (const std::string& node : request.node_names) out.Value(node);
     });
   };
-  host_.Ask("score", fields, [call](const OutputLine& answer) {
+  host_.Ask("score", fields, [this, call](const OutputLine& answer) {
     if (answer.out != "reply")
-      return call->RespondText(IsCallersFault(answer) ? 400 : 503, answer.message);
+      return Reject(call, IsCallersFault(answer) ? 400 : 503, answer.message);
     call->Respond(200, kJson, PriorityList(answer.value));
   });
 }
@@ -115,11 +130,11 @@ void Extender::Reserve(std::int64_t number) {
   };
   host_.Ask("reserve", fields, [this, number](const OutputLine& answer) {
     // The next instance reserves it again. An error now could be for a pod that is bound.
-    if (answer.code == kModuleRestarted) return;
+    if (answer.code == kModuleRestarted && !draining_) return;
     const auto bind = binds_.extract(number);
     if (!bind) return;
     const Call& call = bind.mapped().call;
-    if (IsCallersFault(answer)) return call->RespondText(400, answer.message);
+    if (IsCallersFault(answer)) return Reject(call, 400, answer.message);
     const std::string_view error =
         answer.message.empty() ? std::string_view("muster.sched: a newer call replaced this one")
                                : answer.message;
@@ -131,12 +146,11 @@ void Extender::OnHangUp(std::int64_t number) {
   const auto bind = binds_.extract(number);
   if (!bind) return;
   const auto& [call, request, since] = bind.mapped();
-  if (loop_.Now() >= quiet_until_) {
-    quiet_until_ = loop_.Now() + 10 * kSecond;
-    Log(Level::kWarn, "the scheduler hung up on ", request.ns, "/", request.name, " after ",
-        FormatDuration(loop_.Now() - since),
-        "; unless it was stopped, set the bind extender's httpTimeout above the gang timeout");
-  }
+  Warn(next_hang_up_warning_,
+       Concat(
+           "the scheduler hung up on ", request.ns, "/", request.name, " after ",
+           FormatDuration(loop_.Now() - since),
+           "; unless it was stopped, set the bind extender's httpTimeout above the gang timeout"));
   Unreserve(request, /*hung_up=*/true);
 }
 
@@ -145,6 +159,12 @@ void Extender::Unreserve(const BindRequest& request, bool hung_up) {
     WritePod(out, request);
     out.Field("hungUp", hung_up);
   }));
+}
+
+void Extender::Warn(Millis& quiet_until, std::string_view message) const {
+  if (loop_.Now() < quiet_until) return;
+  quiet_until = loop_.Now() + 10 * kSecond;
+  Log(Level::kWarn, message);
 }
 
 }  // namespace muster::shim

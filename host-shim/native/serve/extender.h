@@ -35,18 +35,23 @@ class Extender {
     Millis since;
   };
 
+  void Reject(const Call& call, std::int32_t status, std::string_view cause);
   void Filter(const Call& call, NodesRequest request);
   void Prioritize(const Call& call, const NodesRequest& request);
   void Bind(const Call& call, BindRequest request);
   void Reserve(std::int64_t number);
   void OnHangUp(std::int64_t number);
   void Unreserve(const BindRequest& request, bool hung_up);
+  // Logs a warning of one kind at most every few seconds.
+  void Warn(Millis& quiet_until, std::string_view message) const;
 
   EventLoop& loop_;
   Host& host_;
   std::map<std::int64_t, HeldBind> binds_;
   std::int64_t last_bind_ = 0;
-  Millis quiet_until_ = 0;
+  Millis next_hang_up_warning_ = 0;
+  Millis next_rejection_warning_ = 0;
+  bool has_seen_whole_nodes_ = false;
   bool draining_ = false;
 };
 
