@@ -27,6 +27,13 @@ struct Figures {
   }
 };
 
+// Of any size: load-watcher also reports energy, in hundredths of a microjoule.
+double ReadPercent(json::Reader& in) {
+  const auto value = json::ParseNumber(in.StringOrNumber());
+  if (!value) in.Fail("must be a number");
+  return std::clamp(value.value_or(0), 0.0, kLargestPercent);
+}
+
 // Nothing for a node that has no metric of CPU or memory.
 std::optional<Sample> ReadWatchedNode(json::Reader& in) {
   Figures cpu;
@@ -34,14 +41,14 @@ std::optional<Sample> ReadWatchedNode(json::Reader& in) {
   const auto read_metric = [&] {
     std::string_view type;
     std::string_view op;
-    double value = 0;
+    std::optional<double> value;
     in.Object([&](std::string_view key) {
       if (key == "type") type = in.String();
       else if (key == "operator") op = in.String();
-      else if (key == "value") value = std::clamp(in.Number(-9e18, 9e18), 0.0, kLargestPercent);
+      else if (key == "value") value = ReadPercent(in);
     });
-    if (type == "CPU") cpu.Add(op, value);
-    if (type == "Memory") memory.Add(op, value);
+    if (value && type == "CPU") cpu.Add(op, *value);
+    if (value && type == "Memory") memory.Add(op, *value);
   };
   in.Member("metrics", [&] { in.Array(read_metric); });
   if (!cpu.any && !memory.any) return std::nullopt;

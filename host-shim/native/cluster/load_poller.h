@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "net/http_client.h"
@@ -17,6 +18,8 @@ class LoadPoller {
 
  private:
   void OnResponse(const HttpResponse& response);
+  // Complains unless some node has a fresh sample. Those before `offset` have none.
+  void CheckNodes(std::int64_t offset, bool any_known);
   void Complain(std::string_view problem);
 
   Host& host_;
@@ -24,7 +27,7 @@ class LoadPoller {
   std::string path_;
   Millis interval_;
   Timer timer_;
-  std::string last_problem_;
+  bool failing_ = false;
 };
 
 }  // namespace muster::shim
