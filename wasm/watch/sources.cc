@@ -59,6 +59,9 @@ void Source::OnWatchEnded(Jitter& jitter, Millis now) {
 }
 
 void Source::OnFailure(bool relist, std::optional<Millis> retry_after, Jitter& jitter, Millis now) {
+  // A proxy that cuts every quiet watch after a while must not lengthen the gaps between them.
+  const bool was_open = !failing && next == NextRead::kWatch && now - watch_began >= kSecond;
+  if (was_open && !relist) failures = 0;
   const Millis pause = relist && failures == 0 ? 0 : jitter.Stretch(kBackoff.After(failures));
   not_before = now + std::max(pause, retry_after.value_or(0));
   watch_began = not_before;

@@ -1,5 +1,6 @@
 #include "cluster/watcher.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "engine/instance.h"
@@ -8,20 +9,20 @@
 namespace muster::shim {
 namespace {
 
-// The server ends each watch after this long. One that it has not ended soon after is dead.
-constexpr Millis kWatchLength = kMinute;
-constexpr Millis kWatchGrace = 15 * kSecond;
+constexpr Millis kShortestGrace = 2 * kSecond;
 constexpr std::size_t kLongestEvent = kMaxInputBytes / 4;
 
 }  // namespace
 
 Watcher::Watcher(EventLoop& loop, Host& host, HttpClient& api, Resource resource, std::string path,
-                 FailureHandler on_failure)
+                 FailureHandler on_failure, Millis watch_timeout)
     : host_(host),
       api_(api),
       resource_(resource),
       path_(std::move(path)),
       on_failure_(std::move(on_failure)),
+      // Rounded up, because the server takes 0 for half an hour or more.
+      watch_seconds_((watch_timeout + kSecond - 1) / kSecond),
       next_read_(loop) {}
 
 void Watcher::Stop() {
@@ -57,17 +58,19 @@ void Watcher::List(const std::string& continue_token) {
 
 void Watcher::Watch(const std::string& resource_version) {
   watching_ = true;
-  transfer_ =
-      api_.Start({.path = PathWith(Concat(
-                      "watch=true&allowWatchBookmarks=true&timeoutSeconds=", kWatchLength / kSecond,
-                      "&resourceVersion=", UrlEscape(resource_version))),
-                  .timeout = kWatchLength + kWatchGrace,
-                  .on_part = [this](std::string_view bytes) { OnWatchBytes(bytes); }},
-                 [this](const HttpResponse& response) { EndRead("watch", {}, response); });
+  const Millis length = watch_seconds_ * kSecond;
+  const std::string query =
+      Concat("watch=true&allowWatchBookmarks=true&timeoutSeconds=", watch_seconds_,
+             "&resourceVersion=", UrlEscape(resource_version));
+  transfer_ = api_.Start({.path = PathWith(query),
+                          .timeout = length + std::max(length / 4, kShortestGrace),
+                          .on_part = [this](std::string_view bytes) { OnWatchBytes(bytes); }},
+                         [this](const HttpResponse& response) { EndRead("watch", {}, response); });
 }
 
 void Watcher::OnWatchBytes(std::string_view bytes) {
   has_watched_ = true;
+  turned_away_ = false;
   const std::size_t whole = bytes.rfind('\n') + 1;
   if (whole == 0 && !bytes.empty()) {
     unfinished_line_ += bytes;
@@ -84,6 +87,7 @@ void Watcher::OnWatchBytes(std::string_view bytes) {
 void Watcher::EndRead(std::string_view phase, std::string_view continue_token,
                       const HttpResponse& response) {
   Stop();
+  turned_away_ = response.status == 403 || response.status == 404;
   if (!response.ok()) on_failure_(*this, response);
   const auto outcome = [&](json::Writer& out) {
     out.FieldIfSet("continue", continue_token);

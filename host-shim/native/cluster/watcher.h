@@ -10,6 +10,8 @@
 
 namespace muster::shim {
 
+inline constexpr Millis kDefaultWatchTimeout = kMinute;
+
 // Lists and watches one resource. It passes the bytes through unparsed, and does what the
 // module's cursor says.
 class Watcher {
@@ -17,9 +19,10 @@ class Watcher {
   // Hears of each read that fails, before the module does.
   using FailureHandler = std::function<void(Watcher&, const HttpResponse&)>;
 
-  // `path` may end in a query, to select objects.
+  // `path` may end in a query, to select objects. The server ends each watch after
+  // `watch_timeout`, and one that it has not ended soon after is dead.
   Watcher(EventLoop& loop, Host& host, HttpClient& api, Resource resource, std::string path,
-          FailureHandler on_failure);
+          FailureHandler on_failure, Millis watch_timeout);
   ~Watcher() { Stop(); }
 
   void Start() { List({}); }
@@ -30,6 +33,8 @@ class Watcher {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] bool has_listed() const { return has_listed_; }
   [[nodiscard]] bool has_watched() const { return has_watched_; }
+  // Whether the server's last word was that the resource is not there, or not for us.
+  [[nodiscard]] bool turned_away() const { return turned_away_; }
 
  private:
   void List(const std::string& continue_token);
@@ -45,6 +50,7 @@ class Watcher {
   Resource resource_;
   std::string path_;
   FailureHandler on_failure_;
+  std::int64_t watch_seconds_;
   Timer next_read_;
   HttpClient::Id transfer_ = 0;
   bool watching_ = false;
@@ -52,6 +58,7 @@ class Watcher {
   std::int32_t page_size_ = 500;
   bool has_listed_ = false;
   bool has_watched_ = false;
+  bool turned_away_ = false;
 };
 
 }  // namespace muster::shim

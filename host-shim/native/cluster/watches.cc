@@ -20,12 +20,14 @@ bool IsOverload(const HttpResponse& response) {
 
 }  // namespace
 
-Watches::Watches(EventLoop& loop, Host& host, HttpClient& api, ObjectName lease, Action on_synced)
+Watches::Watches(EventLoop& loop, Host& host, HttpClient& api, ObjectName lease, Action on_synced,
+                 Millis watch_timeout)
     : loop_(loop),
       host_(host),
       api_(api),
       lease_(std::move(lease)),
-      on_synced_(std::move(on_synced)) {
+      on_synced_(std::move(on_synced)),
+      watch_timeout_(watch_timeout) {
   // A gang whose group object is not listed yet has an unknown minimum, and so holds nothing.
   host_.Configure([](json::Writer& out) { out.Key("sources").Raw(R"(["pods","nodes"])"); });
   host_.Subscribe("cursor", [this](const OutputLine& cursor) { OnCursor(cursor); });
@@ -68,7 +70,8 @@ void Watches::OnDiscovered(const OfferedResources& offered, const HttpResponse* 
       if (!watched || (problem == nullptr && watcher->second->path() != path->second))
         Add(resource, path->second);
     } else if (watched && problem == nullptr && IsGroupResource(resource)) {
-      Remove(resource);
+      // A server that has just started serves its CRDs before discovery names them.
+      if (watcher->second->turned_away()) Remove(resource);
     }
   }
 }
@@ -77,7 +80,8 @@ void Watches::Add(Resource resource, const std::string& path) {
   if (synced()) Log(Level::kInfo, "watching ", NameOf(resource));
   auto& watcher = watchers_[resource] = std::make_unique<Watcher>(
       loop_, host_, api_, resource, path,
-      [this](Watcher& failed, const HttpResponse& response) { OnFailure(failed, response); });
+      [this](Watcher& failed, const HttpResponse& response) { OnFailure(failed, response); },
+      watch_timeout_);
   if (host_.running()) watcher->Start();
 }
 

@@ -17,7 +17,8 @@ class Watches {
  public:
   // `on_synced` runs once, when everything offered at the start has been listed. `lease` may be
   // empty.
-  Watches(EventLoop& loop, Host& host, HttpClient& api, ObjectName lease, Action on_synced);
+  Watches(EventLoop& loop, Host& host, HttpClient& api, ObjectName lease, Action on_synced,
+          Millis watch_timeout = kDefaultWatchTimeout);
 
   // Whether pods and nodes have been listed at least once.
   [[nodiscard]] bool synced() const { return !on_synced_; }
@@ -36,6 +37,7 @@ class Watches {
   HttpClient& api_;
   ObjectName lease_;
   Action on_synced_;
+  Millis watch_timeout_;
   Timer next_discovery_{loop_};
   std::map<Resource, std::unique_ptr<Watcher>> watchers_;
   std::set<Resource> awaited_;
