@@ -1,10 +1,14 @@
 #!/usr/bin/env bash
 # Runs a throwaway etcd and kube-apiserver on loopback, in the folder $1, until it is stopped.
 # It is ready when $1/kubeconfig exists. That has three contexts: admin (a token), certificate (a
-# client certificate) and nobody (a token with no rights).
+# client certificate) and nobody (a token with no rights). Further arguments go to kube-apiserver.
+#
+# For an outage, create $1/outage and kill the process in $1/apiserver.pid. That file goes, and is
+# back once $1/outage has been removed and a new server is ready on the same port.
 set -euo pipefail
 tools=$(cd "$(dirname "$0")/.." && pwd)/.tools/cluster/bin
 cd "$1"
+flags=("${@:2}")
 
 # Below the range from which the kernel picks clients' ports, so that none is taken meanwhile.
 free_port() {
@@ -39,28 +43,35 @@ trap exit TERM INT
 setpriv --pdeathsig KILL "$tools/etcd" --data-dir etcd --unsafe-no-fsync \
   --listen-client-urls "$etcd" --advertise-client-urls "$etcd" --listen-peer-urls "$peer" \
   >etcd.log 2>&1 &
-# There is no kubelet or controller manager, so two admission plugins that wait for them are off.
-setpriv --pdeathsig KILL "$tools/kube-apiserver" --etcd-servers="$etcd" \
-  --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --secure-port="$port" \
-  --tls-cert-file=server.crt --tls-private-key-file=server.key --client-ca-file=ca.crt \
-  --token-auth-file=tokens.csv --authorization-mode=RBAC \
-  --service-account-key-file=ca.crt --service-account-signing-key-file=ca.key \
-  --service-account-issuer=https://localhost --service-cluster-ip-range=10.0.0.0/24 \
-  --endpoint-reconciler-type=none \
-  --disable-admission-plugins=ServiceAccount,TaintNodesByCondition >apiserver.log 2>&1 &
+echo "$etcd" >etcd.url
 
 answers() {
   curl --silent --fail --noproxy '*' --output /dev/null --cacert ca.crt \
     --cert client.crt --key client.key "https://127.0.0.1:$port$1"
 }
-until answers /readyz && answers /api/v1/namespaces/default; do
-  if (($(jobs -rp | wc -l) < 2 || SECONDS > 180)); then
-    echo "The control plane did not start:" >&2
-    tail -n 5 etcd.log apiserver.log >&2
-    exit 1
-  fi
-  sleep 0.2
-done
+start_api_server() {
+  # There is no kubelet or controller manager, so two admission plugins that wait for them are off.
+  setpriv --pdeathsig KILL "$tools/kube-apiserver" --etcd-servers="$etcd" \
+    --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --secure-port="$port" \
+    --tls-cert-file=server.crt --tls-private-key-file=server.key --client-ca-file=ca.crt \
+    --token-auth-file=tokens.csv --authorization-mode=RBAC \
+    --service-account-key-file=ca.crt --service-account-signing-key-file=ca.key \
+    --service-account-issuer=https://localhost --service-cluster-ip-range=10.0.0.0/24 \
+    --endpoint-reconciler-type=none \
+    --disable-admission-plugins=ServiceAccount,TaintNodesByCondition "${flags[@]}" \
+    >>apiserver.log 2>&1 &
+  local pid=$! deadline=$((SECONDS + 180))
+  until answers /readyz && answers /api/v1/namespaces/default; do
+    if (($(jobs -rp | wc -l) < 2 || SECONDS > deadline)); then
+      echo "The control plane did not start:" >&2
+      tail -n 5 etcd.log apiserver.log >&2
+      exit 1
+    fi
+    sleep 0.2
+  done
+  echo "$pid" >apiserver.pid
+}
+start_api_server
 
 cat >kubeconfig.partial <<YAML
 apiVersion: v1
@@ -78,4 +89,10 @@ contexts:
   - { name: nobody, context: { cluster: local, user: nobody } }
 YAML
 mv kubeconfig.partial kubeconfig
-wait -n
+
+until wait -n; do
+  [[ -e outage ]] || exit 1
+  rm apiserver.pid
+  while [[ -e outage ]]; do sleep 0.1; done
+  start_api_server
+done

@@ -17,16 +17,16 @@ shim::HttpRequest PostOf(const std::string& path, const Json& object) {
   return {"POST", path, "application/json", object.dump()};
 }
 
-std::vector<std::string> RunCommand(const ControlPlane& cluster,
-                                    const std::vector<std::string>& flags) {
-  std::vector<std::string> command = {ProgramPath(), "run", "--kubeconfig", cluster.kubeconfig()};
+std::vector<std::string> WithFlags(std::vector<std::string> command,
+                                   const std::vector<std::string>& flags) {
   command.insert(command.end(), flags.begin(), flags.end());
   return command;
 }
 
 }  // namespace
 
-ControlPlane::ControlPlane() : servers_({SourcePath("scripts/control-plane.sh"), scratch_.Path()}) {
+ControlPlane::ControlPlane(const std::vector<std::string>& flags)
+    : servers_(WithFlags({SourcePath("scripts/control-plane.sh"), scratch_.Path()}, flags)) {
   Eventually([&] { return std::filesystem::exists(kubeconfig()) || !servers_.Running(); },
              3 * kMinute);
   if (!std::filesystem::exists(kubeconfig()))
@@ -73,6 +73,8 @@ void ControlPlane::Patch(const std::string& path, const Json& patch) {
   Perform({{"PATCH", path, "application/merge-patch+json", patch.dump()}});
 }
 
+void ControlPlane::Delete(const std::string& path) { Perform({{"DELETE", path}}); }
+
 void ControlPlane::AddNode(const std::string& name, int gpus, const std::string& cpu) {
   Json node = TestNode(name, cpu);
   node["status"]["capacity"]["nvidia.com/gpu"] = node["status"]["allocatable"]["nvidia.com/gpu"] =
@@ -88,12 +90,13 @@ std::vector<TestPod> ControlPlane::Create(std::vector<TestPod> pods) {
   }
   const std::vector<Json> created = Perform(std::move(requests));
   for (std::size_t i = 0; i < pods.size(); ++i)
-    pods[i].json["metadata"]["uid"] = created[i]["metadata"]["uid"];
+    for (const char* key : {"name", "uid"})
+      pods[i].json["metadata"][key] = created[i]["metadata"][key];
   return pods;
 }
 
 void ControlPlane::DeletePods(const std::string& query) {
-  Perform({{"DELETE", kPods + "?gracePeriodSeconds=0&" + query}});
+  Delete(kPods + "?gracePeriodSeconds=0&" + query);
 }
 
 void ControlPlane::DefineResource(const std::string& group, const std::string& version,
@@ -114,6 +117,30 @@ void ControlPlane::DefineResource(const std::string& group, const std::string& v
     return ConditionIn(Get(path + "/" + plural + "." + group), "Established").value("status", "") ==
            "True";
   }));
+}
+
+void ControlPlane::StopApiServer() {
+  const std::string pid_file = scratch_.Path("apiserver.pid");
+  scratch_.Write("outage", "");
+  ::kill(std::stoi(shim::ReadFile(pid_file)), SIGKILL);
+  REQUIRE(Eventually([&] { return !std::filesystem::exists(pid_file); }));
+}
+
+void ControlPlane::StartApiServer() {
+  std::filesystem::remove(scratch_.Path("outage"));
+  REQUIRE(Eventually([&] { return std::filesystem::exists(scratch_.Path("apiserver.pid")); },
+                     3 * kMinute));
+}
+
+void ControlPlane::Compact() {
+  const Json marker =
+      Post("/api/v1/namespaces/ml/configmaps", {{"metadata", {{"generateName", "marker"}}}});
+  std::string etcd;
+  std::ifstream(scratch_.Path("etcd.url")) >> etcd;
+  const Ran ran =
+      Run({SourcePath(".tools/cluster/bin/etcdctl"), "--endpoints", etcd, "--command-timeout=1m",
+           "compact", "--physical", marker["metadata"]["resourceVersion"]});
+  if (ran.exit_code != 0) throw shim::Failure("etcdctl: ", ran.err);
 }
 
 std::vector<Json> ControlPlane::Pods(const std::string& prefix) {
@@ -146,8 +173,8 @@ Json ConditionIn(const Json& pod, const std::string& type) {
   return Json::object();
 }
 
-Muster::Muster(const ControlPlane& cluster, const std::vector<std::string>& flags)
-    : Process(RunCommand(cluster, flags)) {
+Muster::Muster(const std::string& kubeconfig, const std::vector<std::string>& flags)
+    : Process(WithFlags({ProgramPath(), "run", "--kubeconfig", kubeconfig}, flags)) {
   Eventually([&] { return Err().contains("info watching") || !Running(); });
   if (!Running()) throw shim::Failure("muster run ended: ", Err());
 }
@@ -203,9 +230,7 @@ Process StartExtensionScheduler(const ControlPlane& cluster, const std::string& 
               Concat("s|kubeconfig: .*|kubeconfig: ", cluster.kubeconfig(), "|"), "-e", change,
               SourcePath("host-shim/deploy/extension-scheduler-config.yaml")})
              .out;
-  std::vector<std::string> command = {program, "--config", config, "--leader-elect=false"};
-  command.insert(command.end(), flags.begin(), flags.end());
-  return Process(command);
+  return Process(WithFlags({program, "--config", config, "--leader-elect=false"}, flags));
 }
 
 }  // namespace muster::test

@@ -13,19 +13,27 @@ namespace muster::test {
 // A real etcd and kube-apiserver, with the namespace "ml".
 class ControlPlane {
  public:
-  ControlPlane();
+  // The flags are kube-apiserver's.
+  explicit ControlPlane(const std::vector<std::string>& flags = {});
 
   // Each fails the test unless the server accepts it.
   Json Get(const std::string& path);
   Json Post(const std::string& path, const Json& object);
   void Patch(const std::string& path, const Json& patch);
+  void Delete(const std::string& path);
   void AddNode(const std::string& name, int gpus, const std::string& cpu = "64");
-  // Returns them with their real UIDs.
+  // Returns them with their real names and UIDs.
   std::vector<TestPod> Create(std::vector<TestPod> pods);
   void DeletePods(const std::string& query);
   // Defines a resource that accepts any content, and waits until it is served.
   void DefineResource(const std::string& group, const std::string& version,
                       const std::string& plural, const std::string& kind, bool namespaced);
+
+  // Kills kube-apiserver, and starts another on the same port and data.
+  void StopApiServer();
+  void StartApiServer();
+  // Makes etcd forget every revision but a new one.
+  void Compact();
 
   // The pods whose names start with `prefix`.
   std::vector<Json> Pods(const std::string& prefix);
@@ -52,7 +60,9 @@ Json ConditionIn(const Json& pod, const std::string& type);
 // `muster run`, once it has listed the cluster.
 class Muster : public Process {
  public:
-  Muster(const ControlPlane& cluster, const std::vector<std::string>& flags);
+  Muster(const std::string& kubeconfig, const std::vector<std::string>& flags);
+  Muster(const ControlPlane& cluster, const std::vector<std::string>& flags)
+      : Muster(cluster.kubeconfig(), flags) {}
   // Stops it, and fails the test if a sanitizer has spoken.
   ~Muster();
 
