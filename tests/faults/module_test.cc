@@ -1,4 +1,6 @@
 // Faults of the module itself.
+#include <csignal>
+
 #include "faults/rig.h"
 #include "faults/tripwire.h"
 
@@ -40,6 +42,24 @@ TEST_CASE("A gang that is half bound when the module traps is bound whole") {
 
 TEST_CASE("A gang that is half bound when the module overruns its deadline is bound whole") {
   CheckLossWhileBinding(kEndlessLoop, "it overran its deadline");
+}
+
+TEST_CASE("Held bind calls are answered when Muster is stopped while its module keeps trapping") {
+  const Scratch scratch;
+  Rig rig;
+  rig.StartMuster({"--module", scratch.Write("faulty.wasm", ModuleWithTripwire(kTrap))});
+  const Process scheduler = StartScheduler(rig, rig.muster());
+  rig.HoldGang();
+  // From now on, each list of the pods trips it.
+  const std::string padding(kTrippingInput, 'x');
+  rig.Create({IdlePods(1)[0].With("/spec/containers/0/args", Json::array({padding}))});
+  REQUIRE(rig.Logs("starting it again in 3s"));
+  rig.muster().Signal(SIGTERM);
+  CHECK(rig.muster().Wait() == 0);
+  // With no answer, the scheduler would report the end of the connection instead.
+  CHECK(Eventually(
+      [&] { return scheduler.Err().contains("err=\"muster.sched: Muster is stopping"); }));
+  CHECK(rig.Bound("train") == 0);
 }
 
 }  // namespace

@@ -77,6 +77,17 @@ TEST_CASE("F18: a 410, in the stream or as the status, leads to a list that find
   }
 }
 
+TEST_CASE("A read that would only fail again in the same way leads to a new list") {
+  Watching s;
+  s.Cursor({Source("list"), Page({"a"}, "t1")});
+  CHECK(s.Cursor({Source("list", {{"continue", "t1"}, {"status", 500}})})["continue"] == "t1");
+  CHECK(s.Cursor({Source("list", {{"continue", "t1"}, {"status", 400}})})["next"] == "relist");
+  s.Cursor({Source("list"), Page({"a"})});
+  const Json unreadable =
+      R"({"type":"ERROR","object":{"reason":"StorageReadError","code":500}})"_json;
+  CHECK(s.Cursor({Source("watch"), unreadable})["next"] == "relist");
+}
+
 TEST_CASE("F20: a read waits out Retry-After, and a dead watch shows in readiness") {
   Watching s;
   s.Cursor({Source("list"), Page({})});
@@ -104,6 +115,25 @@ TEST_CASE("Reads that keep failing, or ending at once, back off") {
     CHECK(pause >= 15 * kSecond);
     CHECK(pause <= 17 * kSecond);
   }
+}
+
+TEST_CASE("A quiet watch that a proxy cuts every half minute is resumed as quickly each time") {
+  Watching s;
+  s.Cursor({Source("list"), Page({})});
+  for (int cuts = 0; cuts < 10; ++cuts) {
+    s.Send(Source("watch"));
+    s.Tick(30 * kSecond);
+    CHECK(s.Cursor({Source("watch", {{"error", "reset"}})})["at"] < s.now() + 300);
+  }
+}
+
+TEST_CASE("A list whose items are null is empty") {
+  Watching s;
+  s.Cursor({Source("list"), Page({"a"})});
+  Json page = Page({});
+  page["items"] = nullptr;
+  CHECK(s.Cursor({Source("list"), page})["next"] == "watch");
+  CHECK(s.Pods().empty());
 }
 
 TEST_CASE("Only a whole list of the source's own kind deletes anything") {
