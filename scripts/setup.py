@@ -51,6 +51,11 @@ def has_debian_package(name: str) -> bool:
     return subprocess.run(query, capture_output=True, text=True, check=False).stdout == "installed"
 
 
+def apt_as_root(*arguments: str) -> None:
+    sudo = [] if os.geteuid() == 0 else ["sudo"]
+    run(*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", *arguments)
+
+
 def debian(names: list[str]) -> None:
     if shutil.which("dpkg-query") is None:
         say(f"this is not Debian; expecting the equivalents of: {', '.join(names)}")
@@ -59,10 +64,22 @@ def debian(names: list[str]) -> None:
     if not missing:
         return
     say(f"installing Debian packages: {', '.join(missing)}")
-    sudo = [] if os.geteuid() == 0 else ["sudo"]
-    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"]
-    run(*apt, "update")
-    run(*apt, "install", "--yes", "--no-install-recommends", *missing)
+    apt_as_root("update")
+    apt_as_root("install", "--yes", "--no-install-recommends", *missing)
+
+
+def unpack_debian(prefix: str, names: list[str]) -> None:
+    """Puts the packages' files under .tools/, without their dependencies or their services."""
+    if shutil.which("apt-get") is None:
+        sys.exit(f"setup: this is not Debian, so there is no way to unpack: {', '.join(names)}")
+    download = ["apt-get", "download", *names]
+    with tempfile.TemporaryDirectory() as folder:
+        if subprocess.run(download, cwd=folder, capture_output=True, check=False).returncode != 0:
+            apt_as_root("update")
+            run(*download, cwd=Path(folder))
+        (TOOLS / prefix).mkdir(parents=True, exist_ok=True)
+        for package in Path(folder).glob("*.deb"):
+            run("dpkg-deb", "--extract", package, TOOLS / prefix)
 
 
 def pip(*arguments: str | Path) -> None:
@@ -129,6 +146,8 @@ def install(name: str) -> None:
     if "conda" in component:
         options = ["--with-dependencies"] if component.get("with-dependencies") else []
         conda(name, component["conda"], *options)
+    if unpacked := component.get("debian-unpacked"):
+        once("from Debian, unpacked", unpacked, lambda: unpack_debian(name, unpacked))
     if name == "wasmtime":
         once("wasmtime's C API", [PINS["wasmtime"]["version"]], unpack_wasmtime)
 
