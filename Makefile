@@ -1,5 +1,5 @@
 # A thin front to scripts/setup.py and the CMake presets. Each target installs what it lacks.
-.PHONY: all modules program test-programs test test-extension bench-extension unit lint format demo clean
+.PHONY: all modules program package test-programs test test-extension bench-extension unit lint format demo clean
 .NOTPARALLEL:
 
 SETUP := python3 scripts/setup.py
@@ -16,6 +16,9 @@ program:
 	@$(SETUP) native wasmtime
 	@$(call build,native)
 
+package: all ## Makes build/muster-*.tar.gz.
+	@cmake --build --preset native --target tarball
+
 test-programs: modules
 	@$(SETUP) wasmtime test
 	@$(call build,sanitize)
@@ -23,8 +26,8 @@ test-programs: modules
 unit: test-programs ## The quick tests, which need no cluster.
 	@build/sanitize/tests/unit_tests
 
-test: all test-programs test-web ## All tests.
-	@$(SETUP) cluster go
+test: package test-programs test-web ## All tests.
+	@$(SETUP) cluster go examples
 	@ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel 2
 
 test-extension: test-programs ## Needs MUSTER_EXTENSION_SCHEDULER; see docs/plugin.md.
@@ -36,7 +39,7 @@ bench-extension: test-programs ## Likewise.
 	@build/sanitize/tests/cluster_tests '[extension-benchmark]'
 
 lint: test-programs lint-web
-	@$(SETUP) lint go
+	@$(SETUP) lint go examples
 	@scripts/lint.sh
 
 format: format-web

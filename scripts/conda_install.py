@@ -2,10 +2,22 @@
 
 import argparse
 import asyncio
+import json
 import os
+import shutil
 import sys
+from pathlib import Path
 
 from rattler import MatchSpec, VirtualPackage, install, solve
+
+
+def keep_licenses(prefix: Path) -> None:
+    """Copies each package's licences out of the download cache, for `cmake --install`."""
+    for file in prefix.glob("conda-meta/*.json"):
+        record = json.loads(file.read_bytes())
+        licenses = Path(record["extracted_package_dir"], "info/licenses")
+        if licenses.is_dir():
+            shutil.copytree(licenses, prefix / "licenses" / record["name"], dirs_exist_ok=True)
 
 
 async def main() -> None:
@@ -21,6 +33,7 @@ async def main() -> None:
         # What is needed is pinned by name, so nothing unpinned gets in.
         records = [record for record in records if any(spec.matches(record) for spec in specs)]
     await install(records, arguments.prefix, show_progress=False)
+    keep_licenses(Path(arguments.prefix))
 
 
 if __name__ == "__main__":
