@@ -1,9 +1,9 @@
+// Each runs as deployed: with the arguments, configuration and rights of host-shim/deploy.
 #include <csignal>
-#include <memory>
 #include <thread>
 
 #include "base/text.h"
-#include "cluster/control_plane.h"
+#include "cluster/deployment.h"
 
 namespace muster::test {
 namespace {
@@ -16,28 +16,6 @@ std::vector<TestPod> Trainers(const std::string& name, int pods, int minimum) {
     pod = pod.With("/spec/containers/0/resources/limits/nvidia.com~1gpu", "1");
   return gang;
 }
-
-// The control plane, Muster and the stock scheduler.
-struct Stack : ControlPlane {
-  explicit Stack(const std::string& gang_timeout = "2m", const std::string& change = "")
-      : muster(std::make_unique<Muster>(
-            *this, std::vector<std::string>{"--listen", "127.0.0.1:0", "--stdio", "--gang-timeout",
-                                            gang_timeout})),
-        scheduler(StartScheduler(*this, *muster, change)) {}
-
-  [[nodiscard]] bool Holds(int reservations) const {
-    return Eventually([&] { return muster->Stats()["reservations"] == reservations; });
-  }
-  // Waits on Muster's own count first, which is cheap to poll.
-  bool Binds(const std::string& prefix, std::size_t pods) {
-    return Eventually(
-        [&] { return muster->Stats()["calls"]["pod_binding"] >= pods && Bound(prefix) == pods; },
-        3 * kMinute);
-  }
-
-  std::unique_ptr<Muster> muster;
-  Process scheduler;
-};
 
 TEST_CASE(
     "A gang of 5 on 3 slots binds none, shows Unschedulable on all, and starts once there is "
@@ -148,15 +126,13 @@ TEST_CASE("Killing Muster while it holds a gang, and starting it again, ends wit
   stack.AddNode("n1", 3);
   stack.Create(Trainers("train", 5, 5));
   REQUIRE(stack.Holds(3));
-  const std::string address = stack.muster->Address("/extender");
   stack.muster->Signal(SIGKILL);
   stack.muster.reset();
   stack.AddNode("n2", 2);
   REQUIRE(
       Eventually([&] { return stack.Showing("train", "PodScheduled", "SchedulerError") == 5; }));
   CHECK(stack.Bound("train") == 0);
-  stack.muster =
-      std::make_unique<Muster>(stack, std::vector<std::string>{"--listen", address, "--stdio"});
+  stack.muster = stack.StartMuster({"--stdio"});
   CHECK(stack.Binds("train", 5));
 }
 

@@ -1,0 +1,12 @@
+# A second scheduler, named muster. See docs/deployment.md.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: muster-system
+resources:
+  - namespace.yaml
+  - rbac.yaml
+  - deployment.yaml
+  - availability.yaml
+configMapGenerator:
+  - name: muster-scheduler
+    files: [scheduler-config.yaml]

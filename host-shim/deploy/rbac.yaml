@@ -1,0 +1,82 @@
+# One account for both containers. Unlike system:kube-scheduler it cannot delete pods, because
+# preemption is off.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: muster
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: muster
+rules:
+  # Both containers.
+  - { apiGroups: [""], resources: [pods], verbs: [get, list, watch] }
+  - { apiGroups: [""], resources: [nodes], verbs: [list, watch] }
+  - { apiGroups: [""], resources: [pods/status], verbs: [patch] }
+
+  # Muster: bindings, group objects and node load.
+  - { apiGroups: [""], resources: [pods/binding], verbs: [create] }
+  - apiGroups:
+      - scheduling.k8s.io
+      - scheduling.sigs.k8s.io
+      - scheduling.volcano.sh
+      - scheduling.x-k8s.io
+    resources: [podgroups]
+    verbs: [list, watch]
+  - { apiGroups: [kueue.x-k8s.io, scheduling.k8s.io], resources: [workloads], verbs: [list, watch] }
+  - { apiGroups: [metrics.k8s.io], resources: [nodes], verbs: [list] }
+
+  # kube-scheduler: events, and what affinity and spreading depend on.
+  - { apiGroups: [events.k8s.io, ""], resources: [events], verbs: [create, patch] }
+  - apiGroups: [""]
+    resources: [namespaces, replicationcontrollers, services]
+    verbs: [list, watch]
+  - { apiGroups: [apps], resources: [replicasets, statefulsets], verbs: [list, watch] }
+  - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch] }
+
+  # kube-scheduler: volumes that wait for their first pod.
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims, persistentvolumes]
+    verbs: [list, watch, update]
+  - apiGroups: [storage.k8s.io]
+    resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments]
+    verbs: [list, watch]
+
+  # kube-scheduler: dynamic resource allocation.
+  - apiGroups: [resource.k8s.io]
+    resources: [deviceclasses, resourceslices]
+    verbs: [list, watch]
+  - { apiGroups: [resource.k8s.io], resources: [resourceclaims], verbs: [get, list, watch, update] }
+  - { apiGroups: [resource.k8s.io], resources: [resourceclaims/status], verbs: [patch, update] }
+
+  # kube-scheduler: checking who asks for its metrics. Neither request stores anything.
+  - { apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create] }
+  - { apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create] }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: muster
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: muster }
+subjects: [{ kind: ServiceAccount, name: muster }]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: muster-election
+rules:
+  # kube-scheduler holds the lease, and Muster watches it.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [muster]
+    verbs: [get, list, watch, update]
+  # A rule for `create` cannot name its object.
+  - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create] }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: muster-election
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: muster-election }
+subjects: [{ kind: ServiceAccount, name: muster }]
