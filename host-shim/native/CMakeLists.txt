@@ -2,7 +2,6 @@ find_package(CURL REQUIRED)
 find_package(Threads REQUIRED)
 # Linked in, so that an installed program needs only libcurl, whose TLS the system keeps up to date.
 find_library(YAML_LIBRARY NAMES libyaml.a yaml REQUIRED)
-find_library(YAML_CPP_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
 
 set(wasmtime_root "${MUSTER_TOOLS}/wasmtime")
 if(DEFINED ENV{WASMTIME_ROOT})
@@ -23,7 +22,7 @@ add_library(muster_shim STATIC ${shim_sources})
 target_include_directories(muster_shim PUBLIC .)
 target_compile_definitions(muster_shim PUBLIC MUSTER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(muster_shim PUBLIC
-  muster_core wasmtime CURL::libcurl "${YAML_LIBRARY}" "${YAML_CPP_LIBRARY}" Threads::Threads)
+  muster_core wasmtime CURL::libcurl "${YAML_LIBRARY}" Threads::Threads)
 
 add_executable(muster main.cc)
 target_link_libraries(muster PRIVATE muster_shim)

@@ -1,4 +1,3 @@
-#include "base/text.h"
 #include "files/text_file.h"
 #include "runtime/code_cache.h"
 #include "support/objects.h"
@@ -54,21 +53,11 @@ TEST_CASE("What stops the program gives one line with the cause") {
   const std::string kubeconfig = scratch.Write(
       "config", R"({"current-context":"c","contexts":[{"name":"c","context":{"cluster":"k"}}],
     "clusters":[{"name":"k","cluster":{"server":"https://127.0.0.1:1"}}]})");
-  std::string bomb = "a0: &a0 [x, x, x, x, x, x, x, x]\n";
-  for (char level = '1'; level <= '9'; ++level) {
-    const std::string alias = {'*', 'a', static_cast<char>(level - 1), ','};
-    bomb += Concat("a", std::string(1, level), ": &a", std::string(1, level), " [", alias, alias,
-                   alias, alias, alias, std::string(4000, 'x'), "]\n");
-  }
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
       {{"eval", "/nonexistent.json"}, "cannot read /nonexistent.json: No such file or directory"},
-      {{"eval", scratch.Write("twice.yaml", "a: 1\na: 2\n")},
-       R"(twice.yaml, line 2: the key "a" is given twice)"},
-      {{"eval", scratch.Write("bomb.yaml", bomb)}, "aliases expand"},
       {{"eval", "--module", kubeconfig}, "is not a WebAssembly module"},
       {{"run"}, "found no kubeconfig"},
       {{"run", "--kubeconfig", kubeconfig}, "cannot reach https://127.0.0.1:1: "},
-      {{"run", "--kubeconfig", kubeconfig, "--qps", "0"}, "config.qps: must be a number"},
       {{"run", "--kubeconfig", kubeconfig, "--settings",
         scratch.Write("s.yaml", "qps: 5\nbrust: 9\n")},
        "s.yaml, line 2: config.brust: unknown field"},

@@ -82,6 +82,24 @@ TEST_CASE("A big list is cut into pages that keep its lines, its indexes and its
   CHECK(whole.back()["value"]["total"] == 29);
 }
 
+TEST_CASE("A big list is read whole if what its items are is said only after them") {
+  const std::string item =
+      R"({"apiVersion":"scheduling.volcano.sh/v1beta1","kind":"PodGroup","metadata":{"namespace":"ml","name":"g)";
+  std::string list = R"({"kind":"PodGroupList","items":[)";
+  for (int i = 0; i < 30; ++i) list += Concat(i > 0 ? "," : "", item, i, "\"}}");
+  list +=
+      R"(],"apiVersion":"scheduling.volcano.sh/v1beta1"}{"op":"query","id":"q","what":"stats"})";
+  CHECK(Streamed(list, 100, {.page = 500, .value = 9000}).at(0)["value"]["groupObjects"] == 30);
+}
+
+TEST_CASE("YAML after JSON is named as such, and the JSON after it is served") {
+  const Lines output =
+      Streamed(Concat(TestPod("a").json.dump(), "\n---\nkind: Pod\n", kListPods), 9);
+  REQUIRE(output.size() == 2);
+  CHECK(output[0].value("message", "").starts_with("this is YAML, in a file that starts as JSON"));
+  CHECK(output[1]["value"]["total"] == 1);
+}
+
 TEST_CASE("A value past the size limit is refused, and the next is served") {
   const Lines output = Streamed(
       Concat(R"({"op":"query","id":"big","x":")", std::string(5000, 'x'), "\"}\n", kListPods), 100,

@@ -23,11 +23,6 @@ bool OpensItems(std::string_view text) {
   return true;
 }
 
-bool NamesKind(std::string_view object) {
-  json::Reader in(object);
-  return !ReadEnvelope(in).kind.empty();
-}
-
 }  // namespace
 
 std::string Splitter::PageToken(std::int64_t page) { return Concat("page-", page); }
@@ -46,6 +41,11 @@ void Splitter::Finish() {
     Scan();
   }
   *this = Splitter(sizes_, std::move(on_piece_));
+}
+
+void Splitter::Abandon() {
+  Consume();
+  state_ = State::kBetween;
 }
 
 void Splitter::Scan() {
@@ -108,7 +108,7 @@ void Splitter::StepInStructure(char c) {
   } else if (c == '{' || c == '[') {
     open += c;
     if (open.size() > kDeepest) return Break();
-    if (open == "{[" && value_.page == 0 && OpensItems(Current())) {
+    if (open == "{[" && value_.items_start == 0 && OpensItems(Current())) {
       value_.in_items = true;
       value_.items_start = Current().size();
     }
@@ -144,9 +144,16 @@ bool Splitter::MayOpenObject() const {
   return last == ':' || last == '[' || (last == ',' && value_.open_brackets.back() == '[');
 }
 
-// With sorted keys a list's kind comes after its items, so then they must name their own.
+// A page lacks what follows the items, so what precedes them must say what they are. With sorted
+// keys a list's kind comes after them, and then they must name their own.
 bool Splitter::CanBePaged() const {
-  return NamesKind(Current()) || NamesKind(Current().substr(value_.items_start));
+  if (value_.items_start > kLongestRepeated) return false;
+  json::Reader header(Current().substr(0, value_.items_start));
+  const Envelope list = ReadEnvelope(header);
+  if (list.kind == "List" || list.kind == "PodList" || list.kind == "NodeList") return true;
+  if (!list.kind.empty()) return !list.api_version.empty();
+  json::Reader first_item(Current().substr(value_.items_start));
+  return !ReadEnvelope(first_item).kind.empty();
 }
 
 void Splitter::Break() {

@@ -28,12 +28,17 @@ class Splitter {
     std::size_t value;
   };
 
+  // Of text that is given again with each page.
+  static constexpr std::size_t kLongestRepeated = std::size_t{64} << 10;
+
   Splitter(Sizes sizes, std::function<void(const Piece&)> on_piece)
       : sizes_(sizes), on_piece_(std::move(on_piece)) {}
 
   void Feed(std::string_view bytes);
   // Passes on what is left, and starts again at line 1.
   void Finish();
+  // Drops the value in progress.
+  void Abandon();
 
   static std::string PageToken(std::int64_t page);
 
@@ -49,7 +54,7 @@ class Splitter {
     // While it is a list whose items are being read: its text up to the first item.
     std::string list_header;
     bool in_items = false;
-    std::size_t items_start = 0;
+    std::size_t items_start = 0;  // 0 until there are items.
     std::int64_t items = 0;
     std::int64_t page = 0;
     std::int64_t first_index = 0;

@@ -6,14 +6,20 @@
 #include "engine/envelope.h"
 #include "engine/operations.h"
 #include "engine/output.h"
+#include "stream/text_form.h"
 
 namespace muster {
 namespace {
 
+// It is repeated for each value, so it may not be long.
 bool IsValidSource(std::string_view text) {
   json::Reader in(text);
   op::ReadSource(in);
-  return in.ok();
+  return in.ok() && text.size() <= Splitter::kLongestRepeated;
+}
+
+std::string SizeText(std::size_t bytes) {
+  return bytes % (1 << 20) == 0 ? Concat(bytes >> 20, " MiB") : Concat(bytes, " bytes");
 }
 
 std::string OriginLine(const Splitter::Piece& piece, std::string_view file) {
@@ -36,18 +42,23 @@ Stream::Stream(Sinks sinks, Splitter::Sizes sizes)
 void Stream::Finish() {
   splitter_.Finish();
   EndSource();
+  had_json_ = had_other_form_ = false;
+}
+
+void Stream::Abandon(const Error& error, std::int64_t line) {
+  splitter_.Abandon();
+  Report(error, line);
 }
 
 void Stream::OnPiece(const Splitter::Piece& piece) {
+  if (source_.empty() && RefuseOtherForm(piece)) return;
   json::Reader ahead(piece.text);
   const Envelope envelope = ReadEnvelope(ahead);
   if (envelope.form == Envelope::Form::kOperation) EndSource();
   if (piece.too_large) {
-    Output output;
-    output.Error(
-        {ErrorCode::kLimit, Concat("the message is larger than ", largest_value_, " bytes")},
-        {file_, piece.line}, SalvageId(piece.text));
-    return sinks_.output(output.text());
+    return Report(
+        {ErrorCode::kLimit, Concat("the message is larger than ", SizeText(largest_value_))},
+        piece.line, SalvageId(piece.text));
   }
   if (sinks_.repeat_source && envelope.op == "source" && IsValidSource(piece.text)) {
     source_ = piece.text;
@@ -62,6 +73,24 @@ void Stream::OnPiece(const Splitter::Piece& piece) {
   source_sent_ = !source_.empty();
   labels += OriginLine(piece, file_);
   sinks_.input({labels, piece.text, envelope.op, piece.line});
+}
+
+// A file of another form gives one error, however many pieces it falls into.
+bool Stream::RefuseOtherForm(const Splitter::Piece& piece) {
+  std::string advice = AdviceOnForm(piece.text, had_json_, "muster eval");
+  if (advice.empty()) {
+    had_json_ = had_json_ || piece.text.starts_with('{');
+    return false;
+  }
+  if (had_json_ || !std::exchange(had_other_form_, true))
+    Report({ErrorCode::kSyntax, std::move(advice)}, piece.line);
+  return true;
+}
+
+void Stream::Report(const Error& error, std::int64_t line, std::string_view id) const {
+  Output output;
+  output.Error(error, {file_, line}, id);
+  sinks_.output(output.text());
 }
 
 // A source that labelled nothing may still tell of a read that failed.

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.h"
 #include "engine/instance.h"
 #include "stream/splitter.h"
 
@@ -27,7 +28,7 @@ class Stream {
 
   struct Sinks {
     std::function<void(const Message&)> input;
-    // An error line about a value that is too large to be given to it.
+    // An error line about a value that cannot be given to it.
     std::function<void(std::string_view)> output;
     // Without it, a `source` is passed on like any other operation.
     bool repeat_source = true;
@@ -42,9 +43,13 @@ class Stream {
   void Feed(std::string_view bytes) { splitter_.Feed(bytes); }
   // Ends one file. Another may follow.
   void Finish();
+  // Reports a value that could not be turned into JSON, and drops what has been fed of it.
+  void Abandon(const Error& error, std::int64_t line);
 
  private:
   void OnPiece(const Splitter::Piece& piece);
+  bool RefuseOtherForm(const Splitter::Piece& piece);
+  void Report(const Error& error, std::int64_t line, std::string_view id = {}) const;
   void EndSource();
 
   Sinks sinks_;
@@ -53,6 +58,8 @@ class Stream {
   std::string file_;
   std::string source_;
   bool source_sent_ = false;
+  bool had_json_ = false;
+  bool had_other_form_ = false;
 };
 
 // Whether the module's output has an `error` line.

@@ -1,7 +1,9 @@
 #include "commands/eval.h"
 
+#include <functional>
+
 #include "failure.h"
-#include "files/text_file.h"
+#include "files/yaml.h"
 #include "stream/files.h"
 #include "stream/stream.h"
 
@@ -24,7 +26,9 @@ int Eval(const Sandbox& sandbox, const std::vector<std::string>& files) {
   Stream stream({.input = call, .output = print});
   for (const std::string& file : files) {
     if (files.size() > 1) stream.SetFile(file);
-    ReadAsJson(file, [&](std::string_view bytes) { stream.Feed(bytes); });
+    TextReader text(file);
+    PassOnAsJson(text, std::bind_front(&Stream::Feed, &stream),
+                 std::bind_front(&Stream::Abandon, &stream));
     stream.Finish();
   }
   return failed ? 1 : 0;

@@ -12,14 +12,14 @@ using BytesHandler = std::function<void(std::string_view)>;
 
 std::string ReadFile(const std::filesystem::path& path);
 
-// The whole file as UTF-8 without a byte-order mark, whether it is UTF-8 or UTF-16.
+// The whole file as UTF-8 with LF and without a byte-order mark, whether it is UTF-8 or UTF-16.
 std::string ReadText(const std::filesystem::path& path);
 
-// Passes on a file of JSON or YAML, or standard input for "-", as UTF-8 JSON in which each value
-// keeps its line. UTF-8 JSON is passed on as it arrives, unchecked and unchanged.
+// Passes on a file of JSON or YAML, or standard input for "-", as it arrives: as UTF-8 JSON in
+// which each value keeps its line. YAML is checked, and JSON is not.
 void ReadAsJson(const std::string& path, const BytesHandler& on_bytes);
 
-// The same, all at once and without a byte-order mark.
+// The same, all at once.
 std::string ReadWholeAsJson(const std::string& path);
 
 // Empty if the variable is not set.

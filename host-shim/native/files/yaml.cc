@@ -1,116 +1,236 @@
 #include "files/yaml.h"
 
-#include <yaml-cpp/yaml.h>
-
+#include <algorithm>
+#include <map>
 #include <set>
 #include <string_view>
 
-#include "failure.h"
+#include "base/text.h"
+#include "files/yaml_parser.h"
+#include "files/yaml_scalar.h"
 #include "json/reader.h"
 #include "json/writer.h"
+#include "stream/text_form.h"
 
 namespace muster::shim {
 namespace {
 
+constexpr std::string_view kMergeKey = R"("\u003c\u003c")";  // "<<", as the writer spells it.
+
+// Calls `on_member(key, value)`, both in JSON, for the map or the list of maps that "<<" names.
+void ForEachMerged(std::string_view maps, std::int64_t line, const auto& on_member) {
+  json::Reader in(maps);
+  const auto read_map = [&] {
+    in.Object([&](std::string_view name) {
+      std::string key;
+      json::Writer(key).Value(name);
+      on_member(key, in.Skip());
+    });
+  };
+  if (in.Peek() == '[') in.Array(read_map);
+  else read_map();
+  if (in.failed()) throw BadYaml(line, "only maps can be merged with <<");
+}
+
 class Converter {
  public:
-  // Aliases can make a small file huge, so the output may only be so much larger than the input.
-  explicit Converter(std::size_t input_size) : budget_(input_size * 10 + (std::size_t{16} << 20)) {}
+  Converter(TextReader& text, const BytesHandler& on_json) : parser_(text), on_json_(on_json) {}
 
-  void Document(const YAML::Node& node) {
-    if (node.IsNull()) return;
-    MoveTo(node, "");
-    Value(node, 0);
+  void Run(const BadDocumentHandler& on_bad_document) {
+    while (parser_.StartNextPart()) {
+      try {
+        for (auto event = parser_.Next(); event.type != YAML_STREAM_END_EVENT;
+             event = parser_.Next()) {
+          if (event.type == YAML_DOCUMENT_START_EVENT) Document();
+        }
+      } catch (const BadYaml& bad) {
+        json_.clear();
+        line_ = line_passed_on_;
+        on_bad_document({bad.code, bad.what()}, bad.line);
+      }
+    }
   }
 
-  std::string Take() { return std::move(json_); }
-
  private:
-  // Recursive, but Enter bounds the depth.
-  void Value(const YAML::Node& node, std::size_t depth) {
-    Enter(node, depth);
-    if (node.IsMap()) {
-      std::set<std::string> written;
-      json_ += '{';
-      Members(node, written, depth);
-      json_ += '}';
-    } else if (node.IsSequence()) {
-      json_ += '[';
-      for (const YAML::Node& element : node) {
-        if (json_.back() != '[') json_ += ',';
-        MoveTo(element, " ");
-        Value(element, depth + 1);
-      }
-      json_ += ']';
+  void Document() {
+    anchors_.clear();
+    captures_ = 0;
+    const YamlEvent root = parser_.Next();
+    if (!root.is_text && JsonLiteral(root.text) == "null") return;
+    MoveTo(root, "");
+    Value(root, 0);
+    PassOn();
+  }
+
+  // Recursive, but it bounds the depth.
+  void Value(const YamlEvent& event, std::size_t depth) {
+    constexpr std::size_t kPartSize = std::size_t{64} << 10;
+    if (captures_ == 0 && json_.size() >= kPartSize) PassOn();
+    if (event.type == YAML_ALIAS_EVENT) return Alias(event);
+    if (event.anchor.empty()) return Content(event, depth);
+    std::string json = Capture([&] { Content(event, depth); });
+    Spend(json.size(), event);
+    json_ += json;
+    std::ranges::replace(json, '\n', ' ');
+    anchors_[event.anchor] = std::move(json);
+  }
+
+  void Alias(const YamlEvent& event) {
+    const auto anchor = anchors_.find(event.anchor);
+    if (anchor == anchors_.end())
+      throw BadYaml(event.line, "this alias has no anchor before it in its document");
+    Spend(anchor->second.size(), event);
+    json_ += anchor->second;
+  }
+
+  void Content(const YamlEvent& event, std::size_t depth) {
+    if (event.type == YAML_SCALAR_EVENT) {
+      const auto literal = event.is_text ? std::nullopt : JsonLiteral(event.text);
+      if (literal) json_ += *literal;
+      else json::Writer(json_).Value(event.text);
+    } else if (depth == json::kMaxDepth) {
+      throw BadYaml(event.line, "nested more than 128 deep", ErrorCode::kLimit);
+    } else if (event.type == YAML_MAPPING_START_EVENT) {
+      Map(depth + 1);
     } else {
-      Scalar(node);
+      Sequence(depth + 1);
     }
+  }
+
+  void Sequence(std::size_t depth) {
+    json_ += '[';
+    std::string_view comma;
+    for (auto item = parser_.Next(); item.type != YAML_SEQUENCE_END_EVENT; item = parser_.Next()) {
+      json_ += std::exchange(comma, ",");
+      MoveTo(item, " ");
+      Value(item, depth);
+    }
+    json_ += ']';
   }
 
   // A map's own members, then those that it merges in with "<<" and does not override.
-  void Members(const YAML::Node& map, std::set<std::string>& written, std::size_t depth) {
-    Enter(map, depth);
-    if (!map.IsMap()) throw YAML::Exception(map.Mark(), "only maps can be merged with <<");
-    std::set<std::string> own;
-    for (const auto& member : map) {
-      Enter(member.first, depth);
-      const std::string& key = member.first.Scalar();
-      if (!own.insert(key).second)
-        throw YAML::Exception(member.first.Mark(),
-                              Concat("the key ", Quote(key), " is given twice"));
-      if (key == "<<" || !written.insert(key).second) continue;
-      if (written.size() > 1) json_ += ',';
-      MoveTo(member.first, " ");
-      json::Writer(json_).Key(key);
-      Value(member.second, depth + 1);
+  void Map(std::size_t depth) {
+    json_ += '{';
+    std::string_view comma;
+    std::set<std::string> keys;
+    std::string merged = "{}";
+    for (auto event = parser_.Next(); event.type != YAML_MAPPING_END_EVENT;
+         event = parser_.Next()) {
+      const std::string key = Key(event, depth);
+      if (!keys.insert(key).second) {
+        throw BadYaml(event.line, Concat("the key ", Quote(event.text), " is given twice",
+                                         depth == 1 ? "; is a \"---\" missing?" : ""));
+      }
+      if (key == kMergeKey && !event.is_text) {
+        merged = Merged(keys, event.line, depth);
+        continue;
+      }
+      json_ += std::exchange(comma, ",");
+      MoveTo(event, " ");
+      json_ += key + ":";
+      Value(parser_.Next(), depth);
     }
-    if (!own.contains("<<")) return;
-    const YAML::Node merged = map["<<"];
-    if (!merged.IsSequence()) return Members(merged, written, depth + 1);
-    for (const YAML::Node& each : merged) Members(each, written, depth + 1);
+    ForEachMerged(merged, line_, [&](const std::string& key, std::string_view value) {
+      if (keys.insert(key).second) json_ += Concat(std::exchange(comma, ","), key, ":", value);
+    });
+    json_ += '}';
   }
 
-  void Scalar(const YAML::Node& node) {
-    json::Writer out(json_);
-    if (node.IsNull()) return out.Value(nullptr);
-    const std::string& text = node.Scalar();
-    const bool plain = node.Tag() == "?";
-    if (plain && (text == "true" || text == "True" || text == "TRUE")) return out.Value(true);
-    if (plain && (text == "false" || text == "False" || text == "FALSE")) return out.Value(false);
-    if (plain && json::ParseNumber(text)) return out.Raw(text);
-    out.Value(text);
+  // In JSON.
+  std::string Key(const YamlEvent& event, std::size_t depth) {
+    const std::string key = CaptureOnOneLine(event, depth);
+    if (key.starts_with('{') || key.starts_with('[') || key == "null")
+      throw BadYaml(event.line, "a key must be text, not a map, a list or null");
+    return key.starts_with('"') ? key : Concat("\"", key, "\"");
   }
 
-  void Enter(const YAML::Node& node, std::size_t depth) {
-    if (depth > json::kMaxDepth) throw YAML::Exception(node.Mark(), "nested more than 128 deep");
-    if (json_.size() + ++visits_ > budget_)
-      throw YAML::Exception(node.Mark(),
-                            "aliases expand to more than ten times the file and 16 MiB");
+  std::string Merged(const std::set<std::string>& earlier, std::int64_t line, std::size_t depth) {
+    std::string maps = CaptureOnOneLine(parser_.Next(), depth);
+    ForEachMerged(maps, line, [&](const std::string& key, std::string_view /*value*/) {
+      if (!earlier.contains(key)) return;
+      throw BadYaml(line, Concat("<< merges in the key ", Shorten(key, 80),
+                                 " after the map's own, and tools differ on which counts; put << "
+                                 "first"));
+    });
+    return maps;
+  }
+
+  // Returns what `write` writes, instead of passing it on.
+  std::string Capture(const auto& write) {
+    const std::size_t start = json_.size();
+    ++captures_;
+    write();
+    --captures_;
+    std::string json = json_.substr(start);
+    json_.resize(start);
+    return json;
+  }
+
+  std::string CaptureOnOneLine(const YamlEvent& event, std::size_t depth) {
+    const std::int64_t line = line_;
+    std::string json = Capture([&] { Value(event, depth); });
+    line_ = line;
+    std::ranges::replace(json, '\n', ' ');
+    return json;
+  }
+
+  // Aliases can make a small file huge.
+  void Spend(std::size_t bytes, const YamlEvent& event) {
+    if (copied_ + bytes > 10 * parser_.bytes_read() + (std::uint64_t{16} << 20)) {
+      throw BadYaml(event.line, "aliases expand to more than ten times the file and 16 MiB",
+                    ErrorCode::kLimit);
+    }
+    copied_ += bytes;
   }
 
   // Only a document may start in column 0, where reading resumes after an error.
-  void MoveTo(const YAML::Node& node, std::string_view indent) {
-    if (node.Mark().line <= line_) return;
-    json_.append(static_cast<std::size_t>(node.Mark().line - line_), '\n');
+  void MoveTo(const YamlEvent& event, std::string_view indent) {
+    if (event.line <= line_) return;
+    json_.append(static_cast<std::size_t>(event.line - line_), '\n');
     json_ += indent;
-    line_ = node.Mark().line;
+    line_ = event.line;
   }
 
+  void PassOn() {
+    on_json_(json_);
+    json_.clear();
+    line_passed_on_ = line_;
+  }
+
+  YamlParser parser_;
+  const BytesHandler& on_json_;
   std::string json_;
-  std::size_t budget_;
-  std::size_t visits_ = 0;
-  int line_ = 0;
+  std::int64_t line_ = 1;
+  std::int64_t line_passed_on_ = 1;
+  std::map<std::string, std::string> anchors_;
+  std::int32_t captures_ = 0;  // While there are any, `json_` is not passed on.
+  std::uint64_t copied_ = 0;
 };
+
+// Enough to tell YAML from JSON, and no more: the writer of a pipe may be waiting for an answer.
+std::string_view StartOf(TextReader& text) {
+  constexpr std::size_t kLongestKey = 1024;
+  std::size_t first = 0;
+  for (std::size_t wanted = 1;;) {
+    const std::string_view start = text.Peek(wanted);
+    first = std::min(start.find_first_not_of(" \t\n{", first), start.size());
+    const std::string_view line = start.substr(first);
+    if (start.size() < wanted || line.contains('\n') || line.size() > kLongestKey ||
+        (line.starts_with('"') && start.substr(0, first).contains('{'))) {
+      return start;
+    }
+    wanted = start.size() + 1;
+  }
+}
 
 }  // namespace
 
-std::string YamlToJson(const std::string& yaml, const std::string& file) {
-  try {
-    Converter converter(yaml.size());
-    for (const YAML::Node& document : YAML::LoadAll(yaml)) converter.Document(document);
-    return converter.Take() + "\n";
-  } catch (const YAML::Exception& error) {
-    throw Failure(file, ", line ", error.mark.line + 1, ": ", error.msg);
+void PassOnAsJson(TextReader& text, const BytesHandler& on_json,
+                  const BadDocumentHandler& on_bad_document) {
+  if (IsYaml(StartOf(text))) return Converter(text, on_json).Run(on_bad_document);
+  for (std::string_view part = text.Peek(); !part.empty(); part = text.Peek()) {
+    on_json(part);
+    text.Skip(part.size());
   }
 }
 

@@ -1,11 +1,20 @@
 #pragma once
 
-#include <string>
+#include <cstdint>
+#include <functional>
+
+#include "base/error.h"
+#include "files/text_file.h"
+#include "files/text_reader.h"
 
 namespace muster::shim {
 
-// One JSON value for each YAML document, with every key and scalar on the line where it was, so
-// that later errors point into the user's file. Throws a Failure that names `file` and the line.
-std::string YamlToJson(const std::string& yaml, const std::string& file);
+// Hears of a YAML document that is refused. A part of it may have been passed on already.
+using BadDocumentHandler = std::function<void(const Error& error, std::int64_t line)>;
+
+// Passes JSON on as it is, and YAML as one JSON value for each document, with every key and scalar
+// on the line where it was, so that later errors point into the user's file.
+void PassOnAsJson(TextReader& text, const BytesHandler& on_json,
+                  const BadDocumentHandler& on_bad_document);
 
 }  // namespace muster::shim

@@ -1,0 +1,82 @@
+#include "files/text_reader.h"
+
+#include <fcntl.h>
+
+#include <array>
+#include <utility>
+
+#include "failure.h"
+#include "json/scan.h"
+#include "stream/text_form.h"
+
+namespace muster::shim {
+
+InputFile::InputFile(const std::string& path)
+    : name_(path == "-" ? "standard input" : path),
+      descriptor_(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (descriptor_.get() < 0) throw Failure("cannot read ", name_, ": ", LastSystemError());
+}
+
+bool InputFile::ReadInto(std::string& bytes) const {
+  std::array<char, std::size_t{64} << 10> buffer;
+  ssize_t size = 0;
+  while ((size = ::read(descriptor_.get(), buffer.data(), buffer.size())) < 0) {
+    if (errno != EINTR) throw Failure("cannot read ", name_, ": ", LastSystemError());
+  }
+  bytes.append(buffer.data(), static_cast<std::size_t>(size));
+  return size > 0;
+}
+
+TextReader::TextReader(const std::string& path) : file_(path) {
+  while (bytes_.size() < 2 && !ended_) ended_ = !file_.ReadInto(bytes_);
+  encoding_ = Utf16Encoding(bytes_);
+  if (encoding_ != nullptr) converter_.reset(::iconv_open("UTF-8", encoding_));
+  Decode();
+  const std::string_view start = Peek(json::kByteOrderMark.size());
+  if (start.starts_with(json::kByteOrderMark)) Skip(json::kByteOrderMark.size());
+  if (Peek(2).substr(0, 2).contains('\0')) throw Failure(name(), " is neither UTF-8 nor UTF-16");
+}
+
+std::string_view TextReader::Peek(std::size_t least) {
+  while (text_.size() - skipped_ < least && !ended_) {
+    text_.erase(0, std::exchange(skipped_, 0));
+    ended_ = !file_.ReadInto(bytes_);
+    Decode();
+  }
+  return std::string_view(text_).substr(skipped_);
+}
+
+void TextReader::Decode() {
+  if (encoding_ != nullptr) return AppendLines(FromUtf16());
+  AppendLines(bytes_);
+  bytes_.clear();
+}
+
+// A character that the read cut in two stays in `bytes_`.
+std::string TextReader::FromUtf16() {
+  std::string text(bytes_.size() * 2, '\0');
+  char* in = bytes_.data();
+  char* out = text.data();
+  std::size_t in_left = bytes_.size();
+  std::size_t out_left = text.size();
+  ::iconv(converter_.get(), &in, &in_left, &out, &out_left);
+  converted_ += bytes_.size() - in_left;
+  if (in_left != 0 && (errno != EINVAL || ended_))
+    throw Failure(name(), " is not valid ", encoding_, " at byte ", converted_);
+  bytes_.erase(0, bytes_.size() - in_left);
+  text.resize(text.size() - out_left);
+  return text;
+}
+
+void TextReader::AppendLines(std::string_view text) {
+  while (!text.empty()) {
+    if (after_cr_ && text.starts_with('\n')) text.remove_prefix(1);
+    const std::string_view line = text.substr(0, text.find('\r'));
+    after_cr_ = line.size() < text.size();
+    text_ += line;
+    if (after_cr_) text_ += '\n';
+    text.remove_prefix(line.size() + (after_cr_ ? 1 : 0));
+  }
+}
+
+}  // namespace muster::shim
