@@ -72,6 +72,25 @@ TEST_CASE("The final pods are a List that can be read again, dated from the newe
   CHECK(again.exit_code == 0);
 }
 
+TEST_CASE("A watch counts as the state in which it ends") {
+  const auto pod = [](const std::string& name, const std::string& node = "") {
+    return R"({"kind":"Pod","metadata":{"name":")" + name + R"(","uid":")" + name +
+           R"("},"spec":{"schedulerName":"other","containers":[{}],"nodeName":")" + node + "\"}}\n";
+  };
+  const auto event = [](const std::string& type, const std::string& object) {
+    return R"({"object":)" + object + R"(,"type":")" + type + "\"}\n";
+  };
+  const Ran ran = Simulate(
+      {}, event("ADDED", pod("a")) + pod("b") + pod("c") + event("MODIFIED", pod("a", "n1")) +
+              pod("b", "n1") + event("DELETED", pod("c")) + event("DELETED", pod("unseen")) +
+              event("BOOKMARK", "{}") + event("ERROR", R"({"kind":"Status","code":410})") +
+              R"({"assert":{"pods":2,"bound":2}})" + event("DELETED", pod("a")) +
+              R"({"assert":{"pods":1}})");
+  CHECK_THAT(ran.out + ran.err, ContainsSubstring("2 assertions held"));
+  CHECK_THAT(ran.out, ContainsSubstring("applied 2 Pods"));
+  CHECK_THAT(ran.out, ContainsSubstring("the watch ended with an error"));
+}
+
 TEST_CASE("Failures and errors name the user's file and line") {
   const Scratch scratch;
   const auto run = [&](std::string_view yaml) {

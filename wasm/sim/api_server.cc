@@ -1,7 +1,6 @@
 #include "sim/api_server.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "pods/pod_json.h"
 #include "sim/object_json.h"
@@ -20,13 +19,9 @@ void FindGroup(Pod& pod) {
   json::Reader in(text);
   std::string_view version;
   const Membership membership = ReadPod(in, version).membership;
-  const std::string_view count = membership.count;
   pod.group = membership.key;
   if (membership.staged || pod.group.source == GroupSource::kPod) return;
-  std::int32_t minimum = 0;
-  const char* begin = count.data();
-  const char* end = begin + count.size();
-  if (std::from_chars(begin, end, minimum).ptr == end) pod.minimum = std::max(minimum, 0);
+  pod.minimum = std::max(ParseInteger<std::int32_t>(membership.count).value_or(0), 0);
 }
 
 }  // namespace

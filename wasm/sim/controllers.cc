@@ -21,6 +21,12 @@ void Controllers::Set(Workload workload) {
   Reconcile(key);
 }
 
+std::int64_t Controllers::PodsToCreate(const Workload& workload) const {
+  const Controlled* known = Find(workloads_, Key{workload.kind, workload.meta.name});
+  return std::min(workload.replicas, workload.completions.value_or(workload.replicas)) -
+         (known != nullptr ? std::ssize(known->live) : 0);
+}
+
 bool Controllers::Delete(std::string_view kind, const ObjectName& name) {
   const Key key{Symbol(kind), name};
   std::erase_if(live_pods_, [&](const auto& pod) { return pod.second.first == key; });

@@ -20,6 +20,8 @@ class Controllers : public Watcher {
   // Creates the workload, or changes the one of that kind and name. Pods that exist stay as they
   // are, unless there are now too many.
   void Set(Workload workload);
+  // How many more pods there would be after Set.
+  [[nodiscard]] std::int64_t PodsToCreate(const Workload& workload) const;
   // Stops replacing its pods, and returns whether there was such a workload.
   bool Delete(std::string_view kind, const ObjectName& name);
 

@@ -1,19 +1,10 @@
 #include "sim/fit.h"
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 namespace muster::sim {
 namespace {
-
-std::optional<std::int64_t> IntegerIn(std::string_view text) {
-  std::int64_t number = 0;
-  const char* begin = text.data();
-  const char* end = begin + text.size();
-  const auto [stop, error] = std::from_chars(begin, end, number);
-  return stop == end && error == std::errc{} ? std::optional(number) : std::nullopt;
-}
 
 bool Meets(const Node& node, const Requirement& requirement) {
   const Symbol* value = requirement.on_name ? &node.name : node.offer.labels.Find(requirement.key);
@@ -22,8 +13,8 @@ bool Meets(const Node& node, const Requirement& requirement) {
   if (op == Operator::kExists || op == Operator::kDoesNotExist) return op == Operator::kExists;
   if (op == Operator::kIn || op == Operator::kNotIn)
     return (std::ranges::count(requirement.values, *value) != 0) == (op == Operator::kIn);
-  const auto number = IntegerIn(*value);
-  const auto bound = IntegerIn(requirement.values.front());
+  const auto number = ParseInteger<std::int64_t>(*value);
+  const auto bound = ParseInteger<std::int64_t>(requirement.values.front());
   return number && bound && (op == Operator::kGt ? *number > *bound : *number < *bound);
 }
 

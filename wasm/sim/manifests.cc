@@ -14,8 +14,6 @@ namespace {
 
 using json::Reader;
 
-constexpr std::int32_t kMostReplicas = 500'000;
-
 Millis ReadPastTime(Reader& in, Findings& findings) {
   const Millis time = ReadTimestamp(in);
   findings.newest_time = std::max(findings.newest_time, time);
@@ -124,7 +122,7 @@ void ReadWorkloadSpec(Reader& in, Workload& workload, Findings& findings) {
   bool ordered = workload.kind == "StatefulSet";
   in.Object([&](std::string_view key) {
     if (key == "template") ReadTemplate(in, workload.pattern, findings);
-    else if (key == count) workload.replicas = in.Int32(0, kMostReplicas);
+    else if (key == count) workload.replicas = in.Int32(0, kMostPods);
     else if (key == "completions" && is_job) workload.completions = in.Int32(0);
     else if (key == "suspend") suspended = in.Bool();
     else if (key == "podManagementPolicy") ordered = in.String() != "Parallel";
@@ -153,6 +151,7 @@ Labels ReadLabels(Reader& in) {
   Labels labels;
   in.Object(
       [&](std::string_view key) { labels.entries.emplace_back(Symbol(key), Symbol(in.String())); });
+  labels.Sort();
   return labels;
 }
 
@@ -161,8 +160,16 @@ Amounts ReadAmounts(Reader& in) {
   in.Object([&](std::string_view name) {
     const std::int64_t amount = ReadQuantity(in, name == "cpu" ? Scale::kMilli : Scale::kWhole);
     amounts[Symbol(name)] = static_cast<std::uint64_t>(AddAmounts(amount, 0));
+    RequireFewResources(in, amounts);
   });
+  amounts.Sort();
   return amounts;
+}
+
+void RequireFewResources(Reader& in, const Amounts& amounts) {
+  constexpr std::size_t kMost = 256;
+  if (amounts.entries.size() > kMost)
+    in.Fail(Concat("a pod or a node may name ", kMost, " resources"), {}, ErrorCode::kLimit);
 }
 
 Pod ReadPodManifest(Reader& in, Findings& findings) {

@@ -28,5 +28,7 @@ GroupDocument ReadGroupDocument(json::Reader& in, Resource resource, Findings& f
 void ReadPodSpec(json::Reader& in, Pod& pod, Findings& findings);
 Labels ReadLabels(json::Reader& in);
 Amounts ReadAmounts(json::Reader& in);
+// Amounts are searched one by one, so there may not be many.
+void RequireFewResources(json::Reader& in, const Amounts& amounts);
 
 }  // namespace muster::sim

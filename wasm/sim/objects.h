@@ -1,6 +1,7 @@
 // The model's Kubernetes objects, reduced to what scheduling depends on.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -13,6 +14,8 @@
 #include "pods/pod.h"
 
 namespace muster::sim {
+
+inline constexpr std::int32_t kMostPods = 500'000;
 
 // A map of a few entries, in the order in which they were added.
 template <typename Value>
@@ -27,6 +30,9 @@ struct SmallMap {
     }
     return entries.emplace_back(key, Value()).second;
   }
+
+  // So that no result depends on the order of the keys in the input.
+  void Sort() { std::ranges::stable_sort(entries, {}, &std::pair<Symbol, Value>::first); }
 
   // Null if the key is absent.
   [[nodiscard]] const Value* Find(const auto& key) const {

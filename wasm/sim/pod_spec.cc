@@ -92,7 +92,7 @@ class SpecReader {
     });
     in_.Require(!containers_.empty(), "containers");
     spec_.json = Symbol(text);
-    spec_.requests = TotalRequests();
+    if (in_.ok()) spec_.requests = TotalRequests();
     pod_.spec = std::make_shared<const PodSpec>(std::move(spec_));
 
     if (host_network_ && has_ports_) unmodelled_.emplace_back("hostNetwork with ports");
@@ -163,6 +163,8 @@ class SpecReader {
     for (const auto& [name, limit] : container.limits.entries) {
       if (container.requests.Find(name) == nullptr) container.requests[name] = limit;
     }
+    named_ += container.requests;
+    RequireFewResources(in_, named_);
   }
 
   Container ReadContainer() {
@@ -220,6 +222,7 @@ class SpecReader {
   std::vector<Container> init_containers_;
   Container whole_pod_;
   Amounts overhead_;
+  Amounts named_;  // Has each resource that a container names.
   std::vector<std::string> unmodelled_;
   bool host_network_ = false;
   bool has_ports_ = false;

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "engine/envelope.h"
+#include "engine/objects.h"
 #include "sim/manifests.h"
+#include "stream/text_form.h"
 
 namespace muster::sim {
 namespace {
@@ -19,12 +21,38 @@ constexpr auto kIrrelevantKinds =
     Names("ClusterRole", "ClusterRoleBinding", "ConfigMap", "Ingress", "Namespace", "NetworkPolicy",
           "Role", "RoleBinding", "Secret", "Service", "ServiceAccount");
 
-std::string_view WhatItIsInstead(std::string_view text) {
-  if (text.substr(0, 4).contains('\0')) return "this is UTF-16, which `muster simulate` reads";
-  if (text.starts_with('[')) return "a list of objects and steps must be under the key \"steps\"";
-  if (text.starts_with('#') || text.starts_with("---") || text.starts_with("apiVersion:"))
-    return "this is YAML, which `muster simulate` reads";
+// Why a piece of the input cannot be read at all, or an empty string.
+std::string Objection(const Splitter::Piece& piece, bool follows_json) {
+  if (piece.too_large) return "a value other than a list may have 256 MiB";
+  std::string advice = AdviceOnForm(piece.text, follows_json, "muster simulate");
+  if (!advice.empty() || piece.text.starts_with('{')) return advice;
+  if (piece.text.starts_with('['))
+    return "a list of objects and steps must be under the key \"steps\"";
   return "expected a Kubernetes object or a step";
+}
+
+// Nothing for what is not stored under a name of its own.
+std::optional<std::pair<Resource, ObjectName>> NameOfObject(const Action& action) {
+  if (const auto* node = std::get_if<Node>(&action))
+    return std::pair(Resource::kNodes, ObjectName{.name = node->name});
+  if (const auto* group = std::get_if<GroupDocument>(&action))
+    return std::pair(group->resource, group->meta.name);
+  const auto* pod = std::get_if<Pod>(&action);
+  if (pod == nullptr || pod->meta.name.name.empty()) return std::nullopt;
+  return std::pair(Resource::kPods, pod->meta.name);
+}
+
+// A pod without a UID is one to be created, and two of those with one name are a slip.
+bool IsNewPod(const Action& action) {
+  const auto* pod = std::get_if<Pod>(&action);
+  return pod != nullptr && pod->meta.uid.empty();
+}
+
+step::Delete DeletionOf(Resource resource, const ObjectName& name) {
+  const Scope scope = resource == Resource::kPods    ? Scope::kPod
+                      : resource == Resource::kNodes ? Scope::kNode
+                                                     : Scope::kPodGroup;
+  return {{scope, name, /*may_be_missing=*/true}};
 }
 
 // A node that is passed over for a slip in its kind would change the answer.
@@ -44,7 +72,7 @@ void RefuseMisspeltKind(Reader& in, std::string_view kind) {
 
 // Nothing for an object that has no part in the model.
 std::optional<Action> ReadManifest(Reader& in, std::string_view kind, std::string_view api_version,
-                                   bool in_list, Findings& findings) {
+                                   bool exists, Findings& findings) {
   const std::string_view api_group = ApiGroupOf(api_version);
   const auto resource = FindResource(kind, api_group);
   if (resource == Resource::kPods) return ReadPodManifest(in, findings);
@@ -55,7 +83,7 @@ std::optional<Action> ReadManifest(Reader& in, std::string_view kind, std::strin
   const bool built_in = api_group.empty() || api_group == "batch" || api_group == "apps";
   if (built_in && std::ranges::count(kWorkloadKinds, kind) != 0) {
     Workload workload = ReadWorkload(in, kind, findings);
-    if (!in_list || workload.meta.uid.empty()) return workload;
+    if (!exists || workload.meta.uid.empty()) return workload;
     findings.remarks = {"a workload that kubectl listed already has its pods, and creates no more"};
     return std::nullopt;
   }
@@ -76,6 +104,7 @@ ScenarioReader::ScenarioReader()
 void ScenarioReader::StartFile(std::string_view name) {
   splitter_.Finish();
   place_ = {Symbol(name)};
+  had_json_ = false;
 }
 
 void ScenarioReader::Feed(std::string_view bytes) {
@@ -95,9 +124,9 @@ void ScenarioReader::OnPiece(const Splitter::Piece& piece) {
   place_.line = piece.line;
   counted_to_ = piece.text.data();
   Reader in(piece.text);
-  if (piece.too_large) in.Fail("a value other than a list may have 256 MiB");
-  else if (!piece.text.starts_with('{')) in.Fail(WhatItIsInstead(piece.text));
-  else ReadDocument(in);
+  const std::string objection = Objection(piece, std::exchange(had_json_, true));
+  if (objection.empty()) ReadDocument(in);
+  else in.Fail(objection);
   if (!in.failed()) return;
 
   // A page's numbering starts again at 0, and would mislead.
@@ -112,27 +141,42 @@ void ScenarioReader::ReadDocument(Reader& in) {
   if (envelope.form == Envelope::Form::kList) {
     std::string_view item_kind = envelope.kind;
     if (!item_kind.empty()) item_kind.remove_suffix(std::string_view("List").size());
-    in.Member("items", [&] { in.Array([&] { ReadObject(in, item_kind, /*in_list=*/true); }); });
-  } else if (envelope.form != Envelope::Form::kObject) {
+    in.Member("items", [&] { in.Array([&] { ReadObject(in, item_kind, Origin::kList); }); });
+  } else if (envelope.form == Envelope::Form::kEvent) {
+    ReadWatchEvent(in);
+  } else if (envelope.form == Envelope::Form::kOperation) {
     in.Fail("this is a message for the module, which `muster eval` takes");
   } else if (!envelope.kind.empty() || !envelope.api_version.empty()) {
-    ReadObject(in, {}, /*in_list=*/false);
+    ReadObject(in, {}, Origin::kManifest);
   } else {
     ReadSteps(in, [&] { in.Array([&] { ReadEntry(in); }); });
   }
+}
+
+void ScenarioReader::ReadWatchEvent(Reader& in) {
+  std::optional<EventType> type;
+  Reader ahead = in.Fork();
+  ahead.Member("type", [&] { type = ahead.OneOf<EventType>(); });
+  if (type == EventType::kError)
+    scenario_.notes.Add(place_, "the watch ended with an error, so later changes may be missing");
+  in.Object([&](std::string_view key) {
+    if (key == "type") in.OneOf<EventType>();
+    else if (key == "object" && type != EventType::kError && type != EventType::kBookmark)
+      ReadObject(in, {}, type == EventType::kDeleted ? Origin::kDeletion : Origin::kEvent);
+  });
+  in.Require(type.has_value(), "type");
 }
 
 void ScenarioReader::ReadEntry(Reader& in) {
   if (in.Peek() == '"') {
     const std::string_view name = in.String();
     if (name != "settle") in.Fail(Concat(Quote(name), ": only settle may stand alone"));
-    scenario_.steps.push_back({PlaceOf(in.position()), step::Settle{}});
-    return;
+    return AddStep({PlaceOf(in.position()), step::Settle{}});
   }
   Reader ahead = in.Fork();
   const Envelope envelope = ReadEnvelope(ahead);
   if (!envelope.kind.empty() || !envelope.api_version.empty())
-    return ReadObject(in, {}, /*in_list=*/false);
+    return ReadObject(in, {}, Origin::kManifest);
   ReadSteps(in, [&] { in.Fail("cannot be nested"); });
 }
 
@@ -141,12 +185,12 @@ void ScenarioReader::ReadSteps(Reader& in, const std::function<void()>& read_lis
   in.Object([&](std::string_view name) {
     empty = false;
     if (name == "steps") return read_list();
-    scenario_.steps.push_back({PlaceOf(in.position()), ReadAction(in, name, settings_)});
+    AddStep({PlaceOf(in.position()), ReadAction(in, name, settings_)});
   });
   if (empty) in.Fail("a step needs a value, as in \"settle: true\"");
 }
 
-void ScenarioReader::ReadObject(Reader& in, std::string_view kind_in_list, bool in_list) {
+void ScenarioReader::ReadObject(Reader& in, std::string_view kind_in_list, Origin origin) {
   const Place place = PlaceOf(in.position());
   Reader ahead = in.Fork();
   const Envelope envelope = ReadEnvelope(ahead);
@@ -156,7 +200,7 @@ void ScenarioReader::ReadObject(Reader& in, std::string_view kind_in_list, bool 
   in.Require(!kind.empty(), "kind");
 
   Findings findings;
-  auto action = ReadManifest(in, kind, envelope.api_version, in_list, findings);
+  auto action = ReadManifest(in, kind, envelope.api_version, origin != Origin::kManifest, findings);
   // What is missing is found out at the object's end, but is better looked for from its start.
   if (in.failed() && in.error().cause == "is missing") counted_to_ = in.position();
   if (findings.newest_time > kLatestStart) in.Fail("has a timestamp too far in the future");
@@ -166,7 +210,28 @@ void ScenarioReader::ReadObject(Reader& in, std::string_view kind_in_list, bool 
   const auto* group = std::get_if<GroupDocument>(&*action);
   if (group != nullptr && std::ranges::count(scenario_.sources, group->resource) == 0)
     scenario_.sources.push_back(group->resource);
-  scenario_.steps.push_back({place, std::move(*action)});
+  AddObject({place, std::move(*action)}, origin);
+}
+
+void ScenarioReader::AddStep(Step step) {
+  latest_.clear();
+  had_step_ = true;
+  scenario_.steps.push_back(std::move(step));
+}
+
+void ScenarioReader::AddObject(Step object, Origin origin) {
+  std::list<Step>& steps = scenario_.steps;
+  const auto name = NameOfObject(object.action);
+  const auto earlier = name ? latest_.find(*name) : latest_.end();
+  if (origin == Origin::kDeletion) {
+    if (earlier != latest_.end()) steps.erase(latest_.extract(earlier).mapped());
+    if (name && had_step_) steps.push_back({object.place, DeletionOf(name->first, name->second)});
+  } else if (earlier != latest_.end() && (origin == Origin::kEvent || !IsNewPod(object.action))) {
+    *earlier->second = std::move(object);
+  } else {
+    steps.push_back(std::move(object));
+    if (name) latest_[*name] = std::prev(steps.end());
+  }
 }
 
 Place ScenarioReader::PlaceOf(const char* at) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <deque>
+#include <list>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,7 +13,7 @@
 namespace muster::sim {
 
 struct Scenario {
-  std::deque<Step> steps;
+  std::list<Step> steps;
   Millis start = 0;  // The newest timestamp in the input.
   std::vector<Resource> sources = {Resource::kPods, Resource::kNodes};
   Notes notes;
@@ -34,15 +35,25 @@ class ScenarioReader {
   [[nodiscard]] std::size_t steps() const { return scenario_.steps.size(); }
 
  private:
+  // How an object reached the input. What kubectl listed or watched exists already.
+  enum class Origin : std::uint8_t { kManifest, kList, kEvent, kDeletion };
+
   void OnPiece(const Splitter::Piece& piece);
   void ReadDocument(json::Reader& in);
+  void ReadWatchEvent(json::Reader& in);
   void ReadEntry(json::Reader& in);
   void ReadSteps(json::Reader& in, const std::function<void()>& read_list);
-  void ReadObject(json::Reader& in, std::string_view kind_in_list, bool in_list);
+  void ReadObject(json::Reader& in, std::string_view kind_in_list, Origin origin);
+  void AddStep(Step step);
+  void AddObject(Step object, Origin origin);
   Place PlaceOf(const char* at);
 
   Splitter splitter_;
   Scenario scenario_;
+  // The objects since the last step. No time passes between them, so only their last state counts.
+  std::map<std::pair<Resource, ObjectName>, std::list<Step>::iterator> latest_;
+  bool had_step_ = false;
+  bool had_json_ = false;  // In this file.
   Settings settings_;
   std::optional<std::string> error_;
   Place place_;

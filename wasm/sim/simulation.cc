@@ -71,11 +71,17 @@ void Simulation::FillInDefaults(Pod& pod) {
                             "schedulerName: ", pod.scheduler));
 }
 
+Status Simulation::CheckRoomFor(std::int64_t more_pods) const {
+  if (std::ssize(model_.server.pods()) + more_pods <= kMostPods) return {};
+  return Refuse(ErrorCode::kLimit, Concat("the model cluster may have ", kMostPods, " pods"));
+}
+
 Status Simulation::Apply(Pod& pod) {
   if (model_.server.pods().contains(pod.meta.name)) {
     return Refuse(ErrorCode::kInvalidField,
                   Concat("the pod ", pod.meta.name.ToString(), " already exists"));
   }
+  if (auto room = CheckRoomFor(1); !room) return room;
   FillInDefaults(pod);
   if (pod.meta.name.name.empty()) pod.meta.name.name = model_.server.GenerateName(pod.meta);
   model_.story.TellAdded("Pod", pod.meta.name.ToString());
@@ -90,6 +96,7 @@ Status Simulation::Apply(Node& node) {
 }
 
 Status Simulation::Apply(Workload& workload) {
+  if (auto room = CheckRoomFor(model_.controllers.PodsToCreate(workload)); !room) return room;
   FillInDefaults(workload.pattern);
   Metadata& meta = workload.meta;
   if (meta.name.name.empty()) meta.name.name = model_.server.GenerateName(meta);
@@ -155,7 +162,10 @@ Status Simulation::Apply(const step::Note& note) {
 }
 
 std::vector<ObjectName> Simulation::Select(const Selection& selection) const {
-  return SortedKeys(model_.server.pods(), [&](const Pod& pod) { return selection.Has(pod); });
+  const auto& pods = model_.server.pods();
+  if (selection.scope != Scope::kPod)
+    return SortedKeys(pods, [&](const Pod& pod) { return selection.Has(pod); });
+  return pods.contains(selection.name) ? std::vector{selection.name} : std::vector<ObjectName>();
 }
 
 Status Simulation::Apply(const step::Delete& deletion) {
@@ -169,6 +179,7 @@ Status Simulation::Apply(const step::Delete& deletion) {
 }
 
 bool Simulation::DeleteObject(const Selection& selection) {
+  if (selection.scope == Scope::kPod) return false;
   if (selection.scope == Scope::kNode) return model_.server.DeleteNode(selection.name.name);
   if (selection.scope != Scope::kPodGroup)
     return model_.controllers.Delete(selection.WorkloadKind(), selection.name);

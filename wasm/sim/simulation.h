@@ -58,6 +58,7 @@ class Simulation {
   Status Apply(const step::EndFaults& end);
   Status Apply(const step::Assert& assertion);
 
+  [[nodiscard]] Status CheckRoomFor(std::int64_t more_pods) const;
   void FillInDefaults(Pod& pod);
   [[nodiscard]] std::vector<ObjectName> Select(const Selection& selection) const;
   bool DeleteObject(const Selection& selection);
