@@ -18,7 +18,7 @@ web: $(WEB_PACKAGES) ## Fills build/dist/share/muster/web, and host-shim/web/dis
 	@cp -R $(WEB)/dist build/dist/share/muster/web/module
 
 test-web: web modules program
-	@$(SETUP) browser
+	@$(SETUP) browser cluster
 	@$(NPM) test
 
 lint-web: $(WEB_PACKAGES)

@@ -1,7 +1,7 @@
 import type { Millis, Verdict } from "../binding/index.ts";
 import { isRecording, readRecording } from "./files/recording.ts";
 import { readAll, readText } from "./files/text.ts";
-import { yamlToJson } from "./files/yaml.ts";
+import { isYaml, yamlToJson } from "./files/yaml.ts";
 import { type Frame, gatherFrame, type ListViews } from "./replay/frame.ts";
 import { Journal } from "./replay/journal.ts";
 import { Replayer } from "./replay/replayer.ts";
@@ -47,7 +47,7 @@ async function readScenario(
   onProgress?: OnProgress,
 ): Promise<Scenario> {
   let text = await readAll(readText(file, (share) => onProgress?.({ doing: "Reading", share })));
-  if (!/^\s*\{/.test(text)) {
+  if (isYaml(text)) {
     onProgress?.({ doing: "Parsing YAML" });
     text = yamlToJson(text);
   }

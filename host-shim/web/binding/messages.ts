@@ -57,6 +57,7 @@ export interface Config {
   schedulerNames?: readonly string[];
   sources?: readonly string[];
   publishLoad?: boolean;
+  lease?: { namespace?: string; name?: string; holder?: string };
   scoring?: {
     plugin?: "TargetLoadPacking" | "LoadVariationRiskBalancing";
     targetUtilization?: number;
@@ -71,7 +72,7 @@ export interface Config {
 }
 
 export type Query =
-  | { what: "stats" }
+  | { what: "stats" | "metrics" }
   | { what: "pod"; pod: PodArgument }
   | { what: "group"; pod: PodArgument }
   | { what: "group"; key: GroupKey }

@@ -97,6 +97,24 @@ export interface Stats {
   sources: { resource: string; listed: boolean; failing: boolean; lastHeardAt?: Millis }[];
 }
 
+export interface Histogram {
+  sumMs: number;
+  counts: number[];
+}
+
+export type Durations = Record<"success" | "error", Histogram>;
+
+export interface Metrics {
+  leading: boolean;
+  writesSaved: number;
+  executions: Record<Call["type"], Durations>;
+  gangWaits: Durations;
+  /** By the reason in their report. */
+  gangs: Record<string, number>;
+  /** By resource. */
+  watchAgeMs: Record<string, Millis>;
+}
+
 /** `percent` is `base + recent + pod` as a share of `capacity`. */
 export interface Terms {
   capacity: number;
@@ -136,6 +154,7 @@ export interface ListItems {
 /** By the `what` of a query. */
 export type Replies = {
   stats: Stats;
+  metrics: Metrics;
   pod: Pod;
   group: GroupWithMembers;
   node: Node;

@@ -16,6 +16,10 @@ export const wasm = await compile(
   pathToFileURL(inRepository("host-shim/web/dist/muster-web.wasm")),
 );
 
+export const YAML_CASES: { read: [string, unknown][]; refused: [string, string][] } = JSON.parse(
+  readSource("tests/files/yaml-cases.json"),
+);
+
 interface TestPod {
   kind: "Pod";
   metadata: { namespace: string; name: string; uid: string; labels?: object; annotations?: object };

@@ -13,7 +13,7 @@ interface Line {
 
 export async function isRecording(file: Blob): Promise<boolean> {
   const start = await readAll(readText(file.slice(0, 400)));
-  return /^\{[^\n]*"format"\s*:\s*"muster-recording"/.test(start);
+  return /^\s*\{[^\n]*"format"\s*:\s*"muster-recording"/.test(start);
 }
 
 function parseLine(text: string, number: number): Line {
@@ -48,9 +48,13 @@ export async function readRecording(
 ): Promise<Timeline> {
   const timeline: Timeline = { start: 0, end: 0, snapshot: [], entries: [], notes: [] };
   let number = 0;
+  let hasHeader = false;
   for await (const text of wholeLines(readText(file, onRead))) {
-    const line = parseLine(text, ++number);
-    if (number === 1) {
+    number++;
+    if (text.trim() === "") continue;
+    const line = parseLine(text, number);
+    if (!hasHeader) {
+      hasHeader = true;
       timeline.start = timeline.end = startOf(line);
     } else if (line.state && timeline.entries.length === 0) {
       timeline.snapshot.push(line.state);

@@ -11,22 +11,31 @@ export function withoutLine(message: string): string {
 }
 
 async function decoderFor(file: Blob): Promise<TextDecoder> {
-  const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
-  if (first === 0xff || second === 0) return new TextDecoder("utf-16le");
-  return new TextDecoder(first === 0xfe || first === 0 ? "utf-16be" : "utf-8");
+  const start = new Uint8Array(await file.slice(0, 4).arrayBuffer());
+  const [first, second] = start;
+  let encoding = "utf-8";
+  if (first === 0xff || second === 0) encoding = "utf-16le";
+  else if (first === 0xfe || first === 0) encoding = "utf-16be";
+  if (new TextDecoder(encoding).decode(start).includes("\0")) {
+    throw new Error("this is neither UTF-8 nor UTF-16");
+  }
+  return new TextDecoder(encoding);
 }
 
-/** The file's text, piece by piece. `onRead` gets the share that has been read. */
+/** The file's text, piece by piece, with each CRLF or CR as LF. `onRead` gets the share that has been read. */
 export async function* readText(
   file: Blob,
   onRead?: (share: number) => void,
 ): AsyncGenerator<string> {
   const pieceBytes = 1 << 20;
   const decoder = await decoderFor(file);
+  let afterCr = false;
   for (let start = 0; start < file.size; start += pieceBytes) {
     onRead?.(start / file.size);
     const bytes = await file.slice(start, start + pieceBytes).arrayBuffer();
-    yield decoder.decode(bytes, { stream: start + pieceBytes < file.size });
+    const text = decoder.decode(bytes, { stream: start + pieceBytes < file.size });
+    yield text.slice(afterCr && text.startsWith("\n") ? 1 : 0).replace(/\r\n?/g, "\n");
+    afterCr = text.endsWith("\r");
   }
 }
 

@@ -26,7 +26,9 @@ interface PodSpec {
 }
 
 interface Manifest {
-  items?: Manifest[];
+  items?: (Manifest | null)[];
+  /** Of a watch event. */
+  object?: Manifest;
   spec?: PodSpec & { template?: { spec?: PodSpec } };
 }
 
@@ -68,9 +70,10 @@ function mustersName(steps: readonly Step[]): string {
 }
 
 /** The specs of the pods, and of the templates of pods, that have no node yet. */
-function unboundPodSpecs(objects: readonly Manifest[]): PodSpec[] {
-  return objects.flatMap(({ items, spec }) => {
-    if (items) return unboundPodSpecs(items);
+function unboundPodSpecs(objects: readonly (Manifest | null)[]): PodSpec[] {
+  return objects.flatMap((manifest) => {
+    const { items, object, spec } = manifest ?? {};
+    if (items || object) return unboundPodSpecs(items ?? [object ?? null]);
     const podSpec = spec?.template?.spec ?? spec;
     return podSpec?.containers && !podSpec.nodeName ? [podSpec] : [];
   });

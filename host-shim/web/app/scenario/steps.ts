@@ -18,12 +18,15 @@ function* documentsIn(json: string): Generator<Step> {
   }
 }
 
-function flatten(item: Step | "settle"): Step[] {
+function flatten(item: Step | "settle" | null): Step[] {
+  if (item === null) return [];
   if (item === "settle") return [{ settle: true }];
-  if ("kind" in item || "items" in item) return [item];
-  return Object.entries(item).flatMap(([name, value]) =>
-    name === "steps" ? (value as Step[]).flatMap(flatten) : [{ [name]: value }],
-  );
+  if (item.kind || item.items || item.object) return [item];
+  return Object.entries(item)
+    .filter(([, value]) => value !== null)
+    .flatMap(([name, value]) =>
+      name === "steps" ? (value as Step[]).flatMap(flatten) : [{ [name]: value }],
+    );
 }
 
 export function parseSteps(json: string): Step[] {
