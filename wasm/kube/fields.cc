@@ -1,13 +1,22 @@
 #include "kube/fields.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/text.h"
 #include "kube/names.h"
 #include "kube/timestamp.h"
 
 namespace muster {
+namespace {
+
+// The API server takes a quantity with spaces around it.
+std::string_view WithoutSpaces(std::string_view text) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  return text;
+}
+
+}  // namespace
 
 Symbol ReadName(json::Reader& in) {
   const std::string_view name = in.String();
@@ -39,7 +48,7 @@ Millis ReadTimestamp(json::Reader& in) {
 
 std::int64_t ReadQuantity(json::Reader& in, Scale scale) {
   const std::string_view text = in.StringOrNumber();
-  const auto quantity = ParseQuantity(text, scale);
+  const auto quantity = ParseQuantity(WithoutSpaces(text), scale);
   if (quantity && *quantity >= 0) return *quantity;
   in.Fail(
       Concat(Quote(text), quantity ? " is negative" : " is not a quantity such as 500m or 2Gi"));
@@ -47,10 +56,8 @@ std::int64_t ReadQuantity(json::Reader& in, Scale scale) {
 }
 
 std::uint64_t ParseVersion(std::string_view resource_version) {
-  std::int64_t version = 0;
-  const char* end = resource_version.data() + resource_version.size();
-  const bool whole = std::from_chars(resource_version.data(), end, version).ptr == end;
-  return whole && version > 0 ? static_cast<std::uint64_t>(version) : 0;
+  const std::int64_t version = ParseInteger<std::int64_t>(resource_version).value_or(0);
+  return version > 0 ? static_cast<std::uint64_t>(version) : 0;
 }
 
 Controller ReadController(json::Reader& in) {

@@ -1,7 +1,6 @@
 #include "kube/quantity.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstddef>
 #include <limits>
 #include <string>
@@ -41,11 +40,9 @@ std::optional<Suffix> ParseSuffix(std::string_view text) {
   if (text[0] != 'e' && text[0] != 'E') return std::nullopt;
   text.remove_prefix(1);
   const bool negative = TakeSign(text);
-  std::uint32_t exponent = 0;
-  const char* end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, exponent);
-  if (parsed.ec != std::errc{} || parsed.ptr != end) return std::nullopt;
-  return Suffix{.decimal = negative ? -std::int64_t{exponent} : std::int64_t{exponent}};
+  const auto exponent = ParseInteger<std::uint32_t>(text);
+  if (!exponent) return std::nullopt;
+  return Suffix{.decimal = negative ? -std::int64_t{*exponent} : std::int64_t{*exponent}};
 }
 
 void MultiplyBy1024(std::string& digits) {
