@@ -155,6 +155,7 @@ void PodCalls::SettleBinding(const Symbol& actual_node, std::int32_t status,
   const Symbol id = bindings_.started->ticket.id;
   const bool as_asked = bindings_.started->node == actual_node;
   unseen_.RecordBinding(actual_node, context.now);
+  if (context.pod != nullptr) unseen_.Observe(*context.pod);  // The watch may have been faster.
   Finish(bindings_.started,
          as_asked ? Ending{.status = status}
                   : Ending{Outcome::kFailed, "already_bound",
