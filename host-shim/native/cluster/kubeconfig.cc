@@ -1,153 +1,155 @@
 #include "cluster/kubeconfig.h"
 
-#include <algorithm>
-#include <map>
+#include <unistd.h>
+
 #include <ranges>
 #include <vector>
 
+#include "cluster/base64.h"
+#include "cluster/kubeconfig_files.h"
 #include "failure.h"
 #include "files/text_file.h"
-#include "json/reader.h"
+#include "json/writer.h"
+#include "net/exec_plugin.h"
+#include "net/url.h"
 
 namespace muster::shim {
 namespace {
 
 namespace fs = std::filesystem;
+using Entry = Kubeconfig::Entry;
 
-// The fields of a cluster, a user or a context, and the file that defines it.
-struct Entry {
+[[noreturn]] void Reject(const Entry& entry, const auto&... cause) {
+  throw Failure(entry.file.string(), ": ", cause...);
+}
+
+// A relative path starts at the kubeconfig's folder.
+fs::path PathIn(const Entry& entry, std::string_view field) {
+  constexpr std::size_t kLongestLikelyPath = 100;
+  const std::string name = entry.Get(field);
+  if (name.empty()) return {};
+  fs::path path = fs::absolute(entry.file).parent_path() / name;
+  // A key or a token that was pasted into the wrong field must not be quoted as a file's name.
+  if (std::error_code ignored; name.size() > kLongestLikelyPath && !fs::exists(path, ignored))
+    Reject(entry, field, " does not name a file");
+  return path;
+}
+
+// Sets `pem` from `field-data` if that is there, and otherwise `file` from `field`.
+void FindPem(const Entry& entry, const std::string& field, std::string& pem, fs::path& file) {
+  if (!entry.Has(field + "-data")) {
+    file = PathIn(entry, field);
+    return;
+  }
+  const auto decoded = DecodeBase64(entry.Get(field + "-data"));
+  if (!decoded) Reject(entry, field, "-data is not base64");
+  if (!IsPem(*decoded)) Reject(entry, field, "-data is not in PEM format");
+  pem = *decoded;
+}
+
+void SetTrust(const Entry& cluster, Endpoint& server) {
   fs::path file;
-  std::map<std::string, std::string, std::less<>> fields;
-
-  [[nodiscard]] std::string Get(std::string_view name) const {
-    const auto found = fields.find(name);
-    return found != fields.end() ? found->second : "";
+  FindPem(cluster, "certificate-authority", server.certificate_authority, file);
+  if (!file.empty()) {
+    server.certificate_authority = ReadText(file);
+    if (!IsPem(server.certificate_authority)) throw Failure(file.string(), " is not in PEM format");
   }
-  // A relative path starts at the kubeconfig's folder.
-  [[nodiscard]] fs::path Path(std::string_view name) const {
-    return Get(name).empty() ? fs::path() : file.parent_path() / Get(name);
-  }
-};
+  server.tls_server_name = cluster.Get("tls-server-name");
+  if (server.tls_server_name.find_first_of("/@?# ") != std::string::npos)
+    Reject(cluster, "tls-server-name is not a host name");
+  server.skip_verification = cluster.IsTrue("insecure-skip-tls-verify");
+  if (server.skip_verification && !server.certificate_authority.empty())
+    Reject(cluster, "insecure-skip-tls-verify cannot be combined with a certificate authority");
+}
 
-using Entries = std::map<std::string, Entry>;
-
-// Where several files define one thing, the first wins.
-struct Kubeconfig {
-  std::string current_context;
-  Entries clusters, users, contexts;
-};
-
-void ReadEntries(json::Reader& in, std::string_view section, const fs::path& file,
-                 Entries& entries) {
-  in.Array([&] {
-    std::string name;
-    Entry entry{file};
-    const auto read_field = [&](std::string_view key) {
-      entry.fields[std::string(key)] = in.Peek() == '"' ? in.String() : in.Skip();
-    };
-    in.Object([&](std::string_view key) {
-      if (key == "name") name = in.StringOrNumber();
-      else if (key == section) in.Object(read_field);
-    });
-    entries.emplace(std::move(name), std::move(entry));
+std::string ClusterInfo(const Entry& cluster, const Endpoint& server) {
+  return json::ObjectText([&](json::Writer& out) {
+    out.Field("server", cluster.Get("server"));
+    out.FieldIfSet("tls-server-name", server.tls_server_name);
+    if (server.skip_verification) out.Field("insecure-skip-tls-verify", true);
+    out.FieldIfSet("certificate-authority-data", EncodeBase64(server.certificate_authority));
+    out.FieldIfSet("proxy-url", server.proxy_url);
+    if (!server.compression) out.Field("disable-compression", true);
+    out.Key("config").Raw(cluster.exec_extension.empty() ? "null" : cluster.exec_extension);
   });
 }
 
-void Merge(const fs::path& file, Kubeconfig& config) {
-  const std::string text = ReadWholeAsJson(file);
-  json::Reader in(text);
-  if (in.Peek() == 0) return;
-  if (in.Peek() != '{') throw Failure(file.string(), " is not a kubeconfig");
-  in.Object([&](std::string_view key) {
-    if (key == "current-context" && config.current_context.empty())
-      config.current_context = in.StringOrNumber();
-    else if (key == "clusters") ReadEntries(in, "cluster", file, config.clusters);
-    else if (key == "users") ReadEntries(in, "user", file, config.users);
-    else if (key == "contexts") ReadEntries(in, "context", file, config.contexts);
-  });
-  if (!in.failed()) return;
-  throw Failure(file.string(), ", line ", 1 + std::count(text.c_str(), in.position(), '\n'), ": ",
-                in.error().Message());
-}
-
-std::string DecodeBase64(std::string_view text, const std::string& what) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  std::size_t bits = 0;
-  int held = 0;
-  for (const char c : text) {
-    if (c == '=' || json::IsSpace(c)) continue;
-    const std::size_t digit = kDigits.find(c);
-    if (digit == std::string_view::npos) throw Failure(what, " is not base64");
-    bits = bits << 6 | digit;
-    held += 6;
-    if (held >= 8) bytes += static_cast<char>(bits >> (held -= 8));
+bool IsInteractive(const Entry& user, const KubeconfigChoice& choice) {
+  std::string mode = user.Get("exec.interactiveMode");
+  if (mode.empty() && user.Get("exec.apiVersion") == kExecV1Beta1) mode = "IfAvailable";
+  if (mode != "Never" && mode != "IfAvailable" && mode != "Always")
+    Reject(user, "exec.interactiveMode must be Never, IfAvailable or Always");
+  const bool available = !choice.input_is_taken && ::isatty(STDIN_FILENO) != 0;
+  if (mode == "Always" && !available) {
+    Reject(user, "exec.interactiveMode is Always, but standard input is ",
+           choice.input_is_taken ? "taken by --stdio" : "not a terminal");
   }
-  return bytes;
+  return available && mode != "Never";
 }
 
-// From `name-data`, or else from the file that `name` gives.
-std::string Pem(const Entry& entry, const std::string& name) {
-  const std::string data = entry.Get(name + "-data");
-  if (data.empty() && entry.Get(name).empty()) return {};
-  const std::string what = Concat(entry.file.string(), ": ", name, data.empty() ? "" : "-data");
-  std::string pem = data.empty() ? ReadText(entry.Path(name)) : DecodeBase64(data, what);
-  if (!pem.contains("-----BEGIN ")) throw Failure(what, " is not in PEM format");
-  return pem;
+ExecPlugin PluginOf(const Entry& user, const KubeconfigChoice& choice) {
+  const std::string version = user.Get("exec.apiVersion");
+  if (version != kExecV1 && version != kExecV1Beta1)
+    Reject(user, "exec.apiVersion must be ", kExecV1, " or ", kExecV1Beta1);
+  std::string program = user.Get("exec.command");
+  if (program.empty()) Reject(user, "exec.command is missing");
+  if (program.contains('/'))
+    program = (fs::absolute(user.file).parent_path() / program).lexically_normal();
+  ExecPlugin plugin{.api_version = version,
+                    .command = user.exec_arguments,
+                    .environment = user.exec_environment,
+                    .install_hint = user.Get("exec.installHint"),
+                    .interactive = IsInteractive(user, choice),
+                    .timeout = choice.exec_timeout};
+  plugin.command.insert(plugin.command.begin(), program);
+  return plugin;
 }
 
-const Entry& Lookup(const Entries& entries, std::string_view kind, const std::string& name) {
+// Returns whether the user has a token or a certificate.
+bool SetIdentity(const Entry& user, Endpoint& server) {
+  // Ignoring one of these would connect as someone else than the user expects.
+  for (const char* field : {"auth-provider", "username", "as"}) {
+    if (user.Has(field))
+      Reject(user, field, " is not supported; use a token, a client certificate or exec");
+  }
+  FindPem(user, "client-certificate", server.client_certificate, server.client_certificate_file);
+  FindPem(user, "client-key", server.client_key, server.client_key_file);
+  server.token = user.Get("token");
+  server.token_file = PathIn(user, "tokenFile");
+  const bool has_certificate =
+      user.Has("client-certificate") || user.Has("client-certificate-data");
+  if (has_certificate != (user.Has("client-key") || user.Has("client-key-data")))
+    Reject(user, "client-certificate and client-key must be given together");
+  return has_certificate || user.Has("token") || user.Has("tokenFile");
+}
+
+const Entry& Lookup(const Kubeconfig::Entries& entries, std::string_view kind,
+                    const std::string& name) {
   const auto found = entries.find(name);
   if (found == entries.end()) throw Failure("the kubeconfig has no ", kind, " named ", Quote(name));
   return found->second;
 }
 
-// Ignoring one of these would connect as someone else than the user expects.
-void RefuseUnsupported(const Entry& entry) {
-  for (const char* field : {"exec", "auth-provider", "username", "as", "tls-server-name"}) {
-    if (!entry.Get(field).empty()) {
-      throw Failure(entry.file.string(), ": ", field,
-                    " is not supported; use a token, a token file or a client certificate, and the "
-                    "server's own name");
-    }
-  }
-}
-
-Endpoint Resolve(const Kubeconfig& config, const std::string& chosen_context) {
-  const std::string& context_name =
-      chosen_context.empty() ? config.current_context : chosen_context;
-  if (context_name.empty())
-    throw Failure("the kubeconfig has no current-context; set one, or pass --context");
-  const Entry& context = Lookup(config.contexts, "context", context_name);
+ApiServer Resolve(const Kubeconfig& config, const Entry& context, const KubeconfigChoice& choice) {
   const Entry& cluster = Lookup(config.clusters, "cluster", context.Get("cluster"));
   const Entry user =
-      context.Get("user").empty() ? Entry{} : Lookup(config.users, "user", context.Get("user"));
-  RefuseUnsupported(cluster);
-  RefuseUnsupported(user);
+      context.Has("user") ? Lookup(config.users, "user", context.Get("user")) : Entry{};
+  const std::string named = "the cluster " + Quote(context.Get("cluster"));
+  if (!cluster.Has("server")) Reject(cluster, named, " has no server");
+  const auto url = ParseUrl(cluster.Get("server"), "https");
+  if (!url) Reject(cluster, "the server of ", named, " is not a URL");
 
-  Endpoint endpoint{
-      .url = cluster.Get("server"),
-      .proxy_url = cluster.Get("proxy-url"),
-      .certificate_authority = Pem(cluster, "certificate-authority"),
-      .skip_verification = cluster.Get("insecure-skip-tls-verify") == "true",
-      .client_certificate = Pem(user, "client-certificate"),
-      .client_key = Pem(user, "client-key"),
-      .token = user.Get("token"),
-      .token_file = user.Path("tokenFile"),
-  };
-  endpoint.url.erase(endpoint.url.find_last_not_of('/') + 1);
-  if (endpoint.url.empty())
-    throw Failure(cluster.file.string(), ": the cluster ", Quote(context.Get("cluster")),
-                  " has no server");
-  if (!endpoint.url.contains("://")) endpoint.url.insert(0, "https://");
-  if (endpoint.client_certificate.empty() != endpoint.client_key.empty()) {
-    throw Failure(user.file.string(), ": client-certificate and client-key must be given together");
-  }
-  // Like kubectl, send no credentials in the clear.
-  if (!endpoint.url.starts_with("https://"))
-    return {.url = endpoint.url, .proxy_url = endpoint.proxy_url};
-  return endpoint;
+  ApiServer server{{.url = Concat(url->scheme, "://", url->login, url->Authority(), url->path),
+                    .proxy_url = cluster.Get("proxy-url"),
+                    .compression = !cluster.IsTrue("disable-compression")},
+                   context.Has("namespace") ? context.Get("namespace") : "default"};
+  // Like kubectl, send no credentials in the clear, and prefer any others to a plugin's.
+  if (url->scheme != "https") return server;
+  SetTrust(cluster, server);
+  if (SetIdentity(user, server) || !user.Has("exec")) return server;
+  ExecPlugin& plugin = server.plugin.emplace(PluginOf(user, choice));
+  if (user.IsTrue("exec.provideClusterInfo")) plugin.cluster_info = ClusterInfo(cluster, server);
+  return server;
 }
 
 std::vector<fs::path> KubeconfigFiles() {
@@ -156,32 +158,43 @@ std::vector<fs::path> KubeconfigFiles() {
   std::vector<fs::path> files;
   for (const auto name : std::views::split(list, ':')) {
     fs::path file(name.begin(), name.end());
-    if (std::error_code ignored; fs::exists(file, ignored)) files.push_back(std::move(file));
+    // One that we may not look at is not missing, and reading it will say so.
+    std::error_code error;
+    if (fs::exists(file, error) || error) files.push_back(std::move(file));
   }
   return files;
 }
 
-Endpoint InCluster(const fs::path& account) {
+std::optional<ApiServer> InCluster(const fs::path& account) {
   const std::string host = Environment("KUBERNETES_SERVICE_HOST");
   const std::string port = Environment("KUBERNETES_SERVICE_PORT");
-  if (host.empty() || port.empty()) {
-    throw Failure(
-        "found no kubeconfig in $KUBECONFIG or ~/.kube/config, and this is not a pod; pass "
-        "--kubeconfig");
-  }
-  return {.url = Concat("https://", host.contains(':') ? Concat("[", host, "]") : host, ":", port),
-          .certificate_authority = ReadText(account / "ca.crt"),
-          .token_file = account / "token"};
+  if (host.empty() || port.empty()) return std::nullopt;
+  std::string ns = Environment("POD_NAMESPACE");
+  if (ns.empty() && fs::exists(account / "namespace")) ns = ReadText(account / "namespace");
+  std::erase_if(ns, json::IsSpace);
+  return ApiServer{{.url = Concat("https://", UrlHost(host), ":", port),
+                    .certificate_authority = ReadText(account / "ca.crt"),
+                    .token_file = account / "token"},
+                   ns.empty() ? "default" : ns};
 }
 
 }  // namespace
 
-Endpoint FindApiServer(const KubeconfigChoice& choice) {
+ApiServer FindApiServer(const KubeconfigChoice& choice) {
   const auto files = choice.file.empty() ? KubeconfigFiles() : std::vector<fs::path>{choice.file};
-  if (files.empty()) return InCluster(choice.service_account);
   Kubeconfig config;
-  for (const fs::path& file : files) Merge(file, config);
-  return Resolve(config, choice.context);
+  for (const fs::path& file : files) config.Merge(file);
+  const std::string& context = choice.context.empty() ? config.current_context : choice.context;
+  if (context.empty() && choice.file.empty()) {
+    if (auto server = InCluster(choice.service_account)) return std::move(*server);
+  }
+  if (files.empty()) {
+    throw Failure("found no kubeconfig in $KUBECONFIG or ~/.kube/config",
+                  context.empty() ? ", and this is not a pod" : "", "; pass --kubeconfig");
+  }
+  if (context.empty())
+    throw Failure("the kubeconfig has no current-context; set one, or pass --context");
+  return Resolve(config, Lookup(config.contexts, "context", context), choice);
 }
 
 }  // namespace muster::shim

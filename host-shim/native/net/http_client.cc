@@ -7,7 +7,8 @@
 #include <utility>
 
 #include "calls/http.h"
-#include "net/bearer_token.h"
+#include "failure.h"
+#include "net/credentials.h"
 #include "net/transfer.h"
 
 namespace muster::shim {
@@ -17,7 +18,7 @@ using Descriptor = boost::asio::posix::stream_descriptor;
 // Runs libcurl's multi interface on the event loop.
 class HttpClient::Multi {
  public:
-  Multi(EventLoop& loop, Endpoint endpoint) : loop_(loop), endpoint_(std::move(endpoint)) {
+  Multi(EventLoop& loop, Endpoint endpoint) : loop_(loop), route_(std::move(endpoint)) {
     curl_multi_setopt(multi_, CURLMOPT_SOCKETFUNCTION, &Multi::OnSocket);
     curl_multi_setopt(multi_, CURLMOPT_SOCKETDATA, this);
     curl_multi_setopt(multi_, CURLMOPT_TIMERFUNCTION, &Multi::OnTimeout);
@@ -34,11 +35,12 @@ class HttpClient::Multi {
   Id Start(HttpRequest request, Done done) {
     const Id id = ++last_id_;
     if (request.on_part) streams_.insert(id);
-    auto transfer = std::make_shared<Transfer>(endpoint_, token_.Get(loop_.Now()),
-                                               std::move(request), std::move(done));
+    const Millis deadline = loop_.Now() + request.timeout;
+    auto transfer = std::make_shared<Transfer>(route_, std::move(request), std::move(done));
     ids_[transfer->handle()] = id;
-    curl_multi_add_handle(multi_, transfer->handle());
     transfers_[id] = std::move(transfer);
+    if (const auto identity = credentials_.Current()) Send(id, identity, deadline);
+    else AwaitCredentials(id, deadline);
     return id;
   }
 
@@ -46,20 +48,51 @@ class HttpClient::Multi {
     auto entry = transfers_.extract(id);
     if (!entry) return nullptr;
     streams_.erase(id);
+    waiting_.erase(id);
     ids_.erase(entry.mapped()->handle());
     curl_multi_remove_handle(multi_, entry.mapped()->handle());
     return std::move(entry.mapped());
   }
 
-  [[nodiscard]] const std::string& url() const { return endpoint_.url; }
+  [[nodiscard]] const Url& url() const { return route_.url; }
 
  private:
+  // A request that has no credentials yet. Its time runs meanwhile.
+  struct Waiting {
+    Waiting(EventLoop& loop, Millis until) : deadline(until), timer(loop) {}
+    Millis deadline;
+    Timer timer;
+  };
+
   // A socket that libcurl owns, for as long as it wants the same events.
   struct Socket {
     Socket(EventLoop& loop, curl_socket_t socket) : descriptor(loop.context(), socket) {}
     ~Socket() { descriptor.release(); }  // NOLINT(bugprone-unused-return-value): libcurl closes it.
     Descriptor descriptor;
   };
+
+  void AwaitCredentials(Id id, Millis deadline) {
+    waiting_.try_emplace(id, loop_, deadline).first->second.timer.At(deadline, [this, id] {
+      Remove(id)->Finish({.error = credentials_.problem()});
+    });
+  }
+
+  void SendWaiting() {
+    const auto identity = credentials_.Current();
+    if (!identity) return;
+    for (const auto& [id, waiting] : waiting_) Send(id, identity, waiting.deadline);
+    waiting_.clear();
+  }
+
+  // A load balancer may drop idle connections without a word, often after a minute. When one has
+  // cost us a time-out, those that sat idle through it are not tried one by one.
+  void Send(Id id, const Credentials::Ticket& identity, Millis deadline) {
+    const Millis now = loop_.Now();
+    Transfer& transfer = *transfers_.at(id);
+    transfer.Prepare(identity, deadline - now,
+                     std::clamp(now - last_timeout_, kSecond, 50 * kSecond));
+    curl_multi_add_handle(multi_, transfer.handle());
+  }
 
   static int OnSocket(CURL* /*handle*/, curl_socket_t socket, int events, void* self,
                       void* /*data*/) {
@@ -103,8 +136,13 @@ class HttpClient::Multi {
     }
     while (const CURLMsg* message = curl_multi_info_read(multi_, &count)) {
       const Id id = ids_.at(message->easy_handle);
-      HttpResponse response = transfers_.at(id)->TakeResponse(message->data.result);
-      if (response.status == 401) token_.Expire();
+      const CURLcode result = message->data.result;
+      Transfer& transfer = *transfers_.at(id);
+      HttpResponse response = transfer.TakeResponse(result);
+      // The second is a certificate and a key that were read while they were being replaced.
+      if (response.status == 401 || result == CURLE_SSL_CERTPROBLEM)
+        credentials_.Distrust(transfer.identity());
+      if (result == CURLE_OPERATION_TIMEDOUT) last_timeout_ = loop_.Now();
       Remove(id)->Finish(std::move(response));
     }
   }
@@ -116,21 +154,23 @@ class HttpClient::Multi {
   }
 
   EventLoop& loop_;
-  Endpoint endpoint_;
-  BearerToken token_{endpoint_};
+  Route route_;
+  Credentials credentials_{loop_, route_.endpoint, [this] { SendWaiting(); }};
   Timer timer_{loop_};
   std::map<curl_socket_t, std::shared_ptr<Socket>> sockets_;
   std::map<Id, std::shared_ptr<Transfer>> transfers_;
   std::map<CURL*, Id> ids_;
   std::set<Id> streams_;
+  std::map<Id, Waiting> waiting_;
+  Millis last_timeout_ = 0;
   Id last_id_ = 0;
   CURLM* multi_ = curl_multi_init();
 };
 
-HttpClient::HttpClient(EventLoop& loop, Endpoint endpoint) {
+HttpClient::HttpClient(EventLoop& loop, const Endpoint& endpoint) {
   static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
   if (initialised != CURLE_OK) throw Failure("libcurl: ", curl_easy_strerror(initialised));
-  multi_ = std::make_unique<Multi>(loop, std::move(endpoint));
+  multi_ = std::make_unique<Multi>(loop, endpoint);
 }
 
 HttpClient::~HttpClient() = default;
@@ -139,7 +179,11 @@ HttpClient::Id HttpClient::Start(HttpRequest request, Done done) {
   return multi_->Start(std::move(request), std::move(done));
 }
 void HttpClient::Cancel(Id id) { multi_->Remove(id); }
-const std::string& HttpClient::url() const { return multi_->url(); }
+
+std::string HttpClient::url() const {
+  const Url& url = multi_->url();
+  return Concat(url.scheme, "://", url.Authority(), url.path);
+}
 
 std::string HttpResponse::Problem() const {
   if (status == 0) return error;

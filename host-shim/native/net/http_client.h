@@ -17,7 +17,7 @@ struct HttpRequest {
   std::string path;
   std::string content_type;
   std::string body;
-  Millis timeout = kMinute;
+  Millis timeout = kMinute;  // With any wait for credentials.
   // If set, gets a successful response's body as it arrives, starting with an empty part.
   std::function<void(std::string_view)> on_part;
 };
@@ -36,21 +36,24 @@ struct HttpResponse {
   [[nodiscard]] std::string Problem() const;
 };
 
-// Concurrent requests to one server, through libcurl. It follows no redirects. Callbacks run from
-// the event loop, never from within Start, and may start and cancel requests.
+// Concurrent requests to one server, through libcurl. It follows no redirects, and sends no write
+// twice. Callbacks run from the event loop, never from within Start, and may start and cancel
+// requests.
 class HttpClient {
  public:
   using Id = std::uint64_t;
   using Done = std::function<void(HttpResponse)>;
 
-  HttpClient(EventLoop& loop, Endpoint endpoint);
+  // Waits for the first credentials. Throws a Failure if there are none, or a URL is not usable.
+  HttpClient(EventLoop& loop, const Endpoint& endpoint);
   ~HttpClient();
 
   Id Start(HttpRequest request, Done done);
   // Its callbacks are not called again. An id that has ended is ignored.
   void Cancel(Id id);
 
-  [[nodiscard]] const std::string& url() const;
+  // Without any password, so that it can be shown.
+  [[nodiscard]] std::string url() const;
 
  private:
   class Multi;
