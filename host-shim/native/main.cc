@@ -1,15 +1,21 @@
 // The command line of `muster`.
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <exception>
 #include <iostream>
 
 #include "commands/eval.h"
+#include "commands/groups.h"
 #include "commands/replay.h"
 #include "commands/run.h"
 #include "commands/simulate.h"
 #include "commands/ui.h"
+#include "failure.h"
 #include "kube/duration.h"
+#include "kube/names.h"
 #include "log.h"
+#include "progress.h"
 
 namespace muster::shim {
 namespace {
@@ -32,147 +38,276 @@ CLI::Option* AddDuration(CLI::App& command, const std::string& name, auto& targe
       ->type_name("DURATION");
 }
 
+// Refuses a value that `accepts` does not, as not being `what`.
+CLI::Validator MustBe(const std::string& what, bool (*accepts)(std::string_view)) {
+  return {
+      [=](const std::string& text) { return accepts(text) ? "" : Quote(text) + " is not " + what; },
+      ""};
+}
+
+bool IsPositive(std::string_view text) { return json::ParseNumber(text) > 0; }
+bool IsQualified(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  return slash != std::string_view::npos && IsDnsLabel(text.substr(0, slash)) &&
+         IsDnsSubdomain(text.substr(slash + 1));
+}
+
+// The options that follow are listed under this heading.
+void Heading(CLI::App& command, const std::string& heading) {
+  command.option_defaults()->group(heading);
+}
+
+void AddClusterOptions(CLI::App& command, KubeconfigChoice& choice) {
+  Heading(command, "CLUSTER");
+  command
+      .add_option("--kubeconfig", choice.file,
+                  "Default: as kubectl, then the pod's service account")
+      ->type_name("FILE");
+  command.add_option("--context", choice.context, "The kubeconfig's context")->type_name("NAME");
+  AddDuration(command, "--exec-timeout", choice.exec_timeout, "For a credential plugin (1m)");
+}
+
+void AddServingOptions(CLI::App& command, RunOptions& run) {
+  command
+      .add_option("--listen", run.listen, "Serve kube-scheduler and the visualizer, on loopback")
+      ->type_name("ADDR");
+  command
+      .add_option("--metrics-listen", run.metrics_listen, "Serve /metrics, /healthz and /readyz")
+      ->type_name("ADDR");
+  command.add_flag("--stdio", run.stdio, "Take operations on stdin, and print their outputs");
+  command.add_flag("--dry-run", run.dry_run, "Print the writes, and make none");
+  AddDuration(command, "--drain-timeout", run.drain_timeout,
+              "How long open calls get at shutdown (20s)");
+}
+
+void AddSchedulingOptions(CLI::App& command, RunOptions& run) {
+  Heading(command, "SCHEDULING");
+  command.add_option("--settings", run.settings_file, "The module's settings, in JSON or YAML")
+      ->type_name("FILE");
+  AddDuration(command, "--gang-timeout", run.gang_timeout,
+              "How long a gang may hold resources (2m)");
+  command.add_option("--qps", run.qps, "Requests a second to the API server (100)")
+      ->check(MustBe("a positive number", IsPositive));
+  command.add_option("--burst", run.burst, "Requests at once after a pause (200)")
+      ->check(MustBe("a positive number", IsPositive));
+  command
+      .add_option("--scheduler-name", run.scheduler_names,
+                  "Whose pods get group conditions (muster)")
+      ->type_name("NAME");
+  CLI::Option* lease =
+      command
+          .add_option("--lease", run.lease, "Write only while the scheduler on this host holds it")
+          ->type_name("NAMESPACE/NAME")
+          ->check(MustBe("NAMESPACE/NAME", IsQualified));
+  command
+      .add_option("--lease-holder", run.lease_holder,
+                  "That scheduler's hostname, if it is not this one")
+      ->type_name("NAME")
+      ->needs(lease);
+}
+
+void AddLoadOptions(CLI::App& command, RunOptions& run) {
+  Heading(command, "NODE LOAD");
+  CLI::Option* watcher =
+      command.add_option("--load-watcher", run.load_watcher, "Poll node load from load-watcher")
+          ->type_name("URL");
+  command.add_flag("--metrics-server", run.metrics_server, "Poll node load from metrics.k8s.io")
+      ->excludes(watcher);
+  AddDuration(command, "--load-interval", run.load_interval, "Between polls (30s)");
+  command.add_flag("--publish-load", run.publish_load, "Write each node's load to its annotation");
+}
+
+void AddRecordingOptions(CLI::App& command, Recorder::Options& recording) {
+  Heading(command, "RECORDING");
+  command.add_option("--record", recording.file, "Write a recording")->type_name("FILE");
+  command.add_option("--record-size", recording.file_mebibytes, "Of one file of it (64)")
+      ->option_text("MiB")
+      ->check(CLI::Range(1, 1 << 20));
+  command.add_option("--record-files", recording.files, "How many are kept (4)")
+      ->option_text("INT")
+      ->check(CLI::Range(1, 1000));
+}
+
+template <NamedEnum Enum>
+void AddChoice(CLI::App& command, const std::string& name, void (*apply)(Enum),
+               const std::string& help) {
+  const std::vector<std::string> names(kNamesOf<Enum>.begin(), kNamesOf<Enum>.end());
+  const auto on_value = [apply](const std::string& text) {
+    apply(FromName<Enum>(text).value_or(Enum{}));
+  };
+  command.add_option_function<std::string>(name, on_value, help)
+      ->option_text("NAME")
+      ->check(CLI::IsMember(names));
+}
+
 class CommandLine {
  public:
   CommandLine() {
+    app_.get_formatter()->enable_footer_formatting(false);
+    app_.get_formatter()->column_width(37);
+    app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app_.set_version_flag("--version", "muster " MUSTER_VERSION);
-    app_.require_subcommand(1);
+    app_.require_subcommand(0, 1);
     AddRun();
+    AddGroups();
     AddEval();
     AddSimulate();
     AddReplay();
     AddUi();
+    AddHelp();
+    app_.footer("Example:\n  muster groups -A\n\n\"muster help COMMAND\" describes a command.");
   }
 
   int Execute(int argc, char** argv) {
     try {
+      if (argc > 1 && *argv[1] != '-') Find(argv[1]);
       app_.parse(argc, argv);
+      if (app_.get_subcommands().empty()) std::cout << app_.help();
+    } catch (const CLI::Success& request) {
+      app_.exit(request);
     } catch (const CLI::ParseError& error) {
-      return app_.exit(error) == 0 ? 0 : kExitUsage;
+      const auto chosen = app_.get_subcommands();
+      std::cerr << "muster: " << OneLine(error.what()) << "\nRun \"muster "
+                << (chosen.empty() ? "" : chosen.front()->get_name() + " ")
+                << "--help\" for usage.\n";
+      return kExitUsage;
     }
+    if (!std::cout.flush()) throw Failure("cannot write the output: ", LastSystemError());
     return exit_code_;
   }
 
  private:
+  CLI::App& Add(const std::string& name, const std::string& purpose, const std::string& example) {
+    return *app_.add_subcommand(name, purpose)->group("COMMANDS")->footer("Example:\n  " + example);
+  }
+
+  const CLI::App& Find(const std::string& name) {
+    const CLI::App* command = app_.get_subcommand_no_throw(name);
+    if (command == nullptr) throw CLI::ValidationError("unknown command " + Quote(name));
+    return *command;
+  }
+
   void AddRun() {
-    CLI::App& run =
-        *app_.add_subcommand("run", "Watch a cluster and carry out the module's writes");
-    run.add_option("--kubeconfig", run_.kubeconfig.file,
-                   "Default: as kubectl, then the pod's service account")
-        ->type_name("FILE");
-    run.add_option("--context", run_.kubeconfig.context, "The kubeconfig's context")
-        ->type_name("NAME");
-    run.add_option("--listen", run_.listen, "Serve kube-scheduler and the visualizer, on loopback")
-        ->type_name("ADDR");
-    run.add_option("--metrics-listen", run_.metrics_listen, "Serve /metrics, /healthz and /readyz")
-        ->type_name("ADDR");
-    run.add_flag("--stdio", run_.stdio, "Take operations on stdin, and print their outputs");
-    run.add_option("--settings", run_.settings_file, "The module's settings, in JSON or YAML")
-        ->type_name("FILE");
-    AddDuration(run, "--gang-timeout", run_.gang_timeout,
-                "How long a gang may hold resources (2m)");
-    run.add_option("--qps", run_.qps, "Requests a second to the API server (100)");
-    run.add_option("--burst", run_.burst, "Requests at once after a pause (200)");
-    run.add_option("--scheduler-name", run_.scheduler_names,
-                   "Whose pods get group conditions (muster)")
-        ->type_name("NAME");
-    CLI::Option* lease = run.add_option("--lease", run_.lease,
-                                        "Write only while the scheduler on this host holds it")
-                             ->type_name("NAMESPACE/NAME")
-                             ->check([](const std::string& text) {
-                               return std::ranges::count(text, '/') == 1
-                                          ? ""
-                                          : Quote(text) + " is not NAMESPACE/NAME";
-                             });
-    run.add_option("--lease-holder", run_.lease_holder,
-                   "That scheduler's hostname, if it is not this one")
-        ->type_name("NAME")
-        ->needs(lease);
-    CLI::Option* watcher =
-        run.add_option("--load-watcher", run_.load_watcher, "Poll node load from load-watcher")
-            ->type_name("URL");
-    run.add_flag("--metrics-server", run_.metrics_server, "Poll node load from metrics.k8s.io")
-        ->excludes(watcher);
-    AddDuration(run, "--load-interval", run_.load_interval, "Between polls (30s)");
-    run.add_flag("--publish-load", run_.publish_load, "Write each node's load to its annotation");
-    run.add_option("--record", run_.recording.file, "Write a recording")->type_name("FILE");
-    run.add_option("--record-size", run_.recording.file_mebibytes, "Of one file of it (64)")
-        ->type_name("MiB")
-        ->check(CLI::Range(1, 1 << 20));
-    run.add_option("--record-files", run_.recording.files, "How many are kept (4)")
-        ->check(CLI::Range(1, 1000));
-    AddDuration(run, "--drain-timeout", run_.drain_timeout,
-                "How long open calls get at shutdown (20s)");
-    run.add_option("--log-level", log_level_, "Default: info")
-        ->check(CLI::IsMember({"debug", "info", "warn", "error"}));
+    CLI::App& run = Add("run", "Watch a cluster and carry out the module's writes",
+                        "muster run --listen 127.0.0.1:8484 --metrics-server");
+    AddServingOptions(run, run_);
+    AddClusterOptions(run, run_.kubeconfig);
+    AddDuration(run, "--watch-timeout", run_.watch_timeout,
+                "How often each watch is renewed; a dead one is noticed a quarter later (1m)");
+    AddSchedulingOptions(run, run_);
+    AddLoadOptions(run, run_);
+    AddRecordingOptions(run, run_.recording);
+    Heading(run, "LOG");
+    AddChoice(run, "--log-level", SetLogLevel, "debug, info, warn or error (info)");
+    AddChoice(run, "--log-format", SetLogFormat, "text or json (text)");
     AddSandboxOptions(run);
-    run.footer("Example:\n  muster run --listen 127.0.0.1:8484 --metrics-server");
     run.callback([this] {
-      SetLogLevel(FromName<Level>(log_level_).value_or(Level::kInfo));
+      run_.kubeconfig.input_is_taken = run_.stdio;
       Run(LoadModule(), run_);
     });
   }
 
+  void AddGroups() {
+    CLI::App& groups =
+        Add("groups", "Show a cluster's groups, and what each waits for", "muster groups -n ml");
+    groups.add_option("-n,--namespace", groups_.ns, "Default: the context's")
+        ->type_name("NAME")
+        ->check(MustBe("a namespace's name", IsDnsLabel));
+    groups.add_flag("-A,--all-namespaces", groups_.all_namespaces, "Overrides the namespace");
+    CLI::Option* output = groups.add_option("-o,--output", "Instead of a table")
+                              ->option_text("json")
+                              ->check(CLI::IsMember({"json"}));
+    AddClusterOptions(groups, groups_.kubeconfig);
+    AddSandboxOptions(groups);
+    groups.callback([this, output] {
+      groups_.json_output = output->count() > 0;
+      PrintGroups(LoadModule(), groups_);
+    });
+  }
+
   void AddEval() {
-    CLI::App& eval = *app_.add_subcommand("eval", "Feed messages to the module, with no cluster");
+    CLI::App& eval = Add("eval", "Feed messages to the module, with no cluster",
+                         "kubectl get pods -A -o json | muster eval - query.json");
     eval.add_option("FILE", files_, "JSON or YAML; standard input for - or none");
     AddSandboxOptions(eval);
-    eval.footer("Example:\n  kubectl get pods -A -o json | muster eval - query.json");
-    eval.callback([this] { exit_code_ = Eval(LoadModule(), files_); });
+    eval.callback([this] {
+      const Sandbox sandbox = LoadModule();
+      const auto progress = ProgressUnlessWatched("evaluating");
+      exit_code_ = Eval(sandbox, files_);
+    });
   }
 
   void AddSimulate() {
-    CLI::App& simulate =
-        *app_.add_subcommand("simulate", "Run a scenario or a snapshot in a model cluster");
+    CLI::App& simulate = Add("simulate", "Run a scenario or a snapshot in a model cluster",
+                             "kubectl get nodes,pods -A -o json | muster simulate - job.yaml");
     simulate.add_option("FILE", files_, "JSON or YAML; standard input for - or none");
     CLI::Option* output =
         simulate.add_option("-o,--output", "Print the final pods as a Kubernetes List")
+            ->option_text("json")
             ->check(CLI::IsMember({"json"}));
     CLI::Option* trace = simulate.add_flag("--trace", "Print the ABI messages");
-    simulate.footer("Example:\n  kubectl get nodes,pods -A -o json | muster simulate - job.yaml");
     simulate.callback([this, output, trace] {
+      const auto progress = ProgressUnlessWatched("simulating");
       exit_code_ = Simulate({files_, output->count() > 0, trace->count() > 0});
     });
   }
 
   void AddReplay() {
     CLI::App& replay =
-        *app_.add_subcommand("replay", "Run a recording again, and check every output");
+        Add("replay", "Run a recording again, and check every output", "muster replay run.jsonl");
     replay.add_option("FILE", file_, "From muster run --record")->required();
     AddSandboxOptions(replay);
-    replay.footer("Example:\n  muster replay run.jsonl");
     replay.callback([this] { exit_code_ = Replay(LoadModule(), file_); });
   }
 
   void AddUi() {
-    CLI::App& ui = *app_.add_subcommand("ui", "Serve the visualizer");
+    CLI::App& ui = Add("ui", "Serve the visualizer", "muster ui run.jsonl");
     ui.add_option("FILE", file_, "A recording, a scenario or kubectl's output");
     ui.add_option("--listen", ui_address_, "On loopback; a free port by default")
         ->type_name("ADDR");
-    ui.footer("Example:\n  muster ui run.jsonl");
     ui.callback([this] { ServeUi(ui_address_, file_); });
   }
 
+  void AddHelp() {
+    CLI::App& help = Add("help", "Describe a command", "muster help run");
+    help.add_option("COMMAND", topic_);
+    help.callback([this] {
+      std::cout << (topic_.empty() ? app_.get_formatter()->make_help(&app_, "muster",
+                                                                     CLI::AppFormatMode::Normal)
+                                   : Find(topic_).help("muster"));
+    });
+  }
+
   void AddSandboxOptions(CLI::App& command) {
+    Heading(command, "SANDBOX");
     command.add_option("--module", module_, "Default: share/muster/muster.wasm")->type_name("FILE");
     command.add_option("--module-memory", memory_mebibytes_, "The module's memory cap (1024)")
-        ->type_name("MiB")
+        ->option_text("MiB")
         ->check(CLI::Range(1, 4096));
     AddDuration(command, "--module-deadline", limits_.call_deadline,
                 "For one call into the module (10s)");
   }
 
   Sandbox LoadModule() {
+    const Progress progress("compiling");
     limits_.memory_bytes = memory_mebibytes_ << 20;
     return {module_.empty() ? SharedFile("muster.wasm") : std::filesystem::path(module_), limits_};
   }
 
+  // Output on the terminal is progress enough, and someone who types there needs none.
+  [[nodiscard]] std::optional<Progress> ProgressUnlessWatched(const std::string& activity) const {
+    const bool typed = std::ranges::count(files_, "-") > 0 && ::isatty(STDIN_FILENO) != 0;
+    if (typed || ::isatty(STDOUT_FILENO) != 0) return std::nullopt;
+    return std::optional<Progress>(std::in_place, activity);
+  }
+
   CLI::App app_{"Gang- and load-aware pod scheduling for Kubernetes.", "muster"};
   RunOptions run_;
+  GroupsOptions groups_;
   std::vector<std::string> files_ = {"-"};
   std::string file_;
+  std::string topic_;
   std::string ui_address_ = "127.0.0.1:0";
-  std::string log_level_;
   std::string module_;
   SandboxLimits limits_;
   std::int64_t memory_mebibytes_ = limits_.memory_bytes >> 20;
@@ -186,7 +321,7 @@ int main(int argc, char** argv) {
   try {
     return muster::shim::CommandLine().Execute(argc, argv);
   } catch (const std::exception& error) {
-    std::cerr << "muster: " << muster::shim::OneLine(error.what()) << '\n';
+    muster::shim::LogFailure(error.what());
     return muster::shim::kExitFailure;
   }
 }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "calls/http.h"
+#include "cluster/dry_run.h"
 #include "log.h"
 
 namespace muster::shim {
@@ -58,6 +59,10 @@ void Requests::Perform(const OutputLine& request) {
     Log(Level::kError, "refused the module's request to ", what);
     return Answer(number,
                   {.status = 403, .body = "the host does not perform this kind of request"});
+  }
+  if (show_write_ && request.method != "GET") {
+    show_write_(request);
+    return Answer(number, DryRunAnswer(request));
   }
   in_flight_[number] = api_.Start(
       {request.method, request.path, request.content_type, request.body, kTimeout},

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <utility>
 
 #include "net/http_client.h"
 #include "runtime/host.h"
@@ -18,6 +19,8 @@ class Requests {
  public:
   Requests(Host& host, HttpClient& api, bool node_writes);
 
+  // From now on, writes go to `show` and not to the server.
+  void DryRun(Host::Handler show) { show_write_ = std::move(show); }
   // Gives up on those in flight, and tells the module that their outcome is unknown.
   void Abandon();
 
@@ -28,6 +31,7 @@ class Requests {
   Host& host_;
   HttpClient& api_;
   bool node_writes_;
+  Host::Handler show_write_;
   std::map<std::int64_t, HttpClient::Id> in_flight_;
 };
 

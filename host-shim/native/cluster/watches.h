@@ -18,7 +18,7 @@ class Watches {
   // `on_synced` runs once, when everything offered at the start has been listed. `lease` may be
   // empty.
   Watches(EventLoop& loop, Host& host, HttpClient& api, ObjectName lease, Action on_synced,
-          Millis watch_timeout = kDefaultWatchTimeout);
+          Millis watch_timeout);
 
   // Whether pods and nodes have been listed at least once.
   [[nodiscard]] bool synced() const { return !on_synced_; }

@@ -6,6 +6,7 @@
 #include "failure.h"
 #include "files/text_file.h"
 #include "json/reader.h"
+#include "progress.h"
 #include "record/digest.h"
 #include "runtime/snapshot.h"
 #include "stream/stream.h"
@@ -124,7 +125,14 @@ class Player {
 
 int Replay(const Sandbox& sandbox, const std::string& file) {
   Player player(sandbox, file);
-  ReadAsJson(file, [&](std::string_view bytes) { player.Feed(bytes); });
+  {
+    Progress progress("replaying");
+    std::size_t done = 0;
+    ReadAsJson(file, [&](std::string_view bytes) {
+      player.Feed(bytes);
+      progress.Set(Concat((done += bytes.size()) >> 20, " MiB"));
+    });
+  }
   return player.Finish();
 }
 

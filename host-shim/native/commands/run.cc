@@ -1,18 +1,17 @@
 #include "commands/run.h"
 
 #include <sys/resource.h>
-#include <sys/utsname.h>
 
 #include <csignal>
 #include <utility>
 
+#include "cluster/dry_run.h"
 #include "cluster/load_poller.h"
 #include "cluster/requests.h"
 #include "cluster/watches.h"
-#include "failure.h"
-#include "files/text_file.h"
+#include "commands/settings.h"
 #include "log.h"
-#include "runtime/embedding.h"
+#include "progress.h"
 #include "serve/extender.h"
 #include "serve/monitoring.h"
 #include "serve/site.h"
@@ -30,60 +29,6 @@ void RaiseFileLimit() {
   ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-void ApplySettingsFile(Host& host, const std::string& file) {
-  const std::string text = ReadWholeAsJson(file);
-  if (json::Reader(text).Peek() == 0) return;
-  if (const auto checked = Embeddable(text); !checked)
-    throw Failure(file, ": ", checked.error().Message());
-  json::Reader(text).Member("lease", [&] {
-    throw Failure(file, ": name the Lease with --lease, so that it is watched");
-  });
-  // The text keeps its lines, so that an error can point into the file.
-  const std::string operation = Concat(R"({"op":"configure","config":)", text, "}");
-  host.Send(operation, {}, [&](const OutputLine& error) {
-    throw Failure(file, ", line ", error.line, ": ", error.message);
-  });
-  host.RememberConfiguration(operation);
-}
-
-ObjectName LeaseName(std::string_view text) {
-  const std::size_t slash = text.find('/');
-  if (slash == std::string_view::npos) return {};
-  return {Symbol(text.substr(0, slash)), Symbol(text.substr(slash + 1))};
-}
-
-std::string HostName() {
-  utsname system{};
-  ::uname(&system);
-  return system.nodename;
-}
-
-void WriteLease(json::Writer& out, const RunOptions& options) {
-  const ObjectName lease = LeaseName(options.lease);
-  out.Object([&] {
-    out.Field("namespace", lease.ns);
-    out.Field("name", lease.name);
-    out.Field("holder", options.lease_holder.empty() ? HostName() : options.lease_holder);
-  });
-}
-
-void Configure(Host& host, const RunOptions& options) {
-  if (!options.listen.empty())
-    host.Configure([](json::Writer& out) { out.Field("reconcile", "report"); });
-  if (!options.settings_file.empty()) ApplySettingsFile(host, options.settings_file);
-  host.Configure([&](json::Writer& out) {
-    out.FieldIfSet("gangTimeoutMs", options.gang_timeout);
-    out.FieldIfSet("qps", options.qps);
-    out.FieldIfSet("burst", options.burst);
-    out.Field("publishLoad", options.publish_load);
-    if (!options.lease.empty()) WriteLease(out.Key("lease"), options);
-    if (options.scheduler_names.empty()) return;
-    out.Key("schedulerNames").Array([&] {
-      for (const std::string& name : options.scheduler_names) out.Value(name);
-    });
-  });
-}
-
 // Wires the parts together, and takes them through start and shutdown.
 class Runner {
  public:
@@ -94,6 +39,7 @@ class Runner {
     Configure(host_, options);
     if (!options.recording.file.empty()) recorder_.emplace(loop_, host_, options.recording);
     if (options.stdio) stdio_.emplace(loop_, host_);
+    if (options.dry_run) StartDryRun();
     if (!options.listen.empty()) Listen();
     if (!options.metrics_listen.empty()) {
       monitoring_.emplace(
@@ -102,13 +48,25 @@ class Runner {
           [this](const auto& call) { ServeMonitoring(host_, call); });
     }
     ChooseLoadSource();
-    watches_.emplace(loop_, host_, api_, LeaseName(options.lease), [this] { OnSynced(); });
+    watches_.emplace(
+        loop_, host_, api_, LeaseName(options.lease), [this] { OnSynced(); },
+        options.watch_timeout);
     loop_.OnTermination([this] { draining_ ? Finish() : Drain(); });
   }
 
   void Run() { loop_.Run(); }
 
  private:
+  void StartDryRun() {
+    Log(Level::kInfo, "this is a dry run: writes are printed, and not made");
+    if (stdio_) return requests_.DryRun([this](const OutputLine& write) { stdio_->Print(write); });
+    requests_.DryRun(
+        [&out = output_.emplace(loop_), filter = RepeatFilter()](const OutputLine& write) mutable {
+          if (filter.IsNew(write))
+            out.Write(OneLine(Concat(write.method, " ", write.path, " ", write.body)) + "\n");
+        });
+  }
+
   void Listen() {
     Extender& extender = extender_.emplace(loop_, host_);
     Site& site = site_.emplace(SharedFile("web"));
@@ -136,6 +94,7 @@ class Runner {
   // Calls wait until now so that they are compared with the pods as they are, and metrics because
   // they are divided by the nodes' capacities.
   void OnSynced() {
+    progress_.reset();
     AskStats(host_, [this](const Stats& stats) {
       Log(Level::kInfo, "watching ", stats["pods"], " pods and ", stats["nodes"], " nodes at ",
           api_.url());
@@ -195,12 +154,14 @@ class Runner {
   Requests requests_{host_, api_, options_.publish_load};
   std::optional<Recorder> recorder_;
   std::optional<StdioBridge> stdio_;
+  std::optional<StandardStreams> output_;
   std::optional<Extender> extender_;
   std::optional<Site> site_;
   std::optional<HttpServer> server_;
   std::optional<HttpServer> monitoring_;
   std::optional<LoadPoller> poller_;
   std::optional<Watches> watches_;
+  std::optional<Progress> progress_{std::in_place, "listing the cluster"};
   Timer shutdown_{loop_};
   bool draining_ = false;
 };

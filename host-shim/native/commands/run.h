@@ -7,6 +7,7 @@
 
 #include "base/time.h"
 #include "cluster/kubeconfig.h"
+#include "cluster/watcher.h"
 #include "runtime/recorder.h"
 #include "runtime/sandbox.h"
 
@@ -17,8 +18,10 @@ struct RunOptions {
   std::string listen;
   std::string metrics_listen;
   bool stdio = false;
+  bool dry_run = false;
   Recorder::Options recording;
   Millis drain_timeout = 20 * kSecond;
+  Millis watch_timeout = kDefaultWatchTimeout;
 
   std::string lease;  // NAMESPACE/NAME.
   std::string lease_holder;

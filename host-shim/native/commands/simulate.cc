@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <iostream>
 
 #include "failure.h"
 #include "files/descriptor.h"
@@ -59,7 +58,7 @@ int Simulate(const SimulateOptions& options) {
                        {"--file", Concat(AppendAsJson(file, input)), NameOf(file)});
     }
   } catch (const Failure& failure) {
-    std::cerr << "muster: " << OneLine(failure.what()) << '\n';
+    LogFailure(failure.what());
     return sim::kExitBadInput;
   }
   return Sandbox(SharedFile("muster-sim.wasm"), kLimits)

@@ -18,10 +18,10 @@ class StdioBridge {
   void Start(Action on_end);
   // Input from now on is not read.
   void Drain() { draining_ = true; }
+  void Print(const OutputLine& line);
 
  private:
   void Submit(const Stream::Message& message);
-  void Print(const OutputLine& line);
 
   Host& host_;
   StandardStreams streams_;

@@ -1,0 +1,54 @@
+#include "cluster/dry_run.h"
+
+#include <limits>
+
+#include "base/text.h"
+#include "json/reader.h"
+#include "kube/timestamp.h"
+
+namespace muster::shim {
+namespace {
+
+bool IsBinding(const OutputLine& write) { return write.path.ends_with("/binding"); }
+
+std::string WithoutTimes(std::string_view body) {
+  constexpr std::string_view kWake = R"("muster.sched/wake":")";
+  constexpr std::size_t kTimestampSize = std::string_view("2006-01-02T15:04:05Z").size();
+  std::string rest;
+  while (!body.empty()) {
+    if (IsDigit(body.front()) && ParseTimestamp(body.substr(0, kTimestampSize))) {
+      body.remove_prefix(kTimestampSize);
+      continue;
+    }
+    if (!IsDigit(body.front()) || !rest.ends_with(kWake)) rest += body.front();
+    body.remove_prefix(1);
+  }
+  return rest;
+}
+
+std::string_view MetadataIn(std::string_view body) {
+  json::Reader in(body);
+  std::string_view metadata;
+  in.Member("metadata", [&] { metadata = in.Skip(); });
+  return metadata;
+}
+
+}  // namespace
+
+HttpResponse DryRunAnswer(const OutputLine& write) {
+  if (IsBinding(write)) return {.status = 403, .body = "muster.sched: not bound, in a dry run"};
+  // The module trusts its own write until the watch reaches this version, which it never will.
+  return {.status = 200,
+          .body = Concat(R"({"metadata":{"resourceVersion":")",
+                         std::numeric_limits<std::int64_t>::max(), R"("}})")};
+}
+
+bool RepeatFilter::IsNew(const OutputLine& write) {
+  constexpr std::size_t kMostRemembered = 1'000'000;
+  if (seen_.size() == kMostRemembered) seen_.clear();
+  const std::string gist =
+      IsBinding(write) ? std::string(MetadataIn(write.body)) : WithoutTimes(write.body);
+  return seen_.insert(std::hash<std::string>{}(write.path + gist)).second;
+}
+
+}  // namespace muster::shim

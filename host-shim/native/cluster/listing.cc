@@ -1,0 +1,90 @@
+#include "cluster/listing.h"
+
+#include <map>
+#include <memory>
+
+#include "cluster/discovery.h"
+#include "cluster/watcher.h"
+#include "failure.h"
+
+namespace muster::shim {
+namespace {
+
+class Listing {
+ public:
+  Listing(EventLoop& loop, Host& host, HttpClient& api, const std::string& ns)
+      : loop_(loop), host_(host), api_(api), scope_(ns.empty() ? "" : "/namespaces/" + ns) {}
+
+  std::vector<std::string> Run() {
+    host_.Subscribe("cursor", [this](const OutputLine& cursor) { OnCursor(cursor); });
+    Discover(api_, [this](const OfferedResources& offered, const HttpResponse* problem) {
+      if (problem != nullptr && problem->status == 0)
+        throw Failure("cannot reach ", api_.url(), ": ", problem->Problem());
+      if (problem != nullptr)
+        gaps_.push_back("cannot discover group objects: " + problem->Problem());
+      Start(Resource::kPods, "/api/v1/pods");
+      for (const auto& [resource, path] : offered) {
+        if (resource != Resource::kKueueWorkloads) Start(resource, path);  // They hold no minimum.
+      }
+    });
+    loop_.Run();
+    return gaps_;
+  }
+
+ private:
+  struct List {
+    std::unique_ptr<Watcher> watcher;
+    std::int32_t setbacks = 0;
+    bool hopeless = false;
+    std::string problem = "the answer is not a list";
+  };
+
+  void Start(Resource resource, std::string path) {
+    path.insert(path.rfind('/'), scope_);
+    List& list = lists_[resource];
+    list.watcher = std::make_unique<Watcher>(
+        loop_, host_, api_, resource, path,
+        [&list](Watcher& /*failed*/, const HttpResponse& response) {
+          list.problem = response.Problem();
+          list.hopeless =
+              response.status / 100 == 4 && response.status != 410 && response.status != 429;
+        },
+        kDefaultWatchTimeout);
+    list.watcher->Start();
+    ++open_;
+  }
+
+  // Follows the cursor up to where a watch would begin. A page that was taken has no pause.
+  void OnCursor(const OutputLine& cursor) {
+    constexpr std::int32_t kMostSetbacks = 3;
+    const Resource resource = FromName<Resource>(cursor.resource).value_or(Resource::kPods);
+    List& list = lists_.at(resource);
+    const bool setback = cursor.next == "relist" || cursor.at > loop_.Now();
+    if (list.hopeless || (setback && ++list.setbacks > kMostSetbacks)) {
+      const std::string gap =
+          Concat("cannot list ", cursor.resource, " at ", api_.url(), ": ", list.problem);
+      if (resource == Resource::kPods) throw Failure(gap);
+      gaps_.push_back(gap);
+    } else if (cursor.next != "watch") {
+      return list.watcher->Follow(cursor);
+    }
+    if (--open_ == 0) loop_.Stop();
+  }
+
+  EventLoop& loop_;
+  Host& host_;
+  HttpClient& api_;
+  std::string scope_;
+  std::map<Resource, List> lists_;
+  std::int32_t open_ = 0;
+  std::vector<std::string> gaps_;
+};
+
+}  // namespace
+
+std::vector<std::string> ListOnce(EventLoop& loop, Host& host, HttpClient& api,
+                                  const std::string& ns) {
+  return Listing(loop, host, api, ns).Run();
+}
+
+}  // namespace muster::shim
