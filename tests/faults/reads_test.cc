@@ -48,6 +48,20 @@ TEST_CASE("After compactions under a watch and under its list, Muster finds what
   rig.CheckGangRuns();
 }
 
+TEST_CASE("A watch that goes silent is given up, and resumed with nothing lost") {
+  Rig rig;
+  rig.Start({"--watch-timeout", "3s"});
+  rig.proxy().Inject({Fault::kSilence, kPodWatch, 1});
+  rig.HoldGang();
+  rig.MakeRoom();
+  rig.CheckGangRuns();
+  CHECK(rig.proxy().Strikes(Fault::kSilence));
+  CHECK(rig.Logs("cannot watch pods"));
+  CHECK(rig.Logs("timed out"));
+  CHECK(rig.Logs("reading pods again"));
+  CHECK(rig.proxy().Seen(kPodList).size() == 1);
+}
+
 TEST_CASE("An event that is cut in half, with or without a proper end, is read again whole") {
   Rig rig;
   rig.Start();
