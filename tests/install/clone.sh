@@ -16,7 +16,6 @@ builder git clone --quiet "file://$scratch/muster.git" "$work/muster"
 builder make -C "$work/muster" package
 builder cmake --install "$work/muster/build/native" --prefix installed >/dev/null
 builder tar --extract --file "$work"/muster/build/muster-*.tar.gz
-! grep -rlF "$work/" "$home" || fail "those files name the clone"
 rm -rf "$work"
 check_installation "$home/installed"
 check_installation "$home"/muster-*

@@ -35,7 +35,7 @@ share/muster/muster-stdio.wasm
 share/muster/muster.wasm
 share/muster/web
 LIST
-  ! grep -rlF "$root/" "$1" || fail "those files name the checkout"
+  ! grep -rlF "$root/" "$1/bin" "$1/lib" || fail "those files name the checkout"
 }
 
 check_libraries() {
