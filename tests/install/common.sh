@@ -47,9 +47,13 @@ check_libraries() {
 }
 
 check_licenses() {
-  local docs=$1/share/doc/muster package
+  local docs=$1/share/doc/muster license package
   cmp "$root/LICENSE" "$docs/LICENSE"
   diff <(sed -n 's/^  \([^ ]\+\) .*/\1.txt/p' "$docs/NOTICE" | sort -u) <(ls "$docs/licenses")
+  for license in "$root"/.tools/native/licenses/*/*; do
+    sha256sum "$docs"/licenses/* | grep -F "$(sha256sum <"$license" | cut -d' ' -f1)" >/dev/null ||
+      fail "$license is not installed"
+  done
   grep -rhoP 'from "\K(@[^/]+/)?[^./"][^/"]*' "$root/host-shim/web/app" | while read -r package; do
     [[ -s $docs/licenses/$package.txt ]] || grep -qF "## $package - " "$docs/licenses/npm.txt" ||
       fail "$package has no licence"
