@@ -18,6 +18,7 @@
 #include "base/symbol.h"
 #include "json/reader.h"
 #include "json/writer.h"
+#include "record/bounds.h"
 
 namespace muster::archive {
 
@@ -84,31 +85,41 @@ void Save(json::Writer& out, const T& value) {
   }
 }
 
+template <typename T>
+T LoadNumber(json::Reader& in, std::string_view name) {
+  using Stored = std::numeric_limits<std::conditional_t<sizeof(T) == 8, std::int64_t, T>>;
+  const std::int64_t stored = in.Integer(Stored::min(), Stored::max());
+  T number{};
+  if constexpr (std::same_as<T, double>) number = std::bit_cast<double>(stored);
+  else number = static_cast<T>(stored);
+  if (IsWithinBounds(number, name)) return number;
+  in.Fail("is out of range");
+  return {};
+}
+
+// `name` is that of the member which the value is, or is an element of.
 template <typename Format, typename T>
-void Load(json::Reader& in, T& value);
+void Load(json::Reader& in, T& value, std::string_view name = {});
 
 template <typename Format, typename T>
-T Loaded(json::Reader& in) {
+T Loaded(json::Reader& in, std::string_view name = {}) {
   T value{};
-  Load<Format>(in, value);
+  Load<Format>(in, value, name);
   return value;
 }
 
 template <typename Format, typename T>
-void Load(json::Reader& in, T& value) {
-  using Limits = std::numeric_limits<std::int64_t>;
+void Load(json::Reader& in, T& value, std::string_view name) {
   if constexpr (std::same_as<T, bool>) {
     value = in.Bool();
-  } else if constexpr (std::same_as<T, double>) {
-    value = std::bit_cast<double>(in.Integer(Limits::min(), Limits::max()));
-  } else if constexpr (std::integral<T>) {
-    value = static_cast<T>(in.Integer(Limits::min(), Limits::max()));
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    value = LoadNumber<T>(in, name);
   } else if constexpr (NamedEnum<T>) {
     value = in.OneOf<T>();
   } else if constexpr (Text<T>) {
     value = T(in.String());
   } else if constexpr (kIs<T, std::optional>) {
-    value = Loaded<Format, typename T::value_type>(in);
+    value = Loaded<Format, typename T::value_type>(in, name);
   } else if constexpr (kIs<T, Deadlines>) {
     for (const auto& [key, at] : Loaded<Format, std::remove_cvref_t<decltype(value.all())>>(in))
       value.Set(key, at);
@@ -117,12 +128,12 @@ void Load(json::Reader& in, T& value) {
       value.insert(Loaded<Format, std::pair<typename T::key_type, typename T::mapped_type>>(in));
     });
   } else if constexpr (Collection<T>) {
-    in.Array([&] { value.insert(value.end(), Loaded<Format, typename T::value_type>(in)); });
+    in.Array([&] { value.insert(value.end(), Loaded<Format, typename T::value_type>(in, name)); });
   } else {
     EachField<Format>(value, [](std::string_view /*name*/, auto& member) { Blank(member); });
     in.Object([&](std::string_view key) {
-      EachField<Format>(value, [&](std::string_view name, auto& member) {
-        if (name == key) Load<Format>(in, member);
+      EachField<Format>(value, [&](std::string_view field, auto& member) {
+        if (field == key) Load<Format>(in, member, key);
       });
     });
   }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "record/archive.h"
+#include "record/consistency.h"
 #include "record/state_format.h"
 
 namespace muster {
@@ -30,6 +31,7 @@ void StateFormat::Load(json::Reader& in, Engine& engine) {
   EnumArray<CallType, std::vector<Symbol>> lanes;
   const auto load_pod = [&] {
     Pod pod = archive::Loaded<StateFormat, Pod>(in);
+    if (!IsValid(pod.ref)) return in.Fail("is not a valid pod");
     if (cluster.pods.ByUid(pod.ref.uid) != nullptr || cluster.pods.ByName(pod.ref.name) != nullptr)
       return in.Fail("is there twice");
     cluster.groups.OnPodChanged(nullptr, &cluster.pods.Insert(std::move(pod)));
@@ -37,6 +39,7 @@ void StateFormat::Load(json::Reader& in, Engine& engine) {
   const auto load_calls = [&] {
     PodCalls loaded({});
     archive::Load<StateFormat>(in, loaded);
+    if (!IsValid(loaded.ref())) return in.Fail("is not a valid pod", "pod");
     CallQueue::Slot& slot = calls.SlotFor(loaded.ref());
     slot.calls = std::move(loaded);
   };
@@ -50,11 +53,26 @@ void StateFormat::Load(json::Reader& in, Engine& engine) {
   for (const auto& [uid, slot] : calls.slots_) slot->timer = calls.timers_.At(uid);
   lanes.Each([&](CallType type, const std::vector<Symbol>& uids) {
     for (const Symbol& uid : uids) {
-      if (CallQueue::Slot* slot = calls.FindSlot(uid)) calls.MoveToLane(*slot, type);
+      CallQueue::Slot* slot = calls.FindSlot(uid);
+      if (slot != nullptr && slot->calls.NextRequest()) calls.MoveToLane(*slot, type);
+      else in.Fail(Concat(Quote(uid), " has nothing to send"), "lanes");
     }
   });
   cluster.groups.changed_.clear();
   engine.announced_wake_.reset();  // Its host has not been told anything yet.
+
+  in.ExpectEnd();
+  const Status consistent = CheckConsistency({
+      .cluster = cluster,
+      .gangs = cluster.gangs.gangs_,
+      .attempting = cluster.gangs.attempting_,
+      .gang_wakes = cluster.gangs.wakes_,
+      .reported = SortedKeys(engine.reporter_.schedule_.entries_),
+      .reports_due = engine.reporter_.schedule_.due_,
+      .reservations = engine.reservations_.by_uid_,
+      .call_timers = calls.timers_,
+  });
+  if (!consistent) in.Fail(consistent.error().cause);
 }
 
 std::string SaveState(const Engine& engine) {
