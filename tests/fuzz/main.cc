@@ -55,6 +55,7 @@ Texts Prepare(std::span<char*> given) {
                      Concat("-artifact_prefix=", folder.string(), "/"),
                      Concat("-dict=", test::SourcePath("tests/fuzz/tokens.dict").string()),
                      Concat("-max_len=", target.longest_input),
+                     "-keep_seed=1",
                      "-timeout=120",
                      "-close_fd_mask=1"};
   arguments.insert(arguments.end(), given.begin() + 2, given.end());
