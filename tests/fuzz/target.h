@@ -24,7 +24,7 @@ inline std::vector<Target>& AllTargets() {
   return targets;
 }
 
-// Each target also needs a line in tests.cmake.
+// To run in CI, a target also needs a line in tests.cmake.
 struct Registered {
   explicit Registered(const Target& target) { AllTargets().push_back(target); }
 };

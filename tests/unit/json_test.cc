@@ -37,8 +37,8 @@ TEST_CASE("Both readers skip a value to its end, however it lies in the blocks",
   for (int i = 0; i < 8; ++i) {
     const std::string value = documents.Value(2);
     for (std::size_t shift = 0; shift < kShifts; ++shift) {
-      const std::string text = Concat(std::string(shift % 17, ' '), "[", std::string(shift, ' '),
-                                      value, R"(,"\"]"])");
+      const std::string text =
+          Concat(std::string(shift % 17, ' '), "[", std::string(shift, ' '), value, R"(,"\"]"])");
       const auto skip = Checked(text + (shift % 2 == 0 ? "" : R"(,"]}\"" ])")).skip;
       REQUIRE(skip.error.empty());
       REQUIRE(skip.end == text.size());

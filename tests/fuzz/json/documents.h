@@ -54,9 +54,27 @@ class Documents {
   std::string String() {
     std::string text = "\"";
     for (std::size_t left = Below(5); left > 0; --left) {
-      text += Pick({R"(\\)", R"(\\\\\\)", R"(\")", R"(\/\b\f\n\r\t)", R"(\u0000)", R"(\u0022)",
-                    R"(\u00E9)", R"(\ud83d\ude00)", "{", "}", "[", "]", ",", ":", " ", "<", "\x7F",
-                    "é", "\u2028", "😀", "plain text, longer than 16 bytes"});
+      text += Pick({R"(\\)",
+                    R"(\\\\\\)",
+                    R"(\")",
+                    R"(\/\b\f\n\r\t)",
+                    R"(\u0000)",
+                    R"(\u0022)",
+                    R"(\u00E9)",
+                    R"(\ud83d\ude00)",
+                    "{",
+                    "}",
+                    "[",
+                    "]",
+                    ",",
+                    ":",
+                    " ",
+                    "<",
+                    "\x7F",
+                    "é",
+                    "\u2028",
+                    "😀",
+                    "plain text, longer than 16 bytes"});
     }
     return text + '"';
   }

@@ -21,7 +21,10 @@ std::string EncodeAmounts(json::Reader& in, std::uint64_t number) {
   std::string bytes;
   in.Object([&](std::string_view name) {
     const bool is_amount = in.Peek() == '"' || in.Peek() == '-' || IsDigit(in.Peek());
-    if (is_amount) bytes += wire::Entry(number, name, Field(1, in.StringOrNumber()));
+    if (!is_amount) return;
+    std::string amount(in.StringOrNumber());
+    std::erase(amount, ' ');
+    bytes += wire::Entry(number, name, Field(1, amount));
   });
   return bytes;
 }

@@ -1,4 +1,4 @@
-// Files and pipes: their splitting into messages, scenarios, and recordings.
+// Files and pipes: their splitting into messages, scenarios, YAML and recordings.
 #include <nlohmann/json.hpp>
 #include <random>
 
@@ -113,6 +113,39 @@ void CheckScenario(std::string_view text) {
 
 const Registered kScenario(
     {.name = "scenario", .check = CheckScenario, .seeds = Scenarios, .longest_input = 3000});
+
+// YAML is either refused, or becomes JSON.
+void CheckYaml(std::string_view text) {
+  static const test::Scratch scratch;
+  const std::string file = scratch.Write("yaml", Concat("---\n", text));
+  std::string converted;
+  try {
+    converted = shim::ReadWholeAsJson(file);
+  } catch (const shim::Failure& failure) {
+    return Expect(std::string_view(failure.what()).contains(file), failure.what());
+  }
+  for (json::Reader in(converted); in.Peek() != '\0';) {
+    try {
+      std::ignore = Json::parse(in.Skip());
+    } catch (const Json::out_of_range&) {
+      continue;  // A number that no double holds is still JSON.
+    } catch (const Json::parse_error& error) {
+      throw shim::Failure(error.what(), " in ", converted);
+    }
+  }
+}
+
+Texts YamlSeeds() {
+  return {
+      shim::ReadFile(test::SourcePath("tests/scenarios/binding-fails.yaml")),
+      "a: &x {b: [0x1F, 1e3, ~, .5, 'it''s', \"\\u00e9\"]}\nc:\n  <<: *x\n  d: !!str |\n    e\n"};
+}
+
+const Registered kYaml({.name = "yaml",
+                        .check = CheckYaml,
+                        .seeds = YamlSeeds,
+                        .longest_input = 800,
+                        .is_json = false});
 
 // With the real module. Whatever is wrong with the file, the refusal must be about the file.
 void CheckRecording(std::string_view text) {
