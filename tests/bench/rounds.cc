@@ -1,0 +1,38 @@
+#include "bench/rounds.h"
+
+#include <algorithm>
+#include <iomanip>
+#include <iostream>
+
+namespace muster::bench {
+namespace {
+
+void PrintSpread(std::vector<double> values, std::string_view unit) {
+  std::ranges::sort(values);
+  const auto quartile = [&](std::size_t n) { return values[(values.size() - 1) * n / 4]; };
+  std::cout << std::fixed << std::setprecision(2) << std::setw(12) << quartile(2) << unit << " ("
+            << quartile(1) << " to " << quartile(3) << ")";
+}
+
+}  // namespace
+
+void Compare(const std::string& work, const std::vector<Contender>& contenders, int rounds) {
+  std::vector<std::vector<double>> micros(contenders.size());
+  for (int round = 0; round <= rounds; ++round) {
+    for (std::size_t i = 0; i < contenders.size(); ++i) {
+      const double nanos = contenders[i].round();
+      if (round > 0) micros[i].push_back(nanos / 1000);
+    }
+  }
+  std::cout << work << '\n';
+  for (std::size_t i = 0; i < contenders.size(); ++i) {
+    std::cout << "  " << std::left << std::setw(28) << contenders[i].name << std::right;
+    PrintSpread(micros[i], " us");
+    std::vector<double> ratios;
+    std::ranges::transform(micros[i], micros[0], std::back_inserter(ratios), std::divides());
+    if (i > 0) PrintSpread(ratios, " x");
+    std::cout << '\n' << std::flush;
+  }
+}
+
+}  // namespace muster::bench

@@ -1,0 +1,28 @@
+// Runs contenders by turns, so that a noisy machine slows them all alike, and prints the results.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace muster::bench {
+
+struct Contender {
+  std::string name;
+  // Does one round, and returns the nanoseconds for each operation in it.
+  std::function<double()> round;
+};
+
+// Prints each contender's median and quartiles, and those of its ratio to the first one. One round
+// before the others is not counted.
+void Compare(const std::string& work, const std::vector<Contender>& contenders, int rounds = 31);
+
+// The nanoseconds that `work` takes.
+double Time(auto&& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace muster::bench

@@ -1,0 +1,8 @@
+.PHONY: bench
+
+bench: modules ## Side by side with Kubernetes' Go. ONLY=watch,merge picks cases.
+	@$(SETUP) wasmtime test cluster go
+	@cmake --preset native -B build/bench -DMUSTER_TESTS=ON --log-level=WARNING
+	@cmake --build build/bench --target bench
+	@.tools/go/bin/go -C tests/upstream build -o ../../build/bench/upstream ./bench
+	@build/bench/tests/bench --order decl $(ONLY)
