@@ -3,6 +3,7 @@
 #include <charconv>
 #include <concepts>
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,15 +40,23 @@ inline std::string FormatDuration(Millis duration) {
   return Concat(seconds / 60, "m", seconds % 60 == 0 ? "" : Concat(seconds % 60, "s"));
 }
 
+constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+
 // The decimal number that is the whole of `text`, if it fits.
 template <std::integral Integer>
 std::optional<Integer> ParseInteger(std::string_view text) {
+  // from_chars guards against overflow with a 128-bit product, which WebAssembly has to emulate.
+  if (!text.empty() && text.size() <= std::numeric_limits<Integer>::digits10) {
+    Integer small = 0;
+    std::size_t digits = 0;
+    for (; digits < text.size() && IsDigit(text[digits]); ++digits)
+      small = static_cast<Integer>(small * 10 + static_cast<Integer>(text[digits] - '0'));
+    if (digits == text.size()) return small;
+  }
   Integer value = 0;
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, value);
   return stop == end && error == std::errc() ? std::optional(value) : std::nullopt;
 }
-
-constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
 }  // namespace muster

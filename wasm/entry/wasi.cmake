@@ -1,7 +1,8 @@
 # muster_add_module(<name> SOURCES ... [EXPORTS ...] [OPTIONS ...]) builds share/muster/<name>.wasm.
 function(muster_add_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" "SOURCES;EXPORTS;OPTIONS")
-  add_executable(${name} ${module_SOURCES} "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/runtime.cc")
+  add_executable(${name} ${module_SOURCES}
+    "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/memcmp.cc" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/runtime.cc")
   target_link_libraries(${name} PRIVATE muster_core)
   list(TRANSFORM module_EXPORTS PREPEND "-Wl,--export=")
   # With the stack first, an overflow traps instead of overwriting data.

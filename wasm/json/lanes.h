@@ -22,6 +22,10 @@ class Lanes {
 
   [[nodiscard]] std::uint32_t Equal(char c) const { return wasm_i8x16_bitmask(Is(bytes_, c)); }
 
+  [[nodiscard]] std::uint32_t Pair(char first, const Lanes& shifted, char second) const {
+    return wasm_i8x16_bitmask(wasm_v128_and(Is(bytes_, first), Is(shifted.bytes_, second)));
+  }
+
   [[nodiscard]] std::uint32_t Brackets() const {
     const v128_t curly = wasm_v128_or(bytes_, wasm_i8x16_splat(0x20));
     return wasm_i8x16_bitmask(wasm_v128_or(Is(curly, '{'), Is(curly, '}')));
@@ -42,6 +46,11 @@ class Lanes {
 
   [[nodiscard]] std::uint32_t Equal(char c) const {
     return Where([c](signed char byte) { return byte == c; });
+  }
+
+  // Where `first` stands before `second`. `shifted` starts one byte later than this.
+  [[nodiscard]] std::uint32_t Pair(char first, const Lanes& shifted, char second) const {
+    return Equal(first) & shifted.Equal(second);
   }
 
   // Square and curly, opening and closing.

@@ -1,7 +1,6 @@
 #include "json/reader.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <utility>
@@ -45,10 +44,8 @@ std::string_view Reader::StringOrNumber() {
 std::int64_t Reader::Integer(std::int64_t min, std::int64_t max) {
   const std::string_view text = NumberText("an integer");
   if (!ok()) return min;
-  std::int64_t value = 0;
-  const char* end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, value);
-  if (parsed.ptr == end && parsed.ec == std::errc{} && value >= min && value <= max) return value;
+  const auto value = ParseInteger<std::int64_t>(text);
+  if (value && *value >= min && *value <= max) return *value;
   Fail(Concat("must be an integer from ", min, " to ", max, ", not ", Shorten(text, 40)));
   return min;
 }
@@ -74,18 +71,26 @@ bool Reader::Bool() {
 }
 
 std::string_view Reader::Skip() {
-  const char first = Peek();
+  Peek();
   const char* start = at_;
-  switch (first) {
+  SkipValue();
+  return {start, at_};
+}
+
+void Reader::SkipValue() {
+  if (const char* quote = EndOfShortString()) {
+    at_ = quote + 1;
+    return;
+  }
+  switch (Peek()) {
     case '{':
     case '[': Advance(SkipNested(at_, end_)); break;
-    case '"': String(); break;
+    case '"': Advance(SkipString(at_, end_)); break;
     case 't': Literal("true"); break;
     case 'f': Literal("false"); break;
     case 'n': Literal("null"); break;
     default: Advance(SkipNumber(at_, end_));
   }
-  return {start, static_cast<std::size_t>(at_ - start)};
 }
 
 void Reader::ExpectEnd() {
@@ -105,12 +110,14 @@ void Reader::Fail(std::string_view cause, std::string_view field, ErrorCode code
   end_ = at_;
 }
 
-void Reader::SkipMember(const char* member, std::string_view key) {
-  const bool is_string = Skip().starts_with('"');
-  if (reduction_ == nullptr) return;
+void Reader::NoteSkippedMember(const char* member, std::string_view key, const char* value) {
   // These say what a message is, and are read by looking ahead.
-  const bool identifies = is_string && (key == "op" || key == "kind" || key == "apiVersion");
-  if (!identifies) reduction_->Replace(member, at_, "");
+  if (key == "op" || key == "kind" || key == "apiVersion") {
+    Reader again({value, at_});
+    again.String();
+    if (again.ok()) return;
+  }
+  reduction_->Replace(member, at_, "");
 }
 
 // An element may be counted without being read.
@@ -119,7 +126,12 @@ void Reader::SkipElement() {
   if (reduction_ != nullptr && element != "null") reduction_->Replace(element.data(), at_, "{}");
 }
 
-std::string_view Reader::Key() {
+char Reader::PeekPastSpace() {
+  while (at_ != end_ && IsSpace(*at_)) ++at_;
+  return at_ != end_ ? *at_ : '\0';
+}
+
+std::string_view Reader::AnyKey() {
   if (Peek() != '"') {
     FailSyntax("expected a key in double quotes");
     return {};
@@ -131,6 +143,13 @@ std::string_view Reader::Key() {
     FailSyntax("expected ':'");
   }
   return key;
+}
+
+std::string_view Reader::AnyString() {
+  if (Peek() != '"') return FailType("a string");
+  const char* stop = SkipPlainText(at_ + 1, end_);
+  if (stop == end_ || *stop != '"') return DecodedString();
+  return {std::exchange(at_, stop + 1) + 1, stop};
 }
 
 std::string_view Reader::DecodedString() {

@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/enum_names.h"
@@ -27,9 +28,9 @@ namespace muster::json {
 //   if (!in.ok()) return in.error();
 //
 // What is read is validated in full. What is left unread is skipped, and checked only as
-// SkipNested says. A null member or element counts as absent. The first failure sticks: later
-// reads return empty values, and the error gathers its field's path on the way out. Returned
-// strings live as long as both the text and the reader.
+// SkipNested and SkipString say. A null member or element counts as absent. The first failure
+// sticks: later reads return empty values, and the error gathers its field's path on the way out.
+// Returned strings live as long as both the text and the reader.
 class Reader {
  public:
   static constexpr std::size_t kMaxElements = 250'000;
@@ -74,13 +75,10 @@ class Reader {
     });
   }
 
-  std::string_view String() {
-    if (Peek() != '"') return FailType("a string");
-    const char* first = at_ + 1;
-    const char* stop = SkipPlainText(first, end_);
-    if (stop == end_ || *stop != '"') return DecodedString();
-    at_ = stop + 1;
-    return {first, static_cast<std::size_t>(stop - first)};
+  [[gnu::always_inline]] std::string_view String() {
+    const char* quote = EndOfShortString();
+    if (quote == nullptr) return AnyString();
+    return {std::exchange(at_, quote + 1) + 1, quote};
   }
 
   // A string's characters or a number's digits, for fields that may be written either way.
@@ -102,10 +100,7 @@ class Reader {
   std::string_view Skip();
 
   // The first character of the next value, or 0 at the end of the text or after a failure.
-  char Peek() {
-    while (at_ != end_ && *at_ <= ' ' && IsSpace(*at_)) ++at_;
-    return at_ != end_ ? *at_ : '\0';
-  }
+  char Peek() { return at_ != end_ && *at_ > ' ' ? *at_ : PeekPastSpace(); }
 
   // Fails unless only white space is left.
   void ExpectEnd();
@@ -117,8 +112,8 @@ class Reader {
   void Stop();
 
   // Refuses the value just read; or, with `field`, that member of the object just read.
-  void Fail(std::string_view cause, std::string_view field = {},
-            ErrorCode code = ErrorCode::kInvalidField);
+  [[gnu::cold, gnu::noinline]] void Fail(std::string_view cause, std::string_view field = {},
+                                         ErrorCode code = ErrorCode::kInvalidField);
   void FailUnknownField() { Fail("unknown field"); }
   void Require(bool present, std::string_view field) {
     if (!present) Fail("is missing", field);
@@ -177,19 +172,43 @@ class Reader {
     return c == ',';
   }
 
-  void SkipMember(const char* member, std::string_view key);
+  // The closing quote, if the reader is at a short string with nothing to decode; or else null.
+  // Nearly all strings are such, and take no call and no loop.
+  [[gnu::always_inline, nodiscard]] const char* EndOfShortString() const {
+    if (end_ - at_ < kShortString + 3 || *at_ != '"') return nullptr;
+    const char* stop = SkipShortText(at_ + 1);
+    return *stop == '"' ? stop : nullptr;
+  }
+
+  [[gnu::always_inline]] std::string_view Key() {
+    const char* quote = EndOfShortString();
+    if (quote == nullptr || quote[1] != ':') return AnyKey();
+    return {std::exchange(at_, quote + 2) + 1, quote};
+  }
+
+  [[gnu::always_inline]] void SkipMember(const char* member, std::string_view key) {
+    const char* value = at_;
+    SkipValue();
+    if (reduction_ != nullptr) NoteSkippedMember(member, key, value);
+  }
+
+  void SkipValue();
   void SkipElement();
-  std::string_view Key();
-  std::string_view DecodedString();
+  [[gnu::noinline]] void NoteSkippedMember(const char* member, std::string_view key,
+                                           const char* value);
+  [[gnu::noinline]] char PeekPastSpace();
+  [[gnu::noinline]] std::string_view AnyKey();
+  [[gnu::noinline]] std::string_view AnyString();
+  [[gnu::noinline]] std::string_view DecodedString();
   std::string_view NumberText(std::string_view wanted);
   std::size_t IndexIn(std::span<const std::string_view> names);
   void Literal(std::string_view word);
   void Advance(Scanned scanned);
-  std::string_view FailType(std::string_view wanted);
+  [[gnu::cold, gnu::noinline]] std::string_view FailType(std::string_view wanted);
   void FailTooLong();
-  void FailSyntax(std::string_view cause);
-  void BlameMember(std::string_view key);
-  void BlameElement(std::size_t index);
+  [[gnu::cold, gnu::noinline]] void FailSyntax(std::string_view cause);
+  [[gnu::cold]] void BlameMember(std::string_view key);
+  [[gnu::cold]] void BlameElement(std::size_t index);
   std::optional<Failure> Recover(const char* start, const char* end);
 
   // A reader that has failed or stopped moves `end_` to `at_`, so no read has to check the state.

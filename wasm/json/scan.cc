@@ -56,26 +56,49 @@ struct Block {
   std::uint64_t quotes = 0;
   std::uint64_t backslashes = 0;
   std::uint64_t brackets = 0;
+  std::uint64_t empty_objects = 0;  // Their opening brackets.
   std::uint64_t line_breaks = 0;
 
-  explicit Block(const char* bytes) {
+  // Reads one byte past the block.
+  [[gnu::always_inline]] explicit Block(const char* bytes) {
+#pragma unroll
     for (std::size_t i = 0; i < kBlockSize; i += Lanes::kSize) {
       const Lanes lanes(bytes + i);
       quotes |= std::uint64_t{lanes.Equal('"')} << i;
       backslashes |= std::uint64_t{lanes.Equal('\\')} << i;
       brackets |= std::uint64_t{lanes.Brackets()} << i;
+      empty_objects |= std::uint64_t{lanes.Pair('{', Lanes(bytes + i + 1), '}')} << i;
       line_breaks |= std::uint64_t{lanes.Equal('\n')} << i;
     }
   }
 };
 
+// Gives whole blocks, also at the end of the text.
+class Padding {
+ public:
+  const char* BlockAt(const char* at, const char* end) {
+    if (end - at > std::ptrdiff_t{kBlockSize}) [[likely]]
+      return at;
+    bytes_.fill(' ');
+    std::copy(at, end, bytes_.begin());
+    return bytes_.data();
+  }
+
+ private:
+  std::array<char, kBlockSize + 1> bytes_;
+};
+
 // Follows strings from block to block.
 class StringTracker {
  public:
+  // The quotes of the next block that open or close a string.
+  std::uint64_t Quotes(const Block& block) { return block.quotes & ~Escaped(block.backslashes); }
+
   // The bytes of the next block that lie within a string.
   std::uint64_t Inside(const Block& block) {
     // A byte is inside if an odd number of quotes precedes it: a prefix XOR.
-    std::uint64_t inside = block.quotes & ~Escaped(block.backslashes);
+    std::uint64_t inside = Quotes(block);
+#pragma unroll
     for (int shift = 1; shift < 64; shift *= 2) inside ^= inside << shift;
     inside ^= still_inside_;
     still_inside_ = 0 - (inside >> 63);
@@ -101,6 +124,14 @@ class StringTracker {
 };
 
 }  // namespace
+
+const char* SkipPlainText(const char* at, const char* end) {
+  for (; end - at >= static_cast<std::ptrdiff_t>(Lanes::kSize); at += Lanes::kSize) {
+    if (const auto stops = Lanes(at).NotPlainText()) return at + std::countr_zero(stops);
+  }
+  while (at != end && static_cast<signed char>(*at) >= 0x20 && *at != '"' && *at != '\\') ++at;
+  return at;
+}
 
 std::size_t Utf8Length(std::string_view text) {
   const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
@@ -136,6 +167,19 @@ Scanned DecodeString(const char* at, const char* end, std::string& decoded) {
   }
 }
 
+[[gnu::noinline]] Scanned SkipString(const char* at, const char* end) {
+  Padding padding;  // NOLINT(*-member-init): written before it is read.
+  StringTracker strings;
+  for (++at;; at += kBlockSize) {
+    const Block block(padding.BlockAt(at, end));
+    if (const std::uint64_t stops = strings.Quotes(block) | block.line_breaks) {
+      const char* stop = at + std::countr_zero(stops);
+      return *stop == '"' ? Scanned{stop + 1} : Scanned{stop, kBrokenString};
+    }
+    if (end - at <= std::ptrdiff_t{kBlockSize}) return {end, kUnexpectedEnd};
+  }
+}
+
 Scanned SkipNumber(const char* at, const char* end) {
   const auto take = [&](char one, char other) {
     const bool found = at != end && (*at == one || *at == other);
@@ -157,26 +201,27 @@ Scanned SkipNumber(const char* at, const char* end) {
   return {at, valid ? nullptr : at == end ? kUnexpectedEnd : "expected a value"};
 }
 
-Scanned SkipNested(const char* at, const char* end) {
+[[gnu::noinline]] Scanned SkipNested(const char* at, const char* end) {
   // NOLINTBEGIN(*-member-init): written before they are read, and this function is hot.
   std::array<char, kMaxDepth + 2> closers;
-  std::array<char, kBlockSize> padded;
+  Padding padding;
   // NOLINTEND(*-member-init)
   closers[0] = 0;
   std::size_t depth = 0;
   StringTracker strings;
   for (;; at += kBlockSize) {
-    const auto left = static_cast<std::size_t>(end - at);
-    if (left < kBlockSize) {
-      padded.fill(' ');
-      std::copy(at, end, padded.begin());
-    }
-    const Block block(left < kBlockSize ? padded.data() : at);
+    const Block block(padding.BlockAt(at, end));
     const std::uint64_t inside = strings.Inside(block);
     const std::uint64_t broken = block.line_breaks & inside;
     const std::uint64_t before_break = (broken & (0 - broken)) - 1;
+    std::uint64_t bits = block.brackets & ~inside & before_break;
+    // Most brackets of managedFields are "{}", which changes nothing unless it is the whole value or too deep.
+    if (depth > 0 && depth <= kMaxDepth - kBlockSize) {
+      const std::uint64_t closed_in_block = block.empty_objects << 1;
+      bits &= ~(closed_in_block | closed_in_block >> 1);
+    }
     // Without a branch on the kind of bracket, which no predictor could learn.
-    for (auto bits = block.brackets & ~inside & before_break; bits != 0; bits &= bits - 1) {
+    for (; bits != 0; bits &= bits - 1) {
       const char* bracket = at + std::countr_zero(bits);
       const char c = *bracket;
       const auto opens = static_cast<std::size_t>(c & 2);  // 2 for [ and {, 0 for ] and }.
@@ -189,7 +234,7 @@ Scanned SkipNested(const char* at, const char* end) {
       }
     }
     if (broken != 0) return {at + std::countr_zero(broken), kBrokenString};
-    if (left <= kBlockSize) return {end, kUnexpectedEnd};
+    if (end - at <= std::ptrdiff_t{kBlockSize}) return {end, kUnexpectedEnd};
   }
 }
 

@@ -25,12 +25,14 @@ inline constexpr const char* kUnexpectedEnd = "the message ends before it is com
 constexpr bool IsSpace(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
 
 // The first quote, backslash, control character or non-ASCII byte, or `end`.
-inline const char* SkipPlainText(const char* at, const char* end) {
-  for (; end - at >= static_cast<std::ptrdiff_t>(Lanes::kSize); at += Lanes::kSize) {
-    if (const auto stops = Lanes(at).NotPlainText()) return at + std::countr_zero(stops);
-  }
-  while (at != end && static_cast<signed char>(*at) >= 0x20 && *at != '"' && *at != '\\') ++at;
-  return at;
+const char* SkipPlainText(const char* at, const char* end);
+
+// The same among the next kShortString bytes, or else the byte after them.
+inline constexpr std::ptrdiff_t kShortString = 2 * Lanes::kSize;
+inline const char* SkipShortText(const char* at) {
+  const std::uint32_t stops = Lanes(at).NotPlainText() | Lanes(at + Lanes::kSize).NotPlainText()
+                                                             << Lanes::kSize;
+  return at + std::countr_zero(stops);
 }
 
 // The length of the well-formed UTF-8 sequence that starts `text` with a non-ASCII byte, or 0.
@@ -38,6 +40,9 @@ std::size_t Utf8Length(std::string_view text);
 
 // From just inside a string to just past it, appending its characters. Checks escapes and UTF-8.
 Scanned DecodeString(const char* at, const char* end, std::string& decoded);
+
+// From an opening quote to just past its partner. Checks only that it is on the same line.
+Scanned SkipString(const char* at, const char* end);
 
 Scanned SkipNumber(const char* at, const char* end);
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include "json/scan.h"
 
@@ -16,6 +17,17 @@ constexpr auto kIsPlain = [] {
   for (const char c : std::string_view("\"\\<>&")) plain[static_cast<unsigned char>(c)] = false;
   return plain;
 }();
+
+bool IsPlain(char c) { return kIsPlain[static_cast<unsigned char>(c)]; }
+
+// Returns the new bytes, to be filled in. Under wasmtime each append or copy is a call out of the
+// module, which costs more than writing a short string by hand.
+char* Extend(std::string& text, std::size_t more) {
+  const std::size_t size = text.size();
+  text.resize_and_overwrite(size + more,
+                            [&](char* /*bytes*/, std::size_t /*room*/) { return size + more; });
+  return text.data() + size;
+}
 
 // Appends the character that starts `rest` and is not plain. Returns its length.
 std::size_t AppendSpecial(std::string_view rest, std::string& text) {
@@ -42,6 +54,16 @@ std::size_t AppendSpecial(std::string_view rest, std::string& text) {
   return std::max<std::size_t>(character.size(), 1);
 }
 
+[[gnu::noinline]] void AppendEscaped(std::string_view rest, std::string& text) {
+  while (!rest.empty()) {
+    const auto plain =
+        static_cast<std::size_t>(std::ranges::find_if_not(rest, IsPlain) - rest.begin());
+    text += rest.substr(0, plain);
+    rest.remove_prefix(plain);
+    if (!rest.empty()) rest.remove_prefix(AppendSpecial(rest, text));
+  }
+}
+
 }  // namespace
 
 std::string FormatNumber(double number) {
@@ -63,34 +85,47 @@ std::string FormatNumber(double number) {
   return text;
 }
 
-Writer& Writer::Key(std::string_view key) {
-  Value(key);
-  text_ += ':';
+void Writer::Open(char bracket) {
+  *BeginValue(1) = bracket;
   needs_comma_ = false;
-  return *this;
 }
 
-void Writer::Value(std::string_view text) {
-  Separate();
-  text_ += '"';
-  while (!text.empty()) {
-    std::size_t plain = 0;
-    while (plain < text.size() && kIsPlain[static_cast<unsigned char>(text[plain])]) ++plain;
-    text_.append(text.data(), plain);
-    text.remove_prefix(plain);
-    if (!text.empty()) text.remove_prefix(AppendSpecial(text, text_));
+void Writer::Close(char bracket) {
+  *Extend(text_, 1) = bracket;
+  needs_comma_ = true;
+}
+
+char* Writer::BeginValue(std::size_t size) {
+  if (!std::exchange(needs_comma_, true)) return Extend(text_, size);
+  char* comma = Extend(text_, size + 1);
+  *comma = ',';
+  return comma + 1;
+}
+
+void Writer::String(std::string_view text, bool is_key) {
+  const std::string_view ending = is_key ? "\":" : "\"";
+  char* out = BeginValue(1 + text.size() + ending.size());
+  needs_comma_ = !is_key;
+  *out++ = '"';
+  std::size_t plain = 0;
+  for (; plain < text.size() && IsPlain(text[plain]); ++plain) out[plain] = text[plain];
+  if (plain == text.size()) {
+    out[plain] = ending.front();
+    out[plain + ending.size() - 1] = ending.back();
+    return;
   }
-  text_ += '"';
+  text_.resize(static_cast<std::size_t>(out + plain - text_.data()));
+  AppendEscaped(text.substr(plain), text_);
+  text_ += ending;
 }
 
-void Writer::Raw(std::string_view json) {
-  Separate();
-  text_ += json;
-}
+void Writer::Raw(std::string_view json) { json.copy(BeginValue(json.size()), json.size()); }
 
 void Writer::Integer(std::int64_t number) {
-  std::array<char, 24> digits{};
-  Raw({digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr});
+  constexpr std::size_t kLongest = 20;
+  char* out = BeginValue(kLongest);
+  text_.erase(
+      static_cast<std::size_t>(std::to_chars(out, out + kLongest, number).ptr - text_.data()));
 }
 
 }  // namespace muster::json

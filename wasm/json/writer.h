@@ -24,9 +24,12 @@ class Writer {
   void Array(auto&& write_elements) { Nest('[', write_elements, ']'); }
 
   // The key may be any text.
-  Writer& Key(std::string_view key);
+  Writer& Key(std::string_view key) {
+    String(key, /*is_key=*/true);
+    return *this;
+  }
 
-  void Value(std::string_view text);
+  void Value(std::string_view text) { String(text, /*is_key=*/false); }
   void Value(std::nullptr_t) { Raw("null"); }
   void Value(const char* text) { Value(std::string_view(text)); }
   void Value(std::floating_point auto number) { Raw(FormatNumber(number)); }
@@ -54,17 +57,16 @@ class Writer {
 
  private:
   void Nest(char opener, auto& write_contents, char closer) {
-    Separate();
-    text_ += opener;
-    needs_comma_ = false;
+    Open(opener);
     write_contents();
-    text_ += closer;
-    needs_comma_ = true;
+    Close(closer);
   }
-  void Separate() {
-    if (needs_comma_) text_ += ',';
-    needs_comma_ = true;
-  }
+  void Open(char bracket);
+  void Close(char bracket);
+  // Makes room for a value of that size, after a comma if it needs one.
+  char* BeginValue(std::size_t size);
+  // `is_key` adds the colon.
+  void String(std::string_view text, bool is_key);
   void Integer(std::int64_t number);
 
   std::string& text_;
