@@ -15,17 +15,20 @@ std::string Event(std::string_view type, std::string_view object) {
   return Concat(R"({"type":")", type, R"(","object":)", object, "}\n");
 }
 
-// A module with one waiting status patch for each of its pods.
+// A module whose calls are never sent.
 class Queue {
  public:
-  explicit Queue(int size) : size_(size) {
-    guest_.ListPods(upstream_, "pending", size);
-    guest_.Send(Patches(size, 0, "node-1", "first"));
+  Queue(std::string shape, int size) : shape_(std::move(shape)), size_(size) {
+    guest_.ListPods(upstream_, shape_, size);
   }
 
   Contender Merging() {
-    return {"Muster", [this, one = Patches(size_, 1, "node-2", "one"),
-                       other = Patches(size_, 1, "node-2", "other")] mutable {
+    const OrderedJson condition =
+        OrderedJson::parse(R"({"conditions": [{"type": "example.com/Checked",
+      "status": "False", "reason": "Waiting", "message": "3 of 5 placed"}]})");
+    Messages one = Patches(size_, "one", condition);
+    guest_.Send(one);
+    return {"Muster", [this, one, other = Patches(size_, "other", condition)] mutable {
               one.swap(other);  // An id cannot be used again while its call waits.
               return guest_.TimeEach(one, kFinished);
             }};
@@ -34,8 +37,10 @@ class Queue {
   // Taking a nomination back leaves the call nothing to write.
   Contender Removing(const std::string& name) {
     constexpr int kRemovals = 100;
-    return {name, [this, removals = Patches(kRemovals, 0, "", "removal"),
-                   returns = Patches(kRemovals, 0, "node-1", "return")] {
+    const OrderedJson nominate = {{"nominatedNodeName", "node-1"}};
+    guest_.Send(Patches(size_, "first", nominate));
+    return {name, [this, removals = Patches(kRemovals, "removal", {{"nominatedNodeName", ""}}),
+                   returns = Patches(kRemovals, "return", nominate)] {
               const double nanos = guest_.TimeEach(removals, kFinished);
               REQUIRE(guest_.Stats()["pendingCalls"] == size_ - kRemovals);
               guest_.Send(returns);
@@ -47,26 +52,21 @@ class Queue {
   static constexpr std::string_view kFinished = R"({"out":"finished")";
 
   // For `count` pods, spread evenly over the queue.
-  Messages Patches(int count, int attempt, const std::string& node, const std::string& id) {
-    const OrderedJson condition = {
-        {"type", "PodScheduled"},
-        {"status", "False"},
-        {"reason", "Unschedulable"},
-        {"message", Concat("0/", 5000 + attempt, " nodes are available: Insufficient cpu.")}};
+  Messages Patches(int count, const std::string& id, const OrderedJson& fields) {
     Messages patches;
     for (int i = 0; i < count; ++i) {
-      const Json pod = Json::parse(upstream_.Pod("pending", size_ / count * i))["metadata"];
-      const OrderedJson call = {
+      const Json pod = Json::parse(upstream_.Pod(shape_, size_ / count * i))["metadata"];
+      OrderedJson call = {
           {"type", "pod_status_patch"},
-          {"pod", {{"namespace", pod["namespace"]}, {"name", pod["name"]}, {"uid", pod["uid"]}}},
-          {"conditions", {condition}},
-          {"nominatedNodeName", node}};
+          {"pod", {{"namespace", pod["namespace"]}, {"name", pod["name"]}, {"uid", pod["uid"]}}}};
+      call.update(fields);
       patches.push_back(
           OrderedJson({{"op", "enqueue"}, {"id", Concat(id, i)}, {"call", call}}).dump());
     }
     return patches;
   }
 
+  std::string shape_;
   int size_;
   Upstream upstream_;
   Guest guest_;
@@ -120,13 +120,16 @@ TEST_CASE("watch") {
 }
 
 TEST_CASE("merge") {
-  Queue queue(1000);
-  Compare("A status patch that merges", {queue.Merging(), InGo("Go", "merge", 1000)}, 201);
+  for (const std::string shape : {"mix", "pending"}) {
+    Queue queue(shape, 1000);
+    Compare("A status patch that merges: " + shape,
+            {queue.Merging(), InGo("Go", "merge", 1000, shape)}, 201);
+  }
 }
 
 TEST_CASE("remove") {
-  Queue queue(10'000);
-  Queue large(100'000);
+  Queue queue("pending", 10'000);
+  Queue large("pending", 100'000);
   Compare("Removing one call",
           {queue.Removing("Muster, of 10,000"), large.Removing("Muster, of 100,000"),
            InGo("Go, of 10,000", "remove", 10'000)});

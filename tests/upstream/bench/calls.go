@@ -13,41 +13,49 @@ import (
 	apicalls "k8s.io/kubernetes/pkg/scheduler/framework/api_calls"
 )
 
-// A queue is a dispatcher that is never run, with one call for each of its pods.
+// A queue is a dispatcher that is never run.
 type queue struct {
 	*apidispatcher.APIDispatcher
 	pods []*v1.Pod
 }
 
-func newQueue(count int) queue {
+func newQueue(shape string, count int) queue {
 	q := queue{APIDispatcher: apidispatcher.New(nil, 1, apicalls.Relevances)}
 	for i := range count {
-		q.pods = append(q.pods, makePod("pending", i))
-		check(q.patch(i, unschedulable(0), "node-1"))
+		q.pods = append(q.pods, makePod(shape, i))
 	}
 	return q
 }
 
-func (q queue) patch(pod int, condition *v1.PodCondition, node string) error {
-	nomination := &fwk.NominatingInfo{NominatingMode: fwk.ModeOverride, NominatedNodeName: node}
+func (q queue) nominate(pod int, node string) error {
+	return q.patch(pod, nil, &fwk.NominatingInfo{NominatingMode: fwk.ModeOverride, NominatedNodeName: node})
+}
+
+func (q queue) patch(pod int, condition *v1.PodCondition, nomination *fwk.NominatingInfo) error {
 	return q.Add(apicalls.NewPodStatusPatchCall(q.pods[pod], condition, nomination), fwk.APICallOptions{})
 }
 
-func mergePatches(count int) round {
-	q, condition := newQueue(count), unschedulable(1)
+// From the second round on, each patch merges with the one before.
+func mergePatches(shape string, count int) round {
+	q := newQueue(shape, count)
+	condition := &v1.PodCondition{Type: "example.com/Checked", Status: v1.ConditionFalse,
+		Reason: "Waiting", Message: "3 of 5 placed"}
 	return func() time.Duration {
-		return timeEach(count, func(i int) { check(q.patch(i, condition, "node-2")) })
+		return timeEach(count, func(i int) { check(q.patch(i, condition, nil)) })
 	}
 }
 
 // removeCalls takes nominations back, which leaves their calls nothing to write.
 func removeCalls(count int) round {
 	const removals = 100
-	q, condition := newQueue(count), unschedulable(0)
+	q := newQueue("pending", count)
+	for i := range count {
+		check(q.nominate(i, "node-1"))
+	}
 	return func() time.Duration {
-		defer timeEach(removals, func(i int) { check(q.patch(i*count/removals, condition, "node-1")) })
+		defer timeEach(removals, func(i int) { check(q.nominate(i*count/removals, "node-1")) })
 		return timeEach(removals, func(i int) {
-			if err := q.patch(i*count/removals, condition, ""); !errors.Is(err, fwk.ErrCallSkipped) {
+			if err := q.nominate(i*count/removals, ""); !errors.Is(err, fwk.ErrCallSkipped) {
 				log.Fatalf("the call was not removed: %v", err)
 			}
 		})

@@ -21,7 +21,7 @@ func prepare(verb, text string, number int) round {
 	case "json", "protobuf":
 		return watchEvents(verb, text, number)
 	case "merge":
-		return mergePatches(number)
+		return mergePatches(text, number)
 	case "remove":
 		return removeCalls(number)
 	case "score":

@@ -35,7 +35,9 @@ func makePod(shape string, number int) *v1.Pod {
 	switch shape {
 	case "pending":
 		pod.Status = v1.PodStatus{Phase: v1.PodPending, QOSClass: v1.PodQOSBurstable,
-			Conditions: []v1.PodCondition{*unschedulable(0)}}
+			Conditions: []v1.PodCondition{{Type: v1.PodScheduled, Status: v1.ConditionFalse,
+				Reason: v1.PodReasonUnschedulable, LastTransitionTime: started,
+				Message: "0/5000 nodes are available: 5000 Insufficient cpu."}}}
 	case "running":
 		run(pod, number)
 	case "containers":
@@ -128,13 +130,6 @@ func run(pod *v1.Pod, number int) {
 			ContainerID: "containerd://" + digest(pod.Name+c.Name),
 			State:       v1.ContainerState{Running: &v1.ContainerStateRunning{StartedAt: started}}})
 	}
-}
-
-// Each attempt has a message of its own.
-func unschedulable(attempt int) *v1.PodCondition {
-	return &v1.PodCondition{Type: v1.PodScheduled, Status: v1.ConditionFalse,
-		Reason: v1.PodReasonUnschedulable, LastTransitionTime: started,
-		Message: fmt.Sprintf("0/%d nodes are available: Insufficient cpu.", nodes+attempt)}
 }
 
 func managedBy(manager string, part any) metav1.ManagedFieldsEntry {
