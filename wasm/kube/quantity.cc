@@ -72,9 +72,24 @@ std::int64_t ToInteger(std::string_view digits, std::int64_t exponent) {
   return inexact && value < kLargest ? value + 1 : value;
 }
 
+// A small whole number of whole units, such as "500m" or "2Gi", needs no long arithmetic.
+std::optional<std::int64_t> ParseUsual(std::string_view text, Scale scale) {
+  std::int64_t value = 0;
+  std::size_t digits = 0;
+  for (; digits < std::min<std::size_t>(text.size(), 6) && IsDigit(text[digits]); ++digits)
+    value = value * 10 + (text[digits] - '0');
+  const auto suffix = digits > 0 ? ParseSuffix(text.substr(digits)) : std::nullopt;
+  if (!suffix) return std::nullopt;
+  std::int64_t exponent = std::to_underlying(scale) + suffix->decimal;
+  if (exponent < 0 || exponent + std::int64_t{3} * suffix->binary > 12) return std::nullopt;
+  for (; exponent > 0; --exponent) value *= 10;
+  return value << (10 * suffix->binary);
+}
+
 }  // namespace
 
 std::optional<std::int64_t> ParseQuantity(std::string_view text, Scale scale) {
+  if (const auto usual = ParseUsual(text, scale)) return usual;
   const bool negative = TakeSign(text);
   std::string digits;
   std::int64_t exponent = std::to_underlying(scale);
