@@ -11,13 +11,10 @@ set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINA
 
 # libFuzzer steers by these counters. The other tests share the libraries, so they go without the
 # rest of -fsanitize=fuzzer-no-link, which would slow them.
-set(coverage -fsanitize-coverage=inline-8bit-counters,pc-table)
-set_property(TARGET json_differential muster_plugin_readers
-  APPEND PROPERTY COMPILE_OPTIONS ${coverage})
-set(core "${PROJECT_SOURCE_DIR}/wasm")
-file(GLOB parsers "${core}/json/*.cc" "${core}/kube/*.cc" "${core}/stream/*.cc")
-set_property(SOURCE ${parsers} TARGET_DIRECTORY muster_core
-  APPEND PROPERTY COMPILE_OPTIONS ${coverage})
+if(MUSTER_SANITIZE)
+  set_property(TARGET json_differential muster_core muster_plugin_readers muster_sim
+    APPEND PROPERTY COMPILE_OPTIONS -fsanitize-coverage=inline-8bit-counters,pc-table)
+endif()
 
 function(muster_add_fuzzer target runs)
   add_test(NAME fuzz-${target} COMMAND fuzzer ${target} -seed=1 -runs=${runs} -verbosity=0)
@@ -39,3 +36,4 @@ muster_add_fuzzer(settings 2000)
 muster_add_fuzzer(snapshot 500)
 muster_add_fuzzer(stream 1000)
 muster_add_fuzzer(time 10000)
+muster_add_fuzzer(yaml 3000)

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,8 +32,12 @@ struct SmallMap {
     return entries.emplace_back(key, Value()).second;
   }
 
-  // So that no result depends on the order of the keys in the input.
-  void Sort() { std::ranges::stable_sort(entries, {}, &std::pair<Symbol, Value>::first); }
+  // So that no result depends on the order of the keys in the input. Of two alike, the last counts.
+  void Sort() {
+    std::map<Symbol, Value> sorted;
+    for (auto& [key, value] : entries) sorted[key] = std::move(value);
+    entries.assign(sorted.begin(), sorted.end());
+  }
 
   // Null if the key is absent.
   [[nodiscard]] const Value* Find(const auto& key) const {
