@@ -6,12 +6,18 @@ namespace muster {
 namespace {
 
 constexpr Millis kLongestWatchLag = kMinute;
+constexpr std::size_t kMostConditions = 256;
 
 }  // namespace
 
 void UnseenWrites::RecordPatch(StatusPatch stamped, std::uint64_t new_version, Millis now) {
   for (Condition& condition : stamped.conditions) stored.Set(std::move(condition));
   if (stamped.nomination) stored.nomination = std::move(stamped.nomination);
+  // With a watch that never shows them they would pile up. In doubt, patches are sent whole.
+  if (stored.conditions.size() > kMostConditions) {
+    stored.conditions.clear();
+    in_doubt = true;
+  }
   version = new_version;
   expires = now + kLongestWatchLag;
 }

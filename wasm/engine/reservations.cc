@@ -31,6 +31,7 @@ void Reservations::Reserve(const Symbol& id, const PodArgument& pod, const Symbo
   End(uid, superseded);
 
   Reservation& reservation = by_uid_[uid] = {id, pod.ref, node, cluster_.now};
+  nodes_and_uids_.emplace(node, uid);
   const bool needs_no_record = pod.whole && pod.whole->membership.key.empty();
   if (needs_no_record && cluster_.pods.ByUid(uid) == nullptr && cluster_.Leads())
     return Bind(reservation);
@@ -71,8 +72,7 @@ void Reservations::OnPodChanged(const Cluster::PodChange& change) {
 void Reservations::OnNodeLost(const Symbol& node) {
   while (lost_nodes_.PopDue(cluster_.now)) continue;
   lost_nodes_.Set(node, cluster_.now + kLongestWatchLag);
-  for (const Symbol& uid :
-       SortedKeys(by_uid_, [&](const Reservation& r) { return r.node == node; })) {
+  for (const Symbol& uid : ReservedOn(node)) {
     if (by_uid_[uid].step != Step::kBinding ||
         cluster_.calls.WithdrawReservedBinding(uid, cluster_.now)) {
       End(uid, Refused(Refusal::kNodeUnavailable));
@@ -144,6 +144,7 @@ void Reservations::End(const Symbol& uid, Ending ending) {
   const auto entry = by_uid_.extract(uid);
   if (!entry) return;
   const Reservation& reservation = entry->second;
+  nodes_and_uids_.erase({reservation.node, entry->first});
   pod_deadlines_.Clear(reservation.pod.uid);
   if (reservation.step == Step::kHeld) cluster_.gangs.Drop(reservation.group, reservation.pod.uid);
   // After a success the pod stays assumed until the watch shows it bound.
@@ -152,6 +153,18 @@ void Reservations::End(const Symbol& uid, Ending ending) {
       reservation.step != Step::kAwaitingPod)
     cluster_.Assume(*pod, {});
   results_.push_back({{Caller::kHost, reservation.id}, reservation.pod.uid, std::move(ending)});
+}
+
+std::vector<Symbol> Reservations::ReservedOn(const Symbol& node) {
+  if (nodes_and_uids_.size() != by_uid_.size()) {  // After a restore.
+    for (const auto& [uid, reservation] : by_uid_) nodes_and_uids_.emplace(reservation.node, uid);
+  }
+  std::vector<Symbol> uids;
+  for (auto entry = nodes_and_uids_.lower_bound({node, {}});
+       entry != nodes_and_uids_.end() && entry->first == node; ++entry) {
+    uids.push_back(entry->second);
+  }
+  return uids;
 }
 
 bool Reservations::IsBound(const Symbol& uid) const {

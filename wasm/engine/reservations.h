@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
+#include <utility>
 #include <vector>
 
 #include "base/containers.h"
@@ -56,6 +58,7 @@ class Reservations {
   void Advance(Reservation& reservation);
   void Bind(Reservation& reservation);
   void End(const Symbol& uid, Ending ending);
+  std::vector<Symbol> ReservedOn(const Symbol& node);
   [[nodiscard]] bool IsJustLost(const Symbol& name) const;
   [[nodiscard]] bool IsBound(const Symbol& uid) const;
   [[nodiscard]] std::optional<Refusal> PodObstacle(const Reservation& reservation,
@@ -64,6 +67,7 @@ class Reservations {
   Cluster& cluster_;
   std::vector<Finished>& results_;
   HashMap<Symbol, Reservation> by_uid_;
+  std::set<std::pair<Symbol, Symbol>> nodes_and_uids_;  // An index, which snapshots leave out.
   Deadlines<Symbol> pod_deadlines_;
   Deadlines<Symbol> lost_nodes_;
   DurationsByResult waits_;

@@ -58,6 +58,7 @@ void Gangs::Review(const GroupKey& key, Millis now) {
   } else if (!attempting) {
     BeginAttempt(key, gang, now);
   }
+  if (gang.deadline != kNever && group->unfit > 0) none_stuck_ = false;
 
   if (group->asleep == 0 || Admission(*group, minimum, gang)) {
     gang.wakes = 0;
@@ -69,7 +70,9 @@ void Gangs::Review(const GroupKey& key, Millis now) {
 
 void Gangs::Arbitrate(Millis now) {
   const auto is_stuck = [&](const GroupKey& key) { return groups_.FindGroup(key)->unfit > 0; };
-  if (attempting_.size() < 2 || std::ranges::none_of(attempting_, is_stuck)) return;
+  if (attempting_.size() < 2 || none_stuck_) return;
+  none_stuck_ = std::ranges::none_of(attempting_, is_stuck);
+  if (none_stuck_) return;
 
   const std::vector rivals(attempting_.begin(), attempting_.end());
   const GroupKey& winner = *std::ranges::min_element(

@@ -70,6 +70,7 @@ class Gangs {
 
   std::map<GroupKey, Gang> gangs_;
   std::set<GroupKey> attempting_;
+  bool none_stuck_ = false;                        // Of those; false if that is not known.
   std::map<GroupKey, std::set<GroupKey>> losers_;  // By winner.
   // The gangs whose back-off each kind of Room has yet to shorten.
   std::set<GroupKey> awaiting_node_;
