@@ -200,6 +200,9 @@ TEST_CASE("muster groups shows what each group waits for, also while Muster hold
   // What it left on the pods does not outrank what has happened since.
   cluster.DeletePods("fieldSelector=metadata.name%3Dtrain-2");
   CHECK_THAT(cluster.Groups().out, ContainsSubstring("WaitingForMembers   2 of 3 created"));
+
+  cluster.Create(GangOf("paged", 501, 600));
+  CHECK_THAT(cluster.Groups().out, ContainsSubstring("501 of 600 created"));
 }
 
 }  // namespace
