@@ -26,6 +26,7 @@ endif()
 add_library(muster_headers INTERFACE)
 target_include_directories(muster_headers SYSTEM INTERFACE "${MUSTER_TOOLS}/native/include")
 
+include(cmake/precompile.cmake)
 add_subdirectory(wasm)
 if(NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(host-shim/native)

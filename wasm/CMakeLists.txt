@@ -5,6 +5,7 @@ add_library(muster_core STATIC ${core_sources})
 target_include_directories(muster_core PUBLIC . "${PROJECT_SOURCE_DIR}/abi")
 target_link_libraries(muster_core PUBLIC muster_headers)
 target_compile_options(muster_core PRIVATE -fno-exceptions)
+muster_precompile(muster_core)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "WASI")
   include(entry/wasi.cmake)

@@ -20,6 +20,7 @@ file(GLOB_RECURSE shim_sources CONFIGURE_DEPENDS *.cc)
 list(FILTER shim_sources EXCLUDE REGEX "/main\\.cc$")
 add_library(muster_shim STATIC ${shim_sources})
 target_include_directories(muster_shim PUBLIC .)
+muster_precompile(muster_shim <filesystem>)
 target_compile_definitions(muster_shim PUBLIC MUSTER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(muster_shim PUBLIC
   muster_core wasmtime CURL::libcurl "${YAML_LIBRARY}" Threads::Threads)

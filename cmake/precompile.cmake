@@ -1,0 +1,8 @@
+# muster_precompile(<target> [<header>...]) parses the usual standard headers, and those given, once
+# for the whole target. That is most of the time that one of our files takes to compile.
+# clang-tidy goes without them, so a file that lacks an #include still fails there.
+function(muster_precompile target)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <expected> <functional> <map> <memory> <optional> <set> <string> <variant> <vector>
+    <ankerl/unordered_dense.h> ${ARGN})
+endfunction()
