@@ -1,6 +1,8 @@
 #include <csignal>
+#include <ctime>
 
 #include "cluster/control_plane.h"
+#include "kube/timestamp.h"
 
 namespace muster::test {
 namespace {
@@ -59,7 +61,8 @@ TEST_CASE("When the leading pair is killed while it holds a gang, the other fini
   const std::string metrics = second.Metrics();
   CHECK(metrics.contains("\nmuster_module_memory_bytes "));
   CHECK_FALSE(metrics.contains("\nmuster_module_memory_bytes 0"));
-  const Ran check = Run({SourcePath(".tools/cluster/usr/bin/promtool"), "check", "metrics"}, metrics);
+  const Ran check =
+      Run({SourcePath(".tools/cluster/usr/bin/promtool"), "check", "metrics"}, metrics);
   CHECK(check.out + check.err == "");
   CHECK(check.exit_code == 0);
 }
@@ -76,7 +79,9 @@ TEST_CASE("Without --lease-holder, Muster follows the scheduler of its own host"
   cluster.Post(leases, {{"metadata", {{"name", "muster"}}},
                         {"spec", {{"holderIdentity", "other_1"}, {"leaseDurationSeconds", 600}}}});
   CHECK_FALSE(leads());
-  cluster.Patch(leases + "/muster", {{"spec", {{"holderIdentity", hostname + "_1"}}}});
+  const std::string now = FormatTimestamp(std::time(nullptr) * kSecond).insert(19, ".000000");
+  cluster.Patch(leases + "/muster",
+                {{"spec", {{"holderIdentity", hostname + "_1"}, {"renewTime", now}}}});
   CHECK(Eventually(leads));
   cluster.Patch(leases + "/muster", {{"spec", {{"holderIdentity", "other_2"}}}});
   CHECK(Eventually([&] { return !leads(); }));

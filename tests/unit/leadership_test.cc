@@ -59,8 +59,34 @@ TEST_CASE("A Lease left by a scheduler that is gone does not count, but clocks n
   Replica replica;
   replica.See(LeaseOf("here_1", replica.now() - kHour));
   CHECK_FALSE(replica.Leads());
-  replica.See(LeaseOf("here_1", replica.now() - kHour + 2 * kSecond));
+  replica.Tick(2 * kSecond);
+  replica.See(LeaseOf("here_1", replica.now() - kHour));
   CHECK(replica.Leads());
+}
+
+TEST_CASE("Renewals that a watch brings when it catches up do not let writes go on") {
+  Replica replica;
+  replica.HeldBy("here_1");
+  replica.Tick(30 * kSecond);
+  for (const Millis made : {2 * kSecond, 4 * kSecond, 6 * kSecond}) {
+    replica.See(LeaseOf("here_1", kStart + made));
+    CHECK_FALSE(replica.Leads());
+  }
+}
+
+TEST_CASE("A call of a new term is retried, although the last term ended with one in flight") {
+  Replica replica;
+  const TestPod pod("p");
+  replica.HeldBy("here_1");
+  replica.Add(pod);
+  replica.Nominate("old", pod, "n1");
+  const Json in_flight = replica.NextRequest();
+  replica.HeldBy("here_2");
+  replica.Answer(in_flight, 200);
+  replica.Bind("new", pod, "n1");
+  replica.Answer(replica.NextRequest(), 429);
+  replica.RunFor(5 * kSecond);
+  CHECK(replica.Result("new") == "success");
 }
 
 TEST_CASE("A replica on standby writes nothing, and reports once it leads") {

@@ -90,6 +90,7 @@ void PodCalls::OnResponse(const Response& response, const Context& context) {
   } else if (bindings_.started) {
     OnBindingResponse(*bindings_.started, response, context);
   }
+  cancelled_ = false;
   Sync(context);
 }
 
@@ -202,7 +203,7 @@ void PodCalls::SyncPatch(std::optional<Patch>& patch, const Symbol& bound_by,
 }
 
 void PodCalls::Cancel(const Ending& ending, const Context& context) {
-  cancelled_ = true;
+  cancelled_ = in_flight_.has_value();
   unseen_ = {};
   if (in_flight_ != CallType::kBinding) {
     // A binding that may have been stored is not cancelled: its outcome is unknown.

@@ -86,7 +86,7 @@ class PodCalls {
 
   // Ends the calls that the pod's present state has made pointless, or has settled.
   void Sync(const Context& context);
-  // Ends all that is not in flight, and allows no more retries.
+  // Ends all that is not in flight, and allows that no retry.
   void Cancel(const Ending& ending, const Context& context);
 
   [[nodiscard]] std::optional<Due> NextRequest() const;

@@ -177,7 +177,7 @@ struct StateFormat {
   static void Fields(Lease& s, auto&& f) {
     Fields(s.name, f);
     f("holder", s.holder); f("duration", s.duration); f("renewed", s.renewed);
-    f("listing", s.last_listing);
+    f("seen", s.seen); f("listing", s.last_listing);
   }
   static void Fields(Leadership& s, auto&& f) { f("lease", s.lease_); f("heard", s.heard_); }
   static void Fields(LeaseSettings& s, auto&& f) { Fields(s.name, f); f("holder", s.host); }

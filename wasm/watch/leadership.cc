@@ -1,6 +1,7 @@
 #include "watch/leadership.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "kube/fields.h"
@@ -12,6 +13,14 @@ constexpr Millis kLongestPause = kMinute;
 
 bool RunsOn(std::string_view identity, std::string_view host) {
   return identity == host || identity.substr(0, identity.rfind('_')) == host;
+}
+
+// A renewal may be old news, from a list or from a watch that is catching up, so it is dated as the
+// holder dates it. But renewals that arrive as far apart as they were made are live, whatever the
+// two clocks say: one that has been set back must not stop all scheduling.
+bool KeepsPace(const Lease& earlier, const Lease& later) {
+  const Millis made_apart = later.renewed - earlier.renewed;
+  return std::abs(later.seen - earlier.seen - made_apart) <= made_apart / 2;
 }
 
 }  // namespace
@@ -40,10 +49,11 @@ void Leadership::Observe(Lease lease, Millis now) {
   if (lease.name != settings_.name) return;
   const bool same_holder = lease_ && lease_->holder == lease.holder;
   if (!same_holder) EndTerm();
-  if (RunsOn(lease.holder, settings_.host) && !(same_holder && lease_->renewed == lease.renewed)) {
-    // A change is dated by our clock, which need not agree with the holder's. What we find at the
-    // start may be left over from a scheduler that is gone.
-    heard_ = lease_ ? now : std::min(now, lease.renewed);
+  const bool renewed = !same_holder || lease_->renewed != lease.renewed;
+  lease.seen = renewed ? now : lease_->seen;
+  if (renewed && RunsOn(lease.holder, settings_.host)) {
+    const bool live = same_holder && KeepsPace(*lease_, lease);
+    heard_ = std::max(heard_.value_or(0), live ? now : std::min(now, lease.renewed));
   }
   lease_ = std::move(lease);
 }

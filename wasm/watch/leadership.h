@@ -16,6 +16,7 @@ struct Lease {
   Symbol holder;
   Millis duration = 0;
   Millis renewed = 0;  // By the holder's clock.
+  Millis seen = 0;     // When that renewal reached us, by ours.
   std::uint32_t last_listing = 0;
 };
 
@@ -30,7 +31,7 @@ struct LeaseSettings {
 
 // Follows the election of the scheduler beside us. Its term lasts while the Lease names it. Writes
 // pause as soon as it misses the renewal after which it would give up, which is before another may
-// take over, so a watch that is down or late cannot leave two writers.
+// take over, so a watch that is down, or is catching up, does not leave two writers.
 class Leadership {
  public:
   explicit Leadership(const LeaseSettings& settings) : settings_(settings) {}
