@@ -4,7 +4,6 @@
 #include <list>
 #include <memory>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "base/containers.h"

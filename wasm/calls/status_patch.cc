@@ -137,7 +137,7 @@ std::string PatchBody(const Symbol& uid, const StatusPatch& stamped, const PodSt
   return json::ObjectText([&](json::Writer& out) {
     out.Key("metadata").Object([&] {
       if (!stamped.wake.empty()) {
-        out.Key("annotations").Object([&] { out.Field("muster.sched/wake", stamped.wake); });
+        out.Key("annotations").Object([&] { out.Field(kWakeAnnotation, stamped.wake); });
       }
       out.Field("uid", uid);
     });

@@ -3,11 +3,15 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "pods/status.h"
 
 namespace muster {
+
+// A change to it makes the scheduler try a pod again.
+inline constexpr std::string_view kWakeAnnotation = "muster.sched/wake";
 
 // A change to a pod's status, as a caller wants it.
 struct StatusPatch {

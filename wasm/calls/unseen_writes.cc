@@ -5,7 +5,7 @@
 namespace muster {
 namespace {
 
-constexpr Millis kLongestWatchLag = kMinute;
+constexpr Millis kLongestUnseen = kMinute;
 constexpr std::size_t kMostConditions = 256;
 
 }  // namespace
@@ -19,19 +19,19 @@ void UnseenWrites::RecordPatch(StatusPatch stamped, std::uint64_t new_version, M
     in_doubt = true;
   }
   version = new_version;
-  expires = now + kLongestWatchLag;
+  expires = now + kLongestUnseen;
 }
 
 void UnseenWrites::RecordBinding(Symbol node, Millis now) {
   std::erase_if(stored.conditions, [](const Condition& c) { return c.type == kPodScheduled; });
   bound_to = std::move(node);
   bound_at = now;
-  expires = now + kLongestWatchLag;
+  expires = now + kLongestUnseen;
 }
 
 void UnseenWrites::RecordDoubt(Millis now) {
   in_doubt = true;
-  expires = now + kLongestWatchLag;
+  expires = now + kLongestUnseen;
 }
 
 void UnseenWrites::Observe(const Pod& pod) {

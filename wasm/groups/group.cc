@@ -71,7 +71,7 @@ void Group::Count(const Member& member, std::int32_t change) {
   const Membership& membership = member.membership;
   count[member.stage] += change;
   if (member.stage == Stage::kSucceeded) CountForOwner(membership.owner, {.succeeded = change});
-  if (member.stage > Stage::kBound) return;
+  if (!IsLive(member.stage)) return;
 
   CountForOwner(membership.owner, {.live = change});
   if (member.asleep) asleep += change;

@@ -31,6 +31,8 @@ constexpr auto EnumNames(Stage) {
   return Names("gated", "pending", "assumed", "bound", "terminating", "succeeded", "failed");
 }
 
+constexpr bool IsLive(Stage stage) { return stage <= Stage::kBound; }
+
 Stage StageOf(const Pod& pod);
 
 // A pending pod that Muster refused. The scheduler will not try it again until it is woken.

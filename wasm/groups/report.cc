@@ -55,9 +55,9 @@ std::optional<Report> Describe(const Group& group, const Minimum& minimum, const
 
   Report report = WhatItWaitsFor(group, minimum.count, gang);
   if (gang.was_complete) {
-    report = Waiting("Degraded", "was complete, now ", group.Running(), " bound; ", report.message);
+    report = Waiting("Degraded", "was complete, now", BoundSoFar(group.Running()), report.message);
   } else if (group.count[Stage::kBound] > 0) {
-    report = Waiting("Partial", "partial, with only ", group.Running(), " bound; ", report.message);
+    report = Waiting("Partial", "partial, with only", BoundSoFar(group.Running()), report.message);
   }
   if (gang.hung_up_after) {
     report.message += Concat("; the scheduler hung up after ", FormatDuration(*gang.hung_up_after),
@@ -65,6 +65,8 @@ std::optional<Report> Describe(const Group& group, const Minimum& minimum, const
   }
   return report;
 }
+
+std::string BoundSoFar(std::int32_t members) { return Concat(" ", members, " bound; "); }
 
 std::string CauseIn(std::string_view scheduler_message) {
   constexpr std::string_view kLeadIn = " nodes are available: ";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,9 @@ struct Report {
 
 // Nothing for a group that is no gang, or that has no live member.
 std::optional<Report> Describe(const Group& group, const Minimum& minimum, const Gang& gang);
+
+// How the message of a Partial or Degraded gang gives its bound members.
+std::string BoundSoFar(std::int32_t members);
 
 // "Insufficient cpu" from "0/3 nodes are available: 3 Insufficient cpu. preemption: ...".
 std::string CauseIn(std::string_view scheduler_message);

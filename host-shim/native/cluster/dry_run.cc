@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "base/text.h"
+#include "calls/status_patch.h"
 #include "json/reader.h"
 #include "kube/timestamp.h"
 
@@ -12,7 +13,7 @@ namespace {
 bool IsBinding(const OutputLine& write) { return write.path.ends_with("/binding"); }
 
 std::string WithoutTimes(std::string_view body) {
-  constexpr std::string_view kWake = R"("muster.sched/wake":")";
+  static const std::string kWake = Concat(Quote(kWakeAnnotation), ":\"");
   constexpr std::size_t kTimestampSize = std::string_view("2006-01-02T15:04:05Z").size();
   std::string rest;
   while (!body.empty()) {

@@ -1,7 +1,6 @@
 #include "cluster/watches.h"
 
 #include <utility>
-#include <vector>
 
 #include "failure.h"
 #include "log.h"

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "failure.h"
-#include "groups/group.h"
+#include "groups/report.h"
 #include "json/reader.h"
 #include "pods/pod_json.h"
 
@@ -18,8 +18,6 @@ struct Said {
 };
 // How many live members show each report. They differ while a new one is being written.
 using Reports = std::map<Said, std::int32_t>;
-
-bool IsLive(Stage stage) { return stage <= Stage::kBound; }
 
 bool IsOneOf(std::string_view reason, const auto&... reasons) {
   return ((reason == reasons) || ...);
@@ -102,8 +100,7 @@ void TakeReport(GroupRow& row, const Reports& reports, bool objects_missing) {
   if (placing) {
     row.reported = IsOneOf(said.reason, "Placing", "DoesNotFit", "TimedOut", "WaitingForGang");
   } else if (IsOneOf(row.reason, "Partial", "Degraded")) {
-    row.reported =
-        said.reason == row.reason && said.message.contains(Concat(" ", row.bound, " bound;"));
+    row.reported = said.reason == row.reason && said.message.contains(BoundSoFar(row.bound));
   } else {
     row.reported = row.reason == "UnknownMinimum" && objects_missing && !said.reason.empty();
   }

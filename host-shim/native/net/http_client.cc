@@ -13,7 +13,7 @@
 
 namespace muster::shim {
 
-using Descriptor = boost::asio::posix::stream_descriptor;
+using AsioSocket = boost::asio::posix::stream_descriptor;
 
 // Runs libcurl's multi interface on the event loop.
 class HttpClient::Multi {
@@ -68,7 +68,7 @@ class HttpClient::Multi {
   struct Socket {
     Socket(EventLoop& loop, curl_socket_t socket) : descriptor(loop.context(), socket) {}
     ~Socket() { descriptor.release(); }  // NOLINT(bugprone-unused-return-value): libcurl closes it.
-    Descriptor descriptor;
+    AsioSocket descriptor;
   };
 
   void AwaitCredentials(Id id, Millis deadline) {
@@ -119,7 +119,7 @@ class HttpClient::Multi {
     const auto socket = watched.lock();
     if (!socket) return;
     socket->descriptor.async_wait(
-        event == CURL_CSELECT_IN ? Descriptor::wait_read : Descriptor::wait_write,
+        event == CURL_CSELECT_IN ? AsioSocket::wait_read : AsioSocket::wait_write,
         [this, watched, event, number = socket->descriptor.native_handle()](auto /*error*/) {
           if (watched.expired()) return;
           Act(number, event);
