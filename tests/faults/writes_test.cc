@@ -108,7 +108,8 @@ class Overload {
       "rules":[{"subjects":[{"kind":"Group","group":{"name":"system:serviceaccounts"}}],
         "resourceRules":[{"verbs":["*"],"apiGroups":["*"],"resources":["*"],"namespaces":["*"],"clusterScope":true}]}]}})"_json);
     auto upload = rig.Curl("/api/v1/namespaces/ml/pods/none/binding");
-    upload.insert(upload.end(), {"--request", "POST", "--upload-file", "-", "--verbose", "--expect100-timeout", "60"});
+    upload.insert(upload.end(), {"--request", "POST", "--upload-file", "-", "--verbose",
+                                 "--expect100-timeout", "60"});
     // Until the new level is in force, the upload takes a seat of another one.
     REQUIRE(Eventually([&] {
       seated_ = std::make_unique<Process>(upload);

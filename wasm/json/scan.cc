@@ -215,7 +215,8 @@ Scanned SkipNumber(const char* at, const char* end) {
     const std::uint64_t broken = block.line_breaks & inside;
     const std::uint64_t before_break = (broken & (0 - broken)) - 1;
     std::uint64_t bits = block.brackets & ~inside & before_break;
-    // Most brackets of managedFields are "{}", which changes nothing unless it is the whole value or too deep.
+    // Most brackets of managedFields are "{}", which changes nothing unless it is the whole value
+    // or too deep.
     if (depth > 0 && depth <= kMaxDepth - kBlockSize) {
       const std::uint64_t closed_in_block = block.empty_objects << 1;
       bits &= ~(closed_in_block | closed_in_block >> 1);
