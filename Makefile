@@ -28,7 +28,7 @@ unit: test-programs ## The quick tests, which need no cluster.
 
 test: package test-programs test-web ## All tests.
 	@$(SETUP) cluster go examples
-	@ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel 2
+	@ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel 3
 
 test-extension: test-programs ## Needs MUSTER_EXTENSION_SCHEDULER; see docs/plugin.md.
 	@$(SETUP) cluster

@@ -36,7 +36,7 @@ class Queue {
 
   // Taking a nomination back leaves the call nothing to write.
   Contender Removing(const std::string& name) {
-    constexpr int kRemovals = 100;
+    constexpr int kRemovals = 500;
     const OrderedJson nominate = {{"nominatedNodeName", "node-1"}};
     guest_.Send(Patches(size_, "first", nominate));
     return {name, [this, removals = Patches(kRemovals, "removal", {{"nominatedNodeName", ""}}),

@@ -14,8 +14,10 @@ using namespace std::chrono_literals;
 // Unlike Eventually, at a steady pace, which keeps the error of a timing small.
 void PollEvery(std::chrono::microseconds pause, const std::function<bool()>& condition) {
   REQUIRE(test::Eventually([&] {
-    for (int i = 0; i < 10'000 && !condition(); ++i) std::this_thread::sleep_for(pause);
-    return condition();
+    for (int i = 0; i < 10'000; ++i, std::this_thread::sleep_for(pause)) {
+      if (condition()) return true;
+    }
+    return false;
   }));
 }
 
@@ -41,7 +43,7 @@ TEST_CASE("start") {
 // Nanoseconds for each pod of a backlog. The first ones are not counted, for they show the
 // scheduler's start and its burst.
 double TimeForEachPod(ControlPlane& cluster, bool with_muster, int qps, int counted) {
-  constexpr int kUncounted = 300;
+  constexpr int kUncounted = 200;
   const auto name = [](int number) { return Concat("pod-", 10'000 + number); };
   std::vector<test::TestPod> pods;
   for (int i = 0; i <= kUncounted + counted; ++i)
@@ -79,8 +81,8 @@ TEST_CASE("scheduler") {
              {"Without", [&] { return TimeForEachPod(cluster, false, qps, pods); }}},
             rounds);
   };
-  compare("kube-scheduler's time for a pod, at its default of 50 requests a second", 50, 300, 3);
-  compare("kube-scheduler's time for a pod, with no rate limit", 100'000, 2000, 5);
+  compare("kube-scheduler's time for a pod, at its default of 50 requests a second", 50, 200, 3);
+  compare("kube-scheduler's time for a pod, with no rate limit", 100'000, 1500, 3);
 }
 
 }  // namespace

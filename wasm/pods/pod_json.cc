@@ -113,11 +113,11 @@ class PodReader {
     in_.Array([&] {
       if (conditions.size() == kMost)
         return in_.Fail("a pod may have 256 conditions", {}, ErrorCode::kLimit);
-      // One by one past the usual number: spare capacity would be kept for each pod.
-      conditions.reserve(std::max(kOfRunningPod, conditions.size() + 1));
+      conditions.reserve(kOfRunningPod);
       Condition& condition = conditions.emplace_back();
       in_.Object([&](std::string_view key) { ReadConditionField(in_, key, condition); });
     });
+    conditions.shrink_to_fit();  // Spare capacity would be kept for each pod.
   }
 
   json::Reader& in_;

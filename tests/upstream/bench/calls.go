@@ -47,7 +47,7 @@ func mergePatches(shape string, count int) round {
 
 // removeCalls takes nominations back, which leaves their calls nothing to write.
 func removeCalls(count int) round {
-	const removals = 100
+	const removals = 500
 	q := newQueue("pending", count)
 	for i := range count {
 		check(q.nominate(i, "node-1"))
