@@ -9,9 +9,10 @@ namespace {
 
 void PrintSpread(std::vector<double> values, std::string_view unit) {
   std::ranges::sort(values);
-  const auto quartile = [&](std::size_t n) { return values[(values.size() - 1) * n / 4]; };
-  std::cout << std::fixed << std::setprecision(2) << std::setw(12) << quartile(2) << unit << " ("
-            << quartile(1) << " to " << quartile(3) << ")";
+  const std::size_t quarter = values.size() / 4;
+  std::cout << std::fixed << std::setprecision(2) << std::setw(12) << values[values.size() / 2]
+            << unit << " (" << values[quarter] << " to " << values[values.size() - 1 - quarter]
+            << ")";
 }
 
 }  // namespace
