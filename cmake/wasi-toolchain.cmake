@@ -16,6 +16,7 @@ else()
   find_program(CMAKE_RANLIB llvm-ranlib-19 REQUIRED)
 endif()
 
-# WebAssembly 2.0 and no more, which is what every host accepts.
+# WebAssembly 2.0 and no more, which is what every host accepts. For bulk memory, see
+# wasm/entry/memcpy.cc.
 set(CMAKE_CXX_FLAGS_INIT
-  "-fno-exceptions -fno-rtti -msimd128 -mbulk-memory -mnontrapping-fptoint -mno-reference-types")
+  "-fno-exceptions -fno-rtti -msimd128 -mnontrapping-fptoint -mno-bulk-memory -mno-reference-types")

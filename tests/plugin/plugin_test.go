@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
 )
 
 // With this target, a node whose load is n% with the pod on it scores 50+n, up to n = 50.
@@ -22,6 +25,18 @@ func (h *host) expectLoad(created, percent int, nodes ...string) {
 func TestFileIsSmall(t *testing.T) {
 	if size := len(readModule("muster-plugin.wasm")); size >= 300_000 {
 		t.Errorf("the plugin has %d bytes", size)
+	}
+}
+
+// This wazero runs bulk memory instructions wrongly, but only on some processors.
+func TestModulesHaveNoBulkMemoryInstructions(t *testing.T) {
+	features := api.CoreFeaturesV2.SetEnabled(api.CoreFeatureBulkMemoryOperations, false)
+	config := wazero.NewRuntimeConfigInterpreter().WithCoreFeatures(features)
+	runtime := wazero.NewRuntimeWithConfig(t.Context(), config)
+	for _, name := range []string{"muster-plugin.wasm", "muster.wasm", "muster-stdio.wasm", "muster-sim.wasm"} {
+		if _, err := runtime.CompileModule(t.Context(), readModule(name)); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
 	}
 }
 

@@ -1,9 +1,11 @@
+add_library(muster_runtime OBJECT entry/memcmp.cc entry/memcpy.cc entry/runtime.cc)
+target_link_libraries(muster_runtime PRIVATE muster_core)
+
 # muster_add_module(<name> SOURCES ... [EXPORTS ...] [OPTIONS ...]) builds share/muster/<name>.wasm.
 function(muster_add_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" "SOURCES;EXPORTS;OPTIONS")
-  add_executable(${name} ${module_SOURCES}
-    "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/memcmp.cc" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/runtime.cc")
-  target_link_libraries(${name} PRIVATE muster_core)
+  add_executable(${name} ${module_SOURCES})
+  target_link_libraries(${name} PRIVATE muster_core muster_runtime)
   list(TRANSFORM module_EXPORTS PREPEND "-Wl,--export=")
   # With the stack first, an overflow traps instead of overwriting data.
   target_link_options(${name} PRIVATE ${module_EXPORTS} ${module_OPTIONS}

@@ -20,8 +20,7 @@ constexpr auto kIsPlain = [] {
 
 bool IsPlain(char c) { return kIsPlain[static_cast<unsigned char>(c)]; }
 
-// Returns the new bytes, to be filled in. Under wasmtime each append or copy is a call out of the
-// module, which costs more than writing a short string by hand.
+// Returns the new bytes, to be filled in by hand: for a short string, that is cheaper than a call.
 char* Extend(std::string& text, std::size_t more) {
   const std::size_t size = text.size();
   text.resize_and_overwrite(size + more,
