@@ -5,4 +5,6 @@ function(muster_precompile target)
   target_precompile_headers(${target} PRIVATE
     <algorithm> <expected> <functional> <map> <memory> <optional> <set> <string> <variant> <vector>
     <ankerl/unordered_dense.h> ${ARGN})
+  # A package upgrade gives system headers other dates, but in the past, so Ninja rebuilds nothing.
+  target_compile_options(${target} PRIVATE -fpch-validate-input-files-content)
 endfunction()
