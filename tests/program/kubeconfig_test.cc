@@ -115,7 +115,8 @@ TEST_CASE("A bad kubeconfig's error names the cause, and no secret") {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"clusters: [\n", "config, line 2: "},
       {"a: b\nclusters: 5\n", "config, line 2: clusters: must be an array"},
-      {"hunter2", "is not a kubeconfig"},
+      {"hunter2", "is not a kubeconfig: it starts with neither"},
+      {"```yaml\napiVersion: v1\n```\n", "is not a kubeconfig: it starts with neither"},
       {"", "no current-context"},
       {Kubeconfig("", ""), "has no server"},
       {Kubeconfig(server + ", certificate-authority: ca.pem", ""), "ca.pem: No such file"},

@@ -65,7 +65,10 @@ void Kubeconfig::Merge(const std::filesystem::path& file) {
   const std::string text = ReadWholeAsJson(file);
   json::Reader in(text);
   if (in.Peek() == 0) return;
-  if (in.Peek() != '{') throw Failure(file.string(), " is not a kubeconfig");
+  if (in.Peek() != '{') {
+    throw Failure(file.string(), " is not a kubeconfig: it starts with neither a YAML key, ",
+                  "such as apiVersion, nor a JSON object");
+  }
   const auto read_entries = [&](std::string_view key, Entries& entries) {
     ReadNamed<Entry>(in, key, ReadEntry, [&](std::string name, Entry entry) {
       entry.file = file;
