@@ -106,6 +106,20 @@ TEST_CASE("A settings file cannot set what the program has to know of") {
   CHECK(ran.exit_code == 1);
 }
 
+TEST_CASE("A settings file that is not one object is refused with the place of the slip") {
+  const Scratch scratch;
+  const TcpServer server([](TcpServer::Peer& /*peer*/) {});
+  for (const auto& [text, cause] :
+       {std::pair{"```yaml\nqps: 5\n```\n", "settings is not a settings file: it starts with"},
+        {"{\"qps\": 5,\n\"scoring\": {]}", "settings, line 2: "},
+        {"{\"qps\": 5}\n\n{\"op\": \"close\"}", "settings, line 3: "}}) {
+    const Ran ran = Muster({"run", "--kubeconfig", Kubeconfig(scratch, server.url()), "--settings",
+                            scratch.Write("settings", text)});
+    CHECK_THAT(ran.err, ContainsSubstring(cause));
+    CHECK(ran.exit_code == 1);
+  }
+}
+
 TEST_CASE("muster groups gives up on a server that keeps failing, or that is no API server") {
   const Scratch scratch;
   for (const auto& [status, cause] :

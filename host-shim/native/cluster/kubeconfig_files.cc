@@ -62,13 +62,9 @@ std::string Entry::Get(std::string_view name) const {
 }
 
 void Kubeconfig::Merge(const std::filesystem::path& file) {
-  const std::string text = ReadWholeAsJson(file);
+  const std::string text = ReadObjectFile(file, "a kubeconfig");
+  if (text.empty()) return;
   json::Reader in(text);
-  if (in.Peek() == 0) return;
-  if (in.Peek() != '{') {
-    throw Failure(file.string(), " is not a kubeconfig: it starts with neither a YAML key, ",
-                  "such as apiVersion, nor a JSON object");
-  }
   const auto read_entries = [&](std::string_view key, Entries& entries) {
     ReadNamed<Entry>(in, key, ReadEntry, [&](std::string name, Entry entry) {
       entry.file = file;

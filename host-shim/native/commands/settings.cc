@@ -6,20 +6,21 @@
 
 #include "failure.h"
 #include "files/text_file.h"
-#include "runtime/embedding.h"
+#include "json/reader.h"
 
 namespace muster::shim {
 namespace {
 
-// The program has to act on these too, so they follow from its flags.
-void RefuseOwnSettings(const std::string& file, const std::string& text) {
+// It must be one object, to go inside an operation. The program has to act on some settings too, so
+// those follow from its flags.
+void CheckSettings(const std::string& file, const std::string& text) {
   json::Reader in(text);
-  if (in.Peek() != '{') return;
   in.Object([&](std::string_view key) {
     if (key == "lease") in.Fail("name the Lease with --lease, so that it is watched");
     else if (key == "publishLoad") in.Fail("use --publish-load");
     else if (key == "sources") in.Fail("is set by the program");
   });
+  in.ExpectEnd();
   if (!in.failed()) return;
   throw Failure(file, ", line ", 1 + std::count(text.c_str(), in.position(), '\n'), ": ",
                 in.error().Message());
@@ -31,11 +32,9 @@ bool WantsReports(const RunOptions& options) {
 }
 
 void ApplySettingsFile(Host& host, const std::string& file) {
-  const std::string text = ReadWholeAsJson(file);
-  if (json::Reader(text).Peek() == 0) return;
-  if (const auto checked = Embeddable(text); !checked)
-    throw Failure(file, ": ", checked.error().Message());
-  RefuseOwnSettings(file, text);
+  const std::string text = ReadObjectFile(file, "a settings file");
+  if (text.empty()) return;
+  CheckSettings(file, text);
   // The text keeps its lines, so that an error can point into the file.
   const std::string operation = Concat(R"({"op":"configure","config":)", text, "}");
   host.Send(operation, {}, [&](const OutputLine& error) {

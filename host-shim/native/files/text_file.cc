@@ -32,6 +32,14 @@ std::string ReadWholeAsJson(const std::string& path) {
   return text;
 }
 
+std::string ReadObjectFile(const std::string& path, std::string_view kind) {
+  std::string text = ReadWholeAsJson(path);
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  if (first == std::string::npos) return {};
+  if (text[first] == '{') return text;
+  throw Failure(path, " is not ", kind, ": it starts with neither a YAML key nor a JSON object");
+}
+
 std::string Environment(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";

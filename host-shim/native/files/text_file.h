@@ -22,6 +22,10 @@ void ReadAsJson(const std::string& path, const BytesHandler& on_bytes);
 // The same, all at once.
 std::string ReadWholeAsJson(const std::string& path);
 
+// The same, for a file that is blank, which gives "", or starts with an object. `kind` is what it
+// should be, such as "a kubeconfig".
+std::string ReadObjectFile(const std::string& path, std::string_view kind);
+
 // Empty if the variable is not set.
 std::string Environment(const char* name);
 
