@@ -68,5 +68,10 @@ TEST_CASE("The plugin takes what makes no sense in a pod as absent, and reads th
   CHECK(plugin::DecodePod(created(INT64_MAX)).created == kLatestTime / kSecond * kSecond);
 }
 
+TEST_CASE("An extended resource in a pod's overhead counts in protobuf, as it does in JSON") {
+  const std::string pod = Field(2, Entry(32, "example.com/sandbox", Field(1, "2")));
+  CHECK(plugin::DecodePod(pod).demand.requests.extended == 2);
+}
+
 }  // namespace
 }  // namespace muster::test

@@ -36,6 +36,9 @@ std::optional<Resources> DecodeResources(Message parent, std::uint32_t list) {
     if (!resources) resources = Resources{};
     if (name == "cpu") resources->cpu = DecodeQuantity(quantity, Scale::kMilli);
     else if (name == "memory") resources->memory = DecodeQuantity(quantity, Scale::kWhole);
+    else if (IsExtendedResource(name))
+      resources->extended =
+          AddAmounts(resources->extended, DecodeQuantity(quantity, Scale::kWhole));
   });
   return resources;
 }
