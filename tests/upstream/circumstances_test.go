@@ -18,7 +18,7 @@ type circumstances struct {
 	metNamesake  bool   // Its last try was answered while another pod had the name.
 
 	// While it waited on either side.
-	staleBase     bool // The watch lacked one of the client's own writes.
+	staleBase     bool // The watch lacked an own write, or a binding that was settled by reading.
 	newGeneration bool // Its condition differed from the pod's only by a higher generation.
 
 	// In Muster.
@@ -49,7 +49,8 @@ func (c *call) noteQueue() {
 // notePod looks at the pod of a call that has not been sent.
 func (c *call) notePod() {
 	c.basis = c.pod.muster.watched
-	c.staleBase = c.staleBase || c.pod.upstream.hidesOwnWrite()
+	hidesBinding := c.pod.knownBound() && !isBound(c.pod.lastSeen)
+	c.staleBase = c.staleBase || c.pod.upstream.hidesOwnWrite() || hidesBinding
 	if c.condition == nil || c.pod.gone() {
 		return
 	}

@@ -66,6 +66,11 @@ type change struct {
 
 func (s *server) store(c change) {
 	if reflect.DeepEqual(c.pod, s.stored) {
+		// A write that changes nothing is answered with the last change's version, so the client
+		// cannot tell that change from its own.
+		if c.own && len(s.unseen) > 0 {
+			s.unseen[len(s.unseen)-1].own = true
+		}
 		return
 	}
 	if c.pod != nil {
