@@ -13,13 +13,14 @@ using namespace std::chrono_literals;
 
 // Unlike Eventually, at a steady pace, which keeps the error of a timing small.
 void PollEvery(std::chrono::microseconds pause, const std::function<bool()>& condition) {
-  REQUIRE(test::Eventually([&] {
+  const auto poll = [&] {
     for (int i = 0; i < 10'000; ++i) {
       if (condition()) return true;
       std::this_thread::sleep_for(pause);
     }
     return false;
-  }));
+  };
+  REQUIRE(test::Eventually(poll));
 }
 
 TEST_CASE("start") {
