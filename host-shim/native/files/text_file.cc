@@ -1,10 +1,12 @@
 #include "files/text_file.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "failure.h"
 #include "files/text_reader.h"
 #include "files/yaml.h"
+#include "json/scan.h"
 
 namespace muster::shim {
 
@@ -34,9 +36,9 @@ std::string ReadWholeAsJson(const std::string& path) {
 
 std::string ReadObjectFile(const std::string& path, std::string_view kind) {
   std::string text = ReadWholeAsJson(path);
-  const std::size_t first = text.find_first_not_of(" \t\r\n");
-  if (first == std::string::npos) return {};
-  if (text[first] == '{') return text;
+  const auto first = std::ranges::find_if_not(text, json::IsSpace);
+  if (first == text.end()) return {};
+  if (*first == '{') return text;
   throw Failure(path, " is not ", kind, ": it starts with neither a YAML key nor a JSON object");
 }
 
