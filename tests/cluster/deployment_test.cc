@@ -3,7 +3,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "base/text.h"
-#include "kube/resource.h"
+#include "protocol/api_resource.h"
 
 namespace muster::test {
 namespace {
@@ -53,7 +53,7 @@ TEST_CASE("The deployment's pod is restricted, and its account can do no harm") 
       cluster.Allows({{"verb", "create"}, {"resource", "pods"}, {"subresource", "eviction"}}));
   CHECK_FALSE(cluster.Allows({{"verb", "patch"}, {"resource", "nodes"}}));
 
-  for (const Resource resource : AllOf<Resource>()) {
+  for (const ApiResource resource : AllOf<ApiResource>()) {
     if (!IsGroupResource(resource)) continue;
     for (const char* verb : {"list", "watch"}) {
       CAPTURE(NameOf(resource), verb);

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/time.h"
-#include "engine/instance.h"
+#include "module/instance.h"
 #include "support/objects.h"
 
 namespace muster::test {

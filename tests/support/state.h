@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "engine/instance.h"
 #include "json/reader.h"
 #include "json/writer.h"
+#include "module/instance.h"
 #include "record/digest.h"
 
 namespace muster::test {

@@ -2,8 +2,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "engine/instance.h"
 #include "files/text_file.h"
+#include "module/instance.h"
 #include "runtime/sandbox.h"
 #include "support/json.h"
 #include "support/process.h"

@@ -1,6 +1,6 @@
 #include "base/text.h"
-#include "engine/instance.h"
 #include "files/text_file.h"
+#include "module/instance.h"
 #include "record/digest.h"
 #include "support/objects.h"
 #include "support/process.h"

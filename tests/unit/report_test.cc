@@ -1,4 +1,4 @@
-#include "groups/report.h"
+#include "gangs/report.h"
 
 #include "base/text.h"
 #include "support/session.h"

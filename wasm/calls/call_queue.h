@@ -8,8 +8,8 @@
 
 #include "base/containers.h"
 #include "base/deadlines.h"
+#include "cache/pod_store.h"
 #include "calls/pod_calls.h"
-#include "pods/pod_store.h"
 
 namespace muster {
 

@@ -6,7 +6,7 @@
 #include "json/reader.h"
 #include "json/writer.h"
 #include "kube/fields.h"
-#include "pods/pod_json.h"
+#include "objects/pod_json.h"
 
 namespace muster {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "base/enum_names.h"
 #include "json/reduction.h"
-#include "pods/pod.h"
+#include "objects/pod.h"
 
 namespace muster {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "json/writer.h"
-#include "pods/pod_json.h"
+#include "objects/pod_json.h"
 
 namespace muster {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "pods/status.h"
+#include "objects/status.h"
 
 namespace muster {
 

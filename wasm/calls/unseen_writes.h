@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "calls/status_patch.h"
-#include "pods/pod.h"
+#include "objects/pod.h"
 
 namespace muster {
 

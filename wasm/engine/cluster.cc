@@ -17,7 +17,7 @@ bool TakesRoom(const Pod* pod) { return pod != nullptr && pod->bound() && !pod->
 }  // namespace
 
 Status Cluster::SetPod(Pod pod, bool listed) {
-  pod.last_listing = sources[Resource::kPods].listing;
+  pod.last_listing = sources[ApiResource::kPods].listing;
   if (Pod* stored = pods.ByUid(pod.ref.uid)) {
     if (stored->ref.name != pod.ref.name) {
       return Refuse(ErrorCode::kInvalidField, Concat("is the UID of ", stored->ref.name.ToString()),
@@ -71,7 +71,7 @@ Status Cluster::SetNode(Node node) {
     return OverLimit("nodes", config.limits.nodes);
   if (stored == nullptr || node.OffersMoreThan(*stored)) gangs.OnRoom(Gangs::Room::kNodeAdded);
   if (node.cordoned && (stored == nullptr || !stored->cordoned)) lost_nodes.push_back(node.name);
-  node.last_listing = sources[Resource::kNodes].listing;
+  node.last_listing = sources[ApiResource::kNodes].listing;
   const Symbol name = node.name;
   load.SetNode(std::move(node), now);
   publisher.OnNodeChanged(name);
@@ -90,14 +90,14 @@ Status Cluster::SetGroupObject(GroupObject object) {
     return OverLimit("groupObjects", config.limits.group_objects);
   }
   object.last_listing = sources[object.resource].listing;
-  if (object.resource == Resource::kKueueWorkloads)
+  if (object.resource == ApiResource::kKueueWorkloads)
     router.OnWorkloadChanged(object, /*deleted=*/false);
   groups.SetObject(std::move(object));
   return {};
 }
 
 void Cluster::DeleteGroupObject(const GroupObject& gone) {
-  if (gone.resource == Resource::kKueueWorkloads) {
+  if (gone.resource == ApiResource::kKueueWorkloads) {
     const GroupObject* stored = Find(groups.objects(gone.resource), gone.name);
     router.OnWorkloadChanged(stored != nullptr ? *stored : gone, /*deleted=*/true);
   }
@@ -105,7 +105,7 @@ void Cluster::DeleteGroupObject(const GroupObject& gone) {
 }
 
 void Cluster::SetLease(Lease lease) {
-  lease.last_listing = sources[Resource::kLeases].listing;
+  lease.last_listing = sources[ApiResource::kLeases].listing;
   leadership.Observe(std::move(lease), now);
 }
 
@@ -132,7 +132,8 @@ Result<Pod*> Cluster::Resolve(const PodArgument& argument) {
     return Refuse(ErrorCode::kInvalidField, Concat("has the UID of ", pod->ref.name.ToString()),
                   "pod");
   }
-  if (pod != nullptr || !argument.whole || std::ranges::count(config.sources, Resource::kPods) != 0)
+  if (pod != nullptr || !argument.whole ||
+      std::ranges::count(config.sources, ApiResource::kPods) != 0)
     return pod;
   if (auto added = SetPod(*argument.whole); !added) return std::unexpected(added.error());
   return pods.ByUid(argument.ref.uid);
@@ -140,7 +141,7 @@ Result<Pod*> Cluster::Resolve(const PodArgument& argument) {
 
 bool Cluster::Synced() const {
   return std::ranges::all_of(config.sources,
-                             [&](Resource resource) { return sources[resource].listed; });
+                             [&](ApiResource resource) { return sources[resource].listed; });
 }
 
 }  // namespace muster

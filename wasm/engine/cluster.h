@@ -2,13 +2,13 @@
 
 #include <vector>
 
+#include "cache/pod_store.h"
 #include "calls/call_queue.h"
 #include "engine/config.h"
-#include "groups/gangs.h"
+#include "gangs/gangs.h"
 #include "groups/group_manager.h"
 #include "load/load_tracker.h"
 #include "load/publisher.h"
-#include "pods/pod_store.h"
 #include "routing/router.h"
 #include "watch/leadership.h"
 #include "watch/sources.h"

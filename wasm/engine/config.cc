@@ -50,7 +50,7 @@ void ReadConfig(json::Reader& in, Config& config) {
     else if (key == "reconcile") config.reconcile = in.OneOf<ReconcileMode>();
     else if (key == "gangTimeoutMs") config.gang_timeout = duration();
     else if (key == "schedulerNames") config.scheduler_names = in.List(ReadIdentifier);
-    else if (key == "sources") config.sources = in.List(&json::Reader::OneOf<Resource>);
+    else if (key == "sources") config.sources = in.List(&json::Reader::OneOf<ApiResource>);
     else if (key == "lease") config.lease = ReadLeaseSettings(in);
     else if (key == "publishLoad") config.publish_load = in.Bool();
     else if (key == "scoring") ReadScoringSettings(in, config.scoring);

@@ -7,8 +7,8 @@
 #include "base/symbol.h"
 #include "calls/throttle.h"
 #include "json/reader.h"
-#include "kube/resource.h"
 #include "load/settings.h"
+#include "protocol/api_resource.h"
 #include "watch/leadership.h"
 
 namespace muster {
@@ -33,7 +33,7 @@ struct Config {
   ReconcileMode reconcile = ReconcileMode::kOff;
   Millis gang_timeout = 2 * kMinute;
   std::vector<Symbol> scheduler_names = {Symbol("muster")};
-  std::vector<Resource> sources;
+  std::vector<ApiResource> sources;
   LeaseSettings lease;
   bool publish_load = false;
   ScoringSettings scoring;

@@ -51,7 +51,7 @@ void Feed::MoveCursor(const Read& read) {
   output_.Cursor(label.resource, source, cluster_.now);
 }
 
-std::optional<Resource> Feed::resource() const {
+std::optional<ApiResource> Feed::resource() const {
   return read_.transform([](const Read& read) { return read.label.resource; });
 }
 
@@ -117,11 +117,11 @@ void Feed::Delete(const Object& object) {
 }
 
 // An item that cannot be read was still in the list, so what is known of it stays.
-void Feed::Keep(Resource resource, const ObjectName& name) {
+void Feed::Keep(ApiResource resource, const ObjectName& name) {
   Object known;
-  if (resource == Resource::kPods) {
+  if (resource == ApiResource::kPods) {
     if (const Pod* pod = cluster_.pods.ByName(name)) known = *pod;
-  } else if (resource == Resource::kNodes) {
+  } else if (resource == ApiResource::kNodes) {
     if (const Node* node = cluster_.load.FindNode(name.name)) known = *node;
   } else if (const GroupObject* group = Find(cluster_.groups.objects(resource), name)) {
     known = *group;
@@ -129,20 +129,20 @@ void Feed::Keep(Resource resource, const ObjectName& name) {
   std::ignore = Set(known, /*listed=*/true);  // No limit applies to a known object.
 }
 
-void Feed::DeleteUnlisted(Resource resource) {
+void Feed::DeleteUnlisted(ApiResource resource) {
   const auto unlisted = [listing = cluster_.sources[resource].listing](const auto& object) {
     return object.last_listing != listing;
   };
-  if (resource == Resource::kPods) {
+  if (resource == ApiResource::kPods) {
     const auto names =
         SortedKeys(cluster_.pods.by_name(), [&](const Pod* pod) { return unlisted(*pod); });
     for (const ObjectName& name : names) cluster_.DeletePod(*cluster_.pods.ByName(name));
-  } else if (resource == Resource::kNodes) {
+  } else if (resource == ApiResource::kNodes) {
     const auto names = SortedKeys(cluster_.load.entries(), [&](const auto& entry) {
       return entry.node && unlisted(*entry.node);
     });
     for (const Symbol& name : names) cluster_.DeleteNode(name);
-  } else if (resource == Resource::kLeases) {
+  } else if (resource == ApiResource::kLeases) {
     const auto& lease = cluster_.leadership.lease();
     if (lease && unlisted(*lease)) cluster_.leadership.Reset();
   } else {

@@ -20,7 +20,7 @@ class Feed {
   void Begin(op::Source label);
   // Ends the label and says what to read next. Returns false if there is no label.
   bool End();
-  [[nodiscard]] std::optional<Resource> resource() const;
+  [[nodiscard]] std::optional<ApiResource> resource() const;
 
   Status Apply(Event& event);
   Status Apply(ListPage& page, const ItemErrorHandler& on_error);
@@ -38,8 +38,8 @@ class Feed {
   void MoveCursor(const Read& read);
   Status Set(Object& object, bool listed);
   void Delete(const Object& object);
-  void Keep(Resource resource, const ObjectName& name);
-  void DeleteUnlisted(Resource resource);
+  void Keep(ApiResource resource, const ObjectName& name);
+  void DeleteUnlisted(ApiResource resource);
   [[nodiscard]] Source* SourceIn(op::Phase phase);
 
   Cluster& cluster_;

@@ -2,7 +2,7 @@
 #include <map>
 
 #include "engine/views.h"
-#include "groups/report.h"
+#include "gangs/report.h"
 
 namespace muster {
 namespace {
@@ -51,7 +51,7 @@ void Views::WriteMetrics() {
       for (const auto& [reason, count] : GangsByReason(cluster_)) out_.Field(reason, count);
     });
     out_.Key("watchAgeMs").Object([&] {
-      cluster_.sources.Each([&](Resource resource, const Source& source) {
+      cluster_.sources.Each([&](ApiResource resource, const Source& source) {
         if (source.last_heard) out_.Field(NameOf(resource), cluster_.now - *source.last_heard);
       });
     });

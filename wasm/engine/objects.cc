@@ -5,25 +5,25 @@
 
 #include "base/text.h"
 #include "kube/fields.h"
-#include "pods/pod_json.h"
+#include "objects/pod_json.h"
 
 namespace muster {
 namespace {
 
 using json::Reader;
 
-std::optional<Resource> ResourceOf(std::string_view kind, std::string_view api_version,
-                                   std::optional<Resource> source) {
-  if (!source) return FindResource(kind, ApiGroupOf(api_version));
+std::optional<ApiResource> ResourceOf(std::string_view kind, std::string_view api_version,
+                                      std::optional<ApiResource> source) {
+  if (!source) return FindApiResource(kind, ApiGroupOf(api_version));
   const bool in_its_group = api_version.empty() || ApiGroupOf(api_version) == ApiGroupOf(*source);
   if (kind.empty() || (kind == KindOf(*source) && in_its_group)) return source;
-  return FindResource(kind, ApiGroupOf(api_version));
+  return FindApiResource(kind, ApiGroupOf(api_version));
 }
 
-Object ReadAs(Reader& in, Resource resource, bool deleted, std::string_view& version) {
-  if (resource == Resource::kNodes) return ReadNode(in, version);
-  if (resource == Resource::kLeases) return ReadLease(in, version);
-  if (resource != Resource::kPods) return ReadGroupObject(in, resource, version);
+Object ReadAs(Reader& in, ApiResource resource, bool deleted, std::string_view& version) {
+  if (resource == ApiResource::kNodes) return ReadNode(in, version);
+  if (resource == ApiResource::kLeases) return ReadLease(in, version);
+  if (resource != ApiResource::kPods) return ReadGroupObject(in, resource, version);
   Pod pod = ReadPod(in, version);
   in.Require(deleted || !pod.ref.uid.empty(), "metadata.uid");
   return pod;
@@ -35,8 +35,8 @@ bool IsMistyped(std::string_view kind) {
          std::ranges::all_of(kind, IsLowerAlphanumeric) || kind == "POD" || kind == "NODE";
 }
 
-Object ReadKnown(Reader& in, const Envelope& envelope, std::optional<Resource> source, bool deleted,
-                 std::string_view& version) {
+Object ReadKnown(Reader& in, const Envelope& envelope, std::optional<ApiResource> source,
+                 bool deleted, std::string_view& version) {
   const std::string_view kind = envelope.kind;
   if (const auto resource = ResourceOf(kind, envelope.api_version, source)) {
     return ReadAs(in, *resource, deleted, version);
@@ -52,7 +52,7 @@ Object ReadKnown(Reader& in, const Envelope& envelope, std::optional<Resource> s
   return {};
 }
 
-Object ReadObject(Reader& in, std::optional<Resource> source, bool deleted,
+Object ReadObject(Reader& in, std::optional<ApiResource> source, bool deleted,
                   std::string_view& version) {
   Reader ahead = in.Fork();
   return ReadKnown(in, ReadEnvelope(ahead), source, deleted, version);
@@ -68,7 +68,7 @@ WatchError ReadWatchError(Reader& in) {
   return error;
 }
 
-void ReadEventObject(Reader& in, std::optional<Resource> source, Event& event) {
+void ReadEventObject(Reader& in, std::optional<ApiResource> source, Event& event) {
   if (event.type == EventType::kError) {
     event.error = ReadWatchError(in);
   } else if (event.type == EventType::kBookmark) {
@@ -105,7 +105,7 @@ std::string UnreadableItem(const ObjectName& name) {
 
 }  // namespace
 
-Event ReadEvent(Reader& in, std::optional<Resource> source) {
+Event ReadEvent(Reader& in, std::optional<ApiResource> source) {
   Event event;
   Reader ahead = in.Fork();
   ahead.Member("type", [&] {
@@ -122,13 +122,13 @@ Event ReadEvent(Reader& in, std::optional<Resource> source) {
   return event;
 }
 
-Event ReadBareObject(Reader& in, const Envelope& envelope, std::optional<Resource> source) {
+Event ReadBareObject(Reader& in, const Envelope& envelope, std::optional<ApiResource> source) {
   Event event;
   event.object = ReadKnown(in, envelope, source, false, event.resource_version);
   return event;
 }
 
-ListPage ReadList(Reader& in, const Envelope& envelope, std::optional<Resource> source) {
+ListPage ReadList(Reader& in, const Envelope& envelope, std::optional<ApiResource> source) {
   std::string_view item_kind = envelope.kind;
   if (item_kind.ends_with("List")) item_kind.remove_suffix(4);
   const auto resource = ResourceOf(item_kind, envelope.api_version, source);

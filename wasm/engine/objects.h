@@ -7,10 +7,10 @@
 #include <variant>
 #include <vector>
 
-#include "engine/envelope.h"
-#include "groups/group_object.h"
-#include "load/node.h"
-#include "pods/pod.h"
+#include "objects/group_object.h"
+#include "objects/node.h"
+#include "objects/pod.h"
+#include "protocol/envelope.h"
 #include "watch/leadership.h"
 
 namespace muster {
@@ -51,8 +51,8 @@ struct ListPage {
 };
 
 // `source` is the kind of an object that names none.
-Event ReadEvent(json::Reader& in, std::optional<Resource> source);
-Event ReadBareObject(json::Reader& in, const Envelope& envelope, std::optional<Resource> source);
-ListPage ReadList(json::Reader& in, const Envelope& envelope, std::optional<Resource> source);
+Event ReadEvent(json::Reader& in, std::optional<ApiResource> source);
+Event ReadBareObject(json::Reader& in, const Envelope& envelope, std::optional<ApiResource> source);
+ListPage ReadList(json::Reader& in, const Envelope& envelope, std::optional<ApiResource> source);
 
 }  // namespace muster

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "calls/call.h"
 #include "kube/fields.h"
-#include "pods/pod_json.h"
+#include "objects/pod_json.h"
 
 namespace muster::op {
 namespace {
@@ -164,7 +164,7 @@ void ReadInto(Reader& in, Respond& op) {
 }
 
 void ReadInto(Reader& in, Source& op) {
-  ReadFields(in, Required("resource", op.resource, &Reader::OneOf<Resource>),
+  ReadFields(in, Required("resource", op.resource, &Reader::OneOf<ApiResource>),
              Required("phase", op.phase, &Reader::OneOf<Phase>),
              Optional("continue", op.continue_token, &Reader::String), StatusField(op.status),
              RetryAfterField(op.retry_after),

@@ -12,7 +12,7 @@
 #include "calls/status_patch.h"
 #include "engine/config.h"
 #include "load/metrics_document.h"
-#include "pods/pod.h"
+#include "objects/pod.h"
 #include "routing/work_queue.h"
 
 namespace muster::op {
@@ -33,7 +33,7 @@ enum class Phase : std::uint8_t { kList, kWatch };
 constexpr auto EnumNames(Phase) { return Names("list", "watch"); }
 
 struct Source {
-  Resource resource = Resource::kPods;
+  ApiResource resource = ApiResource::kPods;
   Phase phase = Phase::kList;
   std::string continue_token;
   // For a read that has ended.

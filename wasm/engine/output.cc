@@ -26,7 +26,7 @@ void Output::Finished(const Symbol& id, const Ending& ending) {
   });
 }
 
-void Output::Cursor(Resource resource, const Source& source, Millis now) {
+void Output::Cursor(ApiResource resource, const Source& source, Millis now) {
   Line("cursor", [&](json::Writer& out) {
     out.Field("resource", resource);
     out.FieldIfSet("resourceVersion", source.resource_version);

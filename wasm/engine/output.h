@@ -26,7 +26,7 @@ class Output {
  public:
   void Request(std::int64_t number, const Request& request);
   void Finished(const Symbol& id, const Ending& ending);
-  void Cursor(Resource resource, const Source& source, Millis now);
+  void Cursor(ApiResource resource, const Source& source, Millis now);
   void Reconcile(const ReconcileKey& key, bool satisfied);
   void Wake(Millis at);
   // `messages` is JSON values with commas between them.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/cluster.h"
-#include "groups/report_schedule.h"
+#include "gangs/report_schedule.h"
 
 namespace muster {
 

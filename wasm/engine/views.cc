@@ -4,9 +4,9 @@
 #include <ranges>
 
 #include "engine/reporter.h"
-#include "groups/report.h"
+#include "gangs/report.h"
 #include "load/scoring.h"
-#include "pods/pod_json.h"
+#include "objects/pod_json.h"
 
 namespace muster {
 namespace {
@@ -183,10 +183,10 @@ void Views::WriteCounters() {
 }
 
 void Views::WriteSources() {
-  const auto failing = [&](Resource resource) { return cluster_.sources[resource].failing; };
+  const auto failing = [&](ApiResource resource) { return cluster_.sources[resource].failing; };
   out_.Field("ready", cluster_.Synced() && std::ranges::none_of(cluster_.config.sources, failing));
   out_.Key("sources").Array([&] {
-    for (const Resource resource : AllOf<Resource>()) {
+    for (const ApiResource resource : AllOf<ApiResource>()) {
       const Source& source = cluster_.sources[resource];
       if (!source.last_heard && !source.failing) continue;
       out_.Object([&] {

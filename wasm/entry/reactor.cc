@@ -3,7 +3,7 @@
 #include <memory>
 #include <string_view>
 
-#include "engine/instance.h"
+#include "module/instance.h"
 #include "muster.h"
 
 namespace {

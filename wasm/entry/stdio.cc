@@ -2,7 +2,7 @@
 #include <string_view>
 
 #include "base/text.h"
-#include "engine/instance.h"
+#include "module/instance.h"
 #include "stream/files.h"
 #include "stream/stream.h"
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <variant>
 
-#include "sim/simulation.h"
+#include "sim/scenario/simulation.h"
 
 extern "C" {
 // Takes the next bytes of a scenario in JSON.

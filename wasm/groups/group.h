@@ -7,7 +7,7 @@
 
 #include "base/containers.h"
 #include "base/enum_names.h"
-#include "pods/pod.h"
+#include "objects/pod.h"
 
 namespace muster {
 

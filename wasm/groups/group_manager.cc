@@ -16,12 +16,12 @@ std::optional<Member> MemberOf(const Pod* pod) {
 }
 
 // Where a source keeps its minimum, if that is not on the pods.
-std::optional<Resource> ObjectResource(GroupSource source) {
+std::optional<ApiResource> ObjectResource(GroupSource source) {
   switch (source) {
-    case GroupSource::kWorkloadRef: return Resource::kWorkloads;
-    case GroupSource::kSchedulingGroup: return Resource::kPodGroups;
-    case GroupSource::kCoscheduling: return Resource::kCoschedulingPodGroups;
-    case GroupSource::kVolcano: return Resource::kVolcanoPodGroups;
+    case GroupSource::kWorkloadRef: return ApiResource::kWorkloads;
+    case GroupSource::kSchedulingGroup: return ApiResource::kPodGroups;
+    case GroupSource::kCoscheduling: return ApiResource::kCoschedulingPodGroups;
+    case GroupSource::kVolcano: return ApiResource::kVolcanoPodGroups;
     default: return std::nullopt;
   }
 }
@@ -63,7 +63,7 @@ void GroupManager::SetObject(GroupObject object) {
   stored = std::move(object);
 }
 
-void GroupManager::RemoveObject(Resource resource, const ObjectName& name) {
+void GroupManager::RemoveObject(ApiResource resource, const ObjectName& name) {
   if (objects_[resource].erase(name) != 0) MarkGroupsNamed(name);
 }
 
@@ -102,7 +102,7 @@ Minimum GroupManager::MinimumFromObject(const GroupKey& key) const {
   const ObjectName name{key.ns, key.name};
   const GroupObject* object = Find(objects_[*resource], name);
   if (object == nullptr && key.source == GroupSource::kCoscheduling) {
-    object = Find(objects_[Resource::kOldCoschedulingPodGroups], name);
+    object = Find(objects_[ApiResource::kOldCoschedulingPodGroups], name);
   }
   if (object == nullptr) return unknown(NameOf(*resource), " ", Quote(key.name), " not found");
 

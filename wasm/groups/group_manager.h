@@ -7,7 +7,7 @@
 
 #include "base/containers.h"
 #include "groups/group.h"
-#include "groups/group_object.h"
+#include "objects/group_object.h"
 
 namespace muster {
 
@@ -20,7 +20,7 @@ class GroupManager {
   // `before` is null for a new pod, and `after` for a deleted one.
   void OnPodChanged(const Pod* before, const Pod* after);
   void SetObject(GroupObject object);
-  void RemoveObject(Resource resource, const ObjectName& name);
+  void RemoveObject(ApiResource resource, const ObjectName& name);
 
   // Asks for the group to be looked at again.
   void MarkChanged(const GroupKey& key) { changed_.insert(key); }
@@ -31,7 +31,7 @@ class GroupManager {
   [[nodiscard]] const Group* FindGroup(const GroupKey& key) const { return Find(groups_, key); }
   [[nodiscard]] Minimum MinimumOf(const GroupKey& key, const Group& group) const;
   [[nodiscard]] const std::map<GroupKey, Group>& groups() const { return groups_; }
-  [[nodiscard]] const Objects& objects(Resource resource) const { return objects_[resource]; }
+  [[nodiscard]] const Objects& objects(ApiResource resource) const { return objects_[resource]; }
   [[nodiscard]] std::int64_t object_count() const;
 
  private:
@@ -41,7 +41,7 @@ class GroupManager {
   void MarkGroupsNamed(const ObjectName& name);
 
   std::map<GroupKey, Group> groups_;
-  EnumArray<Resource, Objects> objects_;
+  EnumArray<ApiResource, Objects> objects_;
   std::set<GroupKey> changed_;
 };
 

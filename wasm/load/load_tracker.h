@@ -7,10 +7,10 @@
 #include "base/containers.h"
 #include "base/deadlines.h"
 #include "load/metrics_document.h"
-#include "load/node.h"
 #include "load/node_load.h"
 #include "load/settings.h"
-#include "pods/pod.h"
+#include "objects/node.h"
+#include "objects/pod.h"
 
 namespace muster {
 

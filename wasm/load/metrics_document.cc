@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "kube/fields.h"
-#include "pods/pod_json.h"
+#include "objects/pod_json.h"
 
 namespace muster {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "base/symbol.h"
 #include "json/reader.h"
-#include "load/sample.h"
-#include "pods/demand.h"
+#include "objects/demand.h"
+#include "objects/sample.h"
 
 namespace muster {
 

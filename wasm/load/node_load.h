@@ -6,8 +6,8 @@
 #include "base/containers.h"
 #include "base/symbol.h"
 #include "base/time.h"
-#include "load/sample.h"
-#include "pods/demand.h"
+#include "objects/demand.h"
+#include "objects/sample.h"
 
 namespace muster {
 

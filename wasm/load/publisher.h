@@ -6,7 +6,7 @@
 
 #include "base/containers.h"
 #include "load/load_tracker.h"
-#include "load/sample.h"
+#include "objects/sample.h"
 
 namespace muster {
 

@@ -8,7 +8,7 @@
 #include "base/time.h"
 #include "load/node_load.h"
 #include "load/settings.h"
-#include "pods/demand.h"
+#include "objects/demand.h"
 
 namespace muster {
 

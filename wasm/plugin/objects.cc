@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "kube/quantity.h"
-#include "load/sample.h"
+#include "objects/sample.h"
 #include "plugin/protobuf.h"
 
 namespace muster::plugin {

@@ -5,7 +5,7 @@
 
 #include "base/symbol.h"
 #include "base/time.h"
-#include "pods/demand.h"
+#include "objects/demand.h"
 
 namespace muster::plugin {
 

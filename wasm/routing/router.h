@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <utility>
 
-#include "groups/group_object.h"
-#include "pods/pod.h"
+#include "objects/group_object.h"
+#include "objects/pod.h"
 #include "routing/expectations.h"
 #include "routing/work_queue.h"
 

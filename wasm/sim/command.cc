@@ -4,9 +4,9 @@
 #include <deque>
 
 #include "kube/fields.h"
-#include "sim/object_json.h"
-#include "sim/simulation.h"
-#include "sim/waiting.h"
+#include "sim/cluster/object_json.h"
+#include "sim/report/waiting.h"
+#include "sim/scenario/simulation.h"
 
 namespace muster::sim {
 namespace {

@@ -1,4 +1,4 @@
-file(GLOB sim_sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/*.cc")
+file(GLOB_RECURSE sim_sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/*.cc")
 # Natively, only the tests need it.
 add_library(muster_sim STATIC EXCLUDE_FROM_ALL ${sim_sources})
 target_link_libraries(muster_sim PUBLIC muster_core)

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "engine/envelope.h"
 #include "json/scan.h"
+#include "protocol/envelope.h"
 
 namespace muster {
 namespace {

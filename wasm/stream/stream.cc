@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "base/text.h"
-#include "engine/envelope.h"
 #include "engine/operations.h"
 #include "engine/output.h"
+#include "protocol/envelope.h"
 #include "stream/text_form.h"
 
 namespace muster {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/error.h"
-#include "engine/instance.h"
+#include "module/instance.h"
 #include "stream/splitter.h"
 
 namespace muster {

@@ -8,7 +8,7 @@
 #include "base/enum_names.h"
 #include "base/error.h"
 #include "base/jitter.h"
-#include "kube/resource.h"
+#include "protocol/api_resource.h"
 
 namespace muster {
 
@@ -43,6 +43,6 @@ struct Source {
   void OnFailure(bool relist, std::optional<Millis> retry_after, Jitter& jitter, Millis now);
 };
 
-using Sources = EnumArray<Resource, Source>;
+using Sources = EnumArray<ApiResource, Source>;
 
 }  // namespace muster

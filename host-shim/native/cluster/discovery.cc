@@ -42,11 +42,11 @@ class Discovery : public std::enable_shared_from_this<Discovery> {
   void ReadGroups(json::Reader& in) {
     const auto read_version = [&] {
       const std::string_view version = in.String();
-      const auto is_ours = [&](Resource resource) {
+      const auto is_ours = [&](ApiResource resource) {
         return IsGroupResource(resource) && ApiGroupOf(resource) == ApiGroupOf(version);
       };
       if (version.contains('/') && IsQualifiedName(version) &&
-          std::ranges::any_of(AllOf<Resource>(), is_ours)) {
+          std::ranges::any_of(AllOf<ApiResource>(), is_ours)) {
         versions_.emplace_back(version);
       }
     };
@@ -59,7 +59,7 @@ class Discovery : public std::enable_shared_from_this<Discovery> {
   void ReadResources(json::Reader& in) {
     const auto read_name = [&] {
       const std::string_view plural = in.String();
-      if (const auto resource = FromName<Resource>(Concat(plural, ".", ApiGroupOf(version_)))) {
+      if (const auto resource = FromName<ApiResource>(Concat(plural, ".", ApiGroupOf(version_)))) {
         found_.emplace(*resource, Concat("/apis/", version_, "/", plural));
       }
     };

@@ -4,13 +4,13 @@
 #include <map>
 #include <string>
 
-#include "kube/resource.h"
 #include "net/http_client.h"
+#include "protocol/api_resource.h"
 
 namespace muster::shim {
 
 // The path of each group resource that the server offers, in the version that it prefers.
-using OfferedResources = std::map<Resource, std::string>;
+using OfferedResources = std::map<ApiResource, std::string>;
 
 // `problem` is the first request that failed, if any did; what was found is then incomplete.
 using DiscoveryHandler =

@@ -22,9 +22,10 @@ class Listing {
         throw Failure("cannot reach ", api_.url(), ": ", problem->Problem());
       if (problem != nullptr)
         gaps_.push_back("cannot discover group objects: " + problem->Problem());
-      Start(Resource::kPods, "/api/v1/pods");
+      Start(ApiResource::kPods, "/api/v1/pods");
       for (const auto& [resource, path] : offered) {
-        if (resource != Resource::kKueueWorkloads) Start(resource, path);  // They hold no minimum.
+        if (resource != ApiResource::kKueueWorkloads)
+          Start(resource, path);  // They hold no minimum.
       }
     });
     loop_.Run();
@@ -39,7 +40,7 @@ class Listing {
     std::string problem = "the answer is not a list";
   };
 
-  void Start(Resource resource, std::string path) {
+  void Start(ApiResource resource, std::string path) {
     path.insert(path.rfind('/'), scope_);
     List& list = lists_[resource];
     list.watcher = std::make_unique<Watcher>(
@@ -57,13 +58,14 @@ class Listing {
   // Follows the cursor up to where a watch would begin. A page that was taken has no pause.
   void OnCursor(const OutputLine& cursor) {
     constexpr std::int32_t kMostSetbacks = 3;
-    const Resource resource = FromName<Resource>(cursor.resource).value_or(Resource::kPods);
+    const ApiResource resource =
+        FromName<ApiResource>(cursor.resource).value_or(ApiResource::kPods);
     List& list = lists_.at(resource);
     const bool setback = cursor.next == "relist" || cursor.at > loop_.Now();
     if (list.hopeless || (setback && ++list.setbacks > kMostSetbacks)) {
       const std::string gap =
           Concat("cannot list ", cursor.resource, " at ", api_.url(), ": ", list.problem);
-      if (resource == Resource::kPods) throw Failure(gap);
+      if (resource == ApiResource::kPods) throw Failure(gap);
       gaps_.push_back(gap);
     } else if (cursor.next != "watch") {
       return list.watcher->Follow(cursor);
@@ -75,7 +77,7 @@ class Listing {
   Host& host_;
   HttpClient& api_;
   std::string scope_;
-  std::map<Resource, List> lists_;
+  std::map<ApiResource, List> lists_;
   std::int32_t open_ = 0;
   std::vector<std::string> gaps_;
 };

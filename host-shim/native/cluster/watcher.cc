@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/instance.h"
 #include "log.h"
+#include "module/instance.h"
 
 namespace muster::shim {
 namespace {
@@ -14,8 +14,8 @@ constexpr std::size_t kLongestEvent = kMaxInputBytes / 4;
 
 }  // namespace
 
-Watcher::Watcher(EventLoop& loop, Host& host, HttpClient& api, Resource resource, std::string path,
-                 FailureHandler on_failure, Millis watch_timeout)
+Watcher::Watcher(EventLoop& loop, Host& host, HttpClient& api, ApiResource resource,
+                 std::string path, FailureHandler on_failure, Millis watch_timeout)
     : host_(host),
       api_(api),
       resource_(resource),

@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
-#include "kube/resource.h"
 #include "net/http_client.h"
+#include "protocol/api_resource.h"
 #include "runtime/host.h"
 
 namespace muster::shim {
@@ -21,7 +21,7 @@ class Watcher {
 
   // `path` may end in a query, to select objects. The server ends each watch after
   // `watch_timeout`, and one that it has not ended soon after is dead.
-  Watcher(EventLoop& loop, Host& host, HttpClient& api, Resource resource, std::string path,
+  Watcher(EventLoop& loop, Host& host, HttpClient& api, ApiResource resource, std::string path,
           FailureHandler on_failure, Millis watch_timeout);
   ~Watcher() { Stop(); }
 
@@ -29,7 +29,7 @@ class Watcher {
   void Stop();
   void Follow(const OutputLine& cursor);
 
-  [[nodiscard]] Resource resource() const { return resource_; }
+  [[nodiscard]] ApiResource resource() const { return resource_; }
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] bool has_listed() const { return has_listed_; }
   [[nodiscard]] bool has_watched() const { return has_watched_; }
@@ -47,7 +47,7 @@ class Watcher {
 
   Host& host_;
   HttpClient& api_;
-  Resource resource_;
+  ApiResource resource_;
   std::string path_;
   FailureHandler on_failure_;
   std::int64_t watch_seconds_;

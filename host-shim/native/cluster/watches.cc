@@ -50,18 +50,18 @@ void Watches::OnDiscovered(const OfferedResources& offered, const HttpResponse* 
   if (watchers_.empty()) {
     if (problem != nullptr && problem->status == 0)
       throw Failure("cannot reach ", api_.url(), ": ", problem->Problem());
-    awaited_ = {Resource::kPods, Resource::kNodes};
+    awaited_ = {ApiResource::kPods, ApiResource::kNodes};
     for (const auto& [resource, path] : offered) awaited_.insert(resource);
-    Add(Resource::kPods, "/api/v1/pods");
-    Add(Resource::kNodes, "/api/v1/nodes");
+    Add(ApiResource::kPods, "/api/v1/pods");
+    Add(ApiResource::kNodes, "/api/v1/nodes");
     if (!lease_.name.empty()) {
-      awaited_.insert(Resource::kLeases);
+      awaited_.insert(ApiResource::kLeases);
       // With this selector, a role that names the one Lease is enough.
-      Add(Resource::kLeases, Concat("/apis/coordination.k8s.io/v1/namespaces/", lease_.ns,
-                                    "/leases?fieldSelector=metadata.name%3D", lease_.name));
+      Add(ApiResource::kLeases, Concat("/apis/coordination.k8s.io/v1/namespaces/", lease_.ns,
+                                       "/leases?fieldSelector=metadata.name%3D", lease_.name));
     }
   }
-  for (const Resource resource : AllOf<Resource>()) {
+  for (const ApiResource resource : AllOf<ApiResource>()) {
     const auto path = offered.find(resource);
     const auto watcher = watchers_.find(resource);
     const bool watched = watcher != watchers_.end();
@@ -75,7 +75,7 @@ void Watches::OnDiscovered(const OfferedResources& offered, const HttpResponse* 
   }
 }
 
-void Watches::Add(Resource resource, const std::string& path) {
+void Watches::Add(ApiResource resource, const std::string& path) {
   if (synced()) Log(Level::kInfo, "watching ", NameOf(resource));
   auto& watcher = watchers_[resource] = std::make_unique<Watcher>(
       loop_, host_, api_, resource, path,
@@ -84,7 +84,7 @@ void Watches::Add(Resource resource, const std::string& path) {
   if (host_.running()) watcher->Start();
 }
 
-void Watches::Remove(Resource resource) {
+void Watches::Remove(ApiResource resource) {
   Log(Level::kInfo, "the server no longer offers ", NameOf(resource));
   watchers_.erase(resource);
   host_.Send(Operation("source", [&](json::Writer& out) {
@@ -96,7 +96,7 @@ void Watches::Remove(Resource resource) {
 }
 
 void Watches::OnCursor(const OutputLine& cursor) {
-  const auto resource = FromName<Resource>(cursor.resource);
+  const auto resource = FromName<ApiResource>(cursor.resource);
   const auto watcher = resource ? watchers_.find(*resource) : watchers_.end();
   if (watcher == watchers_.end() || !host_.running()) return;
   watcher->second->Follow(cursor);
@@ -107,7 +107,7 @@ void Watches::OnCursor(const OutputLine& cursor) {
 }
 
 void Watches::OnFailure(Watcher& watcher, const HttpResponse& response) {
-  const Resource resource = watcher.resource();
+  const ApiResource resource = watcher.resource();
   const std::string problem =
       Concat("cannot ", watcher.has_listed() ? "watch " : "list ", NameOf(resource), " at ",
              api_.url(), ": ", response.Problem());
@@ -119,7 +119,7 @@ void Watches::OnFailure(Watcher& watcher, const HttpResponse& response) {
   if (IsGroupResource(resource)) StopAwaiting(resource);
 }
 
-void Watches::StopAwaiting(Resource resource) {
+void Watches::StopAwaiting(ApiResource resource) {
   if (awaited_.erase(resource) != 0 && awaited_.empty()) std::exchange(on_synced_, nullptr)();
 }
 

@@ -26,11 +26,11 @@ class Watches {
  private:
   void LookForResources();
   void OnDiscovered(const OfferedResources& offered, const HttpResponse* problem);
-  void Add(Resource resource, const std::string& path);
-  void Remove(Resource resource);
+  void Add(ApiResource resource, const std::string& path);
+  void Remove(ApiResource resource);
   void OnCursor(const OutputLine& cursor);
   void OnFailure(Watcher& watcher, const HttpResponse& response);
-  void StopAwaiting(Resource resource);
+  void StopAwaiting(ApiResource resource);
 
   EventLoop& loop_;
   Host& host_;
@@ -39,9 +39,9 @@ class Watches {
   Action on_synced_;
   Millis watch_timeout_;
   Timer next_discovery_{loop_};
-  std::map<Resource, std::unique_ptr<Watcher>> watchers_;
-  std::set<Resource> awaited_;
-  std::set<Resource> failing_;
+  std::map<ApiResource, std::unique_ptr<Watcher>> watchers_;
+  std::set<ApiResource> awaited_;
+  std::set<ApiResource> failing_;
 };
 
 }  // namespace muster::shim

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "failure.h"
-#include "groups/report.h"
+#include "gangs/report.h"
 #include "json/reader.h"
-#include "pods/pod_json.h"
+#include "objects/pod_json.h"
 
 namespace muster::shim {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "pods/membership.h"
+#include "objects/membership.h"
 #include "runtime/host.h"
 
 namespace muster::shim {

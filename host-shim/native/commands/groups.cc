@@ -8,7 +8,7 @@
 #include "failure.h"
 #include "kube/names.h"
 #include "log.h"
-#include "pods/pod_json.h"
+#include "objects/pod_json.h"
 #include "progress.h"
 
 namespace muster::shim {

@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "engine/instance.h"
 #include "failure.h"
 #include "files/text_file.h"
 #include "log.h"
+#include "module/instance.h"
 #include "net/proxy.h"
 
 namespace muster::shim {

@@ -8,9 +8,9 @@
 #include <utility>
 #include <wasmtime.hh>
 
-#include "engine/instance.h"
 #include "failure.h"
 #include "files/text_file.h"
+#include "module/instance.h"
 #include "muster.h"
 #include "runtime/code_cache.h"
 

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "base/text.h"
-#include "engine/envelope.h"
 #include "engine/output.h"
+#include "protocol/envelope.h"
 
 namespace muster::shim {
 namespace {

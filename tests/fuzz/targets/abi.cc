@@ -3,10 +3,10 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "engine/envelope.h"
 #include "fuzz/expect.h"
 #include "fuzz/lines.h"
 #include "fuzz/seeds.h"
+#include "protocol/envelope.h"
 #include "support/state.h"
 
 namespace muster::fuzz {

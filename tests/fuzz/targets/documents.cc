@@ -3,12 +3,12 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "engine/instance.h"
 #include "fuzz/expect.h"
 #include "fuzz/lines.h"
 #include "fuzz/respell.h"
 #include "fuzz/seeds.h"
 #include "load/metrics_document.h"
+#include "module/instance.h"
 #include "serve/extender_protocol.h"
 
 namespace muster::fuzz {

@@ -5,12 +5,12 @@
 #include "fuzz/respell.h"
 #include "fuzz/seeds.h"
 #include "fuzz/wire.h"
-#include "load/sample.h"
 #include "load/scoring.h"
+#include "objects/pod_json.h"
+#include "objects/sample.h"
 #include "plugin/config.h"
 #include "plugin/objects.h"
 #include "plugin/protobuf.h"
-#include "pods/pod_json.h"
 
 namespace muster::fuzz {
 namespace {

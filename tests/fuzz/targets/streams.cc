@@ -7,7 +7,7 @@
 #include "fuzz/expect.h"
 #include "fuzz/respell.h"
 #include "fuzz/seeds.h"
-#include "sim/scenario.h"
+#include "sim/scenario/scenario.h"
 #include "stream/stream.h"
 #include "support/paths.h"
 

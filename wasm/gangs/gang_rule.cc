@@ -1,0 +1,64 @@
+#include "gangs/gang_rule.h"
+
+#include <tuple>
+#include <utility>
+
+namespace muster {
+
+std::string_view TextOf(Refusal refusal) {
+  using enum Refusal;
+  switch (refusal) {
+    case kInvalidGroup: return "muster.sched: the pod's group or its minimum is invalid";
+    case kUnknownMinimum: return "muster.sched: the minimum of the pod's group is not known";
+    case kTooFewMembers: return "muster.sched: the pod's gang has too few members";
+    case kBackingOff:
+      return "muster.sched: the pod's gang could not start as a whole and is backing off";
+    case kOtherGangFirst: return "muster.sched: another gang goes first";
+    case kDeadline: return "muster.sched: the pod's gang was not complete by its deadline";
+    case kPodDeleted: return "muster.sched: the pod is deleted or has finished";
+    case kPodGated: return "muster.sched: the pod has scheduling gates";
+    case kPodUnknown: return "muster.sched: the watch did not show the pod in time";
+    case kGroupChanged: return "muster.sched: the pod moved to another group";
+    case kNodeUnavailable: return "muster.sched: the node is deleted or cordoned";
+    case kBindingElsewhere: return "muster.sched: the pod is being bound to another node";
+    case kNotLeader:
+      return "muster.sched: the Lease does not name the scheduler beside this replica";
+  }
+  std::unreachable();
+}
+
+Progress ProgressOf(const Group& group) {
+  const auto& messages = group.unfit_messages;
+  return {group.Placed(), group.unfit, messages.empty() ? Symbol() : messages.begin()->first};
+}
+
+std::optional<Refusal> Obstacle(const Group& group, const Minimum& minimum) {
+  if (minimum.kind == Minimum::Kind::kInvalid) return Refusal::kInvalidGroup;
+  if (minimum.kind == Minimum::Kind::kUnknown) return Refusal::kUnknownMinimum;
+  if (group.Schedulable() < minimum.count) return Refusal::kTooFewMembers;
+  return std::nullopt;
+}
+
+std::optional<Refusal> Admission(const Group& group, const Minimum& minimum, const Gang& gang) {
+  if (const auto obstacle = Obstacle(group, minimum)) return obstacle;
+  if (group.Running() + 1 >= minimum.count) return std::nullopt;  // It would not be held at all.
+  if (gang.beaten_by) return Refusal::kOtherGangFirst;
+  if (gang.backoff_until != 0) return Refusal::kBackingOff;
+  return std::nullopt;
+}
+
+bool Outranks(const Gang& one, const Gang& other) {
+  const auto rank = [](const Gang& gang) {
+    return std::tuple(gang.owed_since, gang.expiries > 0, -std::int64_t{gang.priority},
+                      gang.created, gang.attempt_began);
+  };
+  return rank(one) < rank(other);
+}
+
+Millis BackoffFor(std::int32_t members, std::int32_t earlier_expiries) {
+  constexpr Backoff kBackoff{.first = 15 * kSecond, .factor = 2, .longest = 10 * kMinute};
+  constexpr Millis kPerMember = 40;  // Two writes at the scheduler's default 50 a second.
+  return kBackoff.After(earlier_expiries) + members * kPerMember;
+}
+
+}  // namespace muster

@@ -1,0 +1,94 @@
+#include "gangs/report.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace muster {
+namespace {
+
+Report Waiting(std::string_view reason, const auto&... message) {
+  return {false, std::string(reason), Concat(message...)};
+}
+
+Report MissingMembers(const Group& group, std::int32_t minimum) {
+  const std::int32_t gated = group.count[Stage::kGated];
+  const std::int32_t created = group.Schedulable() + gated;
+  if (gated == 0) return Waiting("WaitingForMembers", created, " of ", minimum, " created");
+  return Waiting(created < minimum ? "WaitingForMembers" : "SchedulingGated", created, " of ",
+                 minimum, " created; ", gated, gated == 1 ? " has" : " have", " scheduling gates");
+}
+
+Report Placement(const Group& group, std::int32_t minimum, const Gang& gang) {
+  // A stuck gang goes round and round. Its last full attempt stands for all of that, so that the
+  // rounds cost no writes, unless by now no member fits at all.
+  const bool none_fit = group.Running() + group.unfit >= minimum;
+  const bool remembered = gang.at_last_expiry && !none_fit;
+  const Progress progress = remembered ? *gang.at_last_expiry : ProgressOf(group);
+  const std::string placed = Concat(std::min(progress.placed, minimum), " of ", minimum, " placed");
+  if (progress.unfit > 0) {
+    return Waiting("DoesNotFit", placed, "; ", progress.unfit,
+                   progress.unfit == 1 ? " does" : " do",
+                   " not fit: ", CauseIn(progress.unfit_because));
+  }
+  return remembered ? Waiting("TimedOut", placed, " by the deadline") : Waiting("Placing", placed);
+}
+
+Report WhatItWaitsFor(const Group& group, std::int32_t minimum, const Gang& gang) {
+  if (group.Schedulable() < minimum) return MissingMembers(group, minimum);
+  if (gang.beaten_by) {
+    return Waiting("WaitingForGang", "waiting for the gang ", gang.beaten_by->DisplayName(),
+                   ", which goes first");
+  }
+  return Placement(group, minimum, gang);
+}
+
+}  // namespace
+
+std::optional<Report> Describe(const Group& group, const Minimum& minimum, const Gang& gang) {
+  if (minimum.kind == Minimum::Kind::kNoGang || group.Live() == 0) return std::nullopt;
+  if (minimum.kind == Minimum::Kind::kInvalid) return Waiting("InvalidGroup", minimum.problem);
+  if (minimum.kind == Minimum::Kind::kUnknown) return Waiting("UnknownMinimum", minimum.problem);
+  if (group.Running() >= minimum.count) {
+    return Report{true, "Complete", Concat(minimum.count, " of ", minimum.count, " placed")};
+  }
+
+  Report report = WhatItWaitsFor(group, minimum.count, gang);
+  if (gang.was_complete) {
+    report = Waiting("Degraded", "was complete, now", BoundSoFar(group.Running()), report.message);
+  } else if (group.count[Stage::kBound] > 0) {
+    report = Waiting("Partial", "partial, with only", BoundSoFar(group.Running()), report.message);
+  }
+  if (gang.hung_up_after) {
+    report.message += Concat("; the scheduler hung up after ", FormatDuration(*gang.hung_up_after),
+                             ": set the bind extender's httpTimeout above the gang timeout");
+  }
+  return report;
+}
+
+std::string BoundSoFar(std::int32_t members) { return Concat(" ", members, " bound; "); }
+
+std::string CauseIn(std::string_view scheduler_message) {
+  constexpr std::string_view kLeadIn = " nodes are available: ";
+  constexpr std::size_t kLongest = 300;
+  const auto lead_in = scheduler_message.find(kLeadIn);
+  if (lead_in == std::string_view::npos) return Shorten(scheduler_message, kLongest);
+  std::string_view rest = scheduler_message.substr(lead_in + kLeadIn.size());
+  rest = rest.substr(0, rest.find(". "));
+  if (rest.ends_with('.')) rest.remove_suffix(1);
+
+  // Each cause starts with a count of nodes, which changes with the cluster and says little.
+  std::string causes;
+  while (!rest.empty()) {
+    const auto digits = rest.find_first_not_of("0123456789");
+    if (digits != 0 && digits != std::string_view::npos && rest[digits] == ' ')
+      rest.remove_prefix(digits + 1);
+    const auto comma = rest.find(", ");
+    const auto length = comma == std::string_view::npos ? rest.size() : comma + 2;
+    causes += rest.substr(0, length);
+    rest.remove_prefix(length);
+  }
+  return Shorten(causes, kLongest);
+}
+
+}  // namespace muster

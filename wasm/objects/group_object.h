@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "base/symbol.h"
+#include "base/time.h"
+#include "json/reader.h"
+#include "kube/names.h"
+#include "protocol/api_resource.h"
+
+namespace muster {
+
+// A Workload or a PodGroup of any system.
+struct GroupObject {
+  struct Size {
+    Symbol pod_group;  // Empty, except in a Kubernetes Workload, which describes several groups.
+    std::int32_t minimum = 0;  // 0 for a group that is no gang.
+
+    bool operator==(const Size&) const = default;
+  };
+
+  ApiResource resource = ApiResource::kPodGroups;
+  ObjectName name;
+  std::vector<Size> sizes;
+  Millis timeout = 0;  // 0 if it sets none.
+
+  // Of a Kueue Workload: whether it stands for a pod group, or else the pod that controls it.
+  bool for_pod_group = false;
+  Symbol controlling_pod;
+
+  std::uint32_t last_listing = 0;
+};
+
+GroupObject ReadGroupObject(json::Reader& in, ApiResource resource,
+                            std::string_view& resource_version);
+
+}  // namespace muster

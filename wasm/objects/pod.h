@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "base/enum_names.h"
+#include "base/symbol.h"
+#include "base/time.h"
+#include "kube/names.h"
+#include "objects/demand.h"
+#include "objects/membership.h"
+#include "objects/status.h"
+
+namespace muster {
+
+// A name can be used again; only the UID tells two pods apart.
+struct PodRef {
+  ObjectName name;
+  Symbol uid;
+};
+
+enum class Phase : std::uint8_t { kPending, kRunning, kSucceeded, kFailed, kUnknown };
+constexpr auto EnumNames(Phase) {
+  return Names("Pending", "Running", "Succeeded", "Failed", "Unknown");
+}
+
+// Muster's last answer to the scheduler about a pod, if that is newer than the pod's PodScheduled
+// condition.
+enum class Answer : std::uint8_t { kNone, kAdmitted, kRefused };
+constexpr auto EnumNames(Answer) { return Names("none", "admitted", "refused"); }
+
+// The fields of a pod that Muster uses. A pod is read once, and every component shares this.
+struct Pod {
+  PodRef ref;
+  Symbol node;
+  Symbol scheduler_name;
+  Symbol kueue_group;
+  std::uint64_t version = 0;
+  Millis created = 0;
+  Demand demand;
+  PodStatus status;
+  Membership membership;
+  std::int32_t priority = 0;
+  Phase phase = Phase::kPending;
+  bool gated = false;
+  bool terminating = false;
+  bool has_kueue_finalizer = false;
+
+  // Muster's own notes, which outlast updates from the watch.
+  Symbol assumed_node;
+  std::uint32_t last_listing = 0;
+  Answer answer = Answer::kNone;
+
+  [[nodiscard]] bool bound() const { return !node.empty(); }
+  [[nodiscard]] bool finished() const {
+    return phase == Phase::kSucceeded || phase == Phase::kFailed;
+  }
+  // The node on which the pod counts as load, if any.
+  [[nodiscard]] Symbol OccupiedNode() const {
+    if (finished()) return {};
+    return bound() ? node : assumed_node;
+  }
+  [[nodiscard]] const Condition* Scheduled() const {
+    return FindCondition(status.conditions, kPodScheduled);
+  }
+};
+
+// The pod that an operation is about: a reference, and the pod itself if it was given whole.
+struct PodArgument {
+  PodRef ref;
+  std::optional<Pod> whole;
+};
+
+}  // namespace muster

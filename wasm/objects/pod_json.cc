@@ -1,0 +1,248 @@
+#include "objects/pod_json.h"
+
+#include <limits>
+#include <utility>
+
+#include "kube/fields.h"
+#include "kube/timestamp.h"
+
+namespace muster {
+namespace {
+
+DemandBuilder::Container ReadContainer(json::Reader& in) {
+  DemandBuilder::Container container;
+  const auto read_amounts = [&](bool are_requests) {
+    in.Object([&](std::string_view name) {
+      if (name == "cpu") {
+        (are_requests ? container.cpu_request : container.cpu_limit) =
+            ReadQuantity(in, Scale::kMilli);
+      } else if (name == "memory") {
+        if (are_requests) container.memory_request = ReadQuantity(in, Scale::kWhole);
+      } else if (IsExtendedResource(name)) {
+        container.AddExtended(are_requests, ReadQuantity(in, Scale::kWhole));
+      }
+    });
+  };
+  in.Member("resources", [&] {
+    in.Object([&](std::string_view key) {
+      if (key == "requests" || key == "limits") read_amounts(key == "requests");
+    });
+  });
+  return container;
+}
+
+// Fills a Pod from the members of its object, in whatever order they come.
+class PodReader {
+ public:
+  explicit PodReader(json::Reader& in) : in_(in) {}
+
+  void ReadMember(std::string_view key) {
+    if (key == "metadata") in_.Object([&](std::string_view field) { ReadMetadata(field); });
+    else if (key == "spec") in_.Object([&](std::string_view field) { ReadSpec(field); });
+    else if (key == "status") in_.Object([&](std::string_view field) { ReadStatus(field); });
+  }
+
+  Pod Finish() {
+    in_.Require(!pod_.ref.name.name.empty(), "metadata.name");
+    in_.Require(!pod_.ref.name.ns.empty(), "metadata.namespace");
+    pod_.demand = std::move(demand_).Build();
+    pod_.membership = clues_.Resolve(pod_.ref.name.ns, pod_.ref.name.name);
+    pod_.kueue_group = Symbol(clues_.KueueGroup());
+    pod_.version = ParseVersion(resource_version_);
+    return std::move(pod_);
+  }
+
+  [[nodiscard]] std::string_view resource_version() const { return resource_version_; }
+
+ private:
+  void ReadMetadata(std::string_view key) {
+    if (key == "name") pod_.ref.name.name = ReadName(in_);
+    else if (key == "namespace") pod_.ref.name.ns = ReadNamespace(in_);
+    else if (key == "uid") pod_.ref.uid = ReadIdentifier(in_);
+    else if (key == "resourceVersion") resource_version_ = in_.StringOrNumber();
+    else if (key == "creationTimestamp") pod_.created = ReadTimestamp(in_);
+    else if (key == "deletionTimestamp") pod_.terminating = !in_.String().empty();
+    else if (key == "labels") ReadClues(&GroupClues::Label);
+    else if (key == "annotations") ReadClues(&GroupClues::Annotation);
+    else if (key == "ownerReferences") clues_.controller = ReadController(in_);
+    else if (key == "finalizers") ReadFinalizers();
+  }
+
+  void ReadSpec(std::string_view key) {
+    if (key == "containers") in_.Array([&] { demand_.AddContainer(ReadContainer(in_)); });
+    else if (key == "initContainers")
+      in_.Array([&] { demand_.AddInitContainer(ReadContainer(in_)); });
+    else if (key == "overhead") demand_.SetOverhead(ReadResources(in_));
+    else if (key == "nodeName") pod_.node = ReadName(in_);
+    else if (key == "schedulerName") pod_.scheduler_name = ReadIdentifier(in_);
+    else if (key == "priority") pod_.priority = in_.Int32(std::numeric_limits<std::int32_t>::min());
+    else if (key == "schedulingGates") in_.Array([&] { pod_.gated = true; });
+    else if (key == "workloadRef") ReadWorkloadRef();
+    else if (key == "schedulingGroup")
+      in_.Member("podGroupName", [&] { clues_.scheduling_group = in_.String(); });
+  }
+
+  void ReadStatus(std::string_view key) {
+    if (key == "conditions") ReadConditions();
+    else if (key == "nominatedNodeName") pod_.status.nominated_node = Symbol(in_.String());
+    else if (key == "phase") pod_.phase = FromName<Phase>(in_.String()).value_or(Phase::kUnknown);
+  }
+
+  void ReadClues(std::string_view* (GroupClues::*find)(std::string_view)) {
+    in_.Object([&](std::string_view key) {
+      if (std::string_view* clue = (clues_.*find)(key)) *clue = in_.String();
+    });
+  }
+
+  void ReadFinalizers() {
+    in_.Array([&] { pod_.has_kueue_finalizer |= in_.String() == "kueue.x-k8s.io/managed"; });
+  }
+
+  void ReadWorkloadRef() {
+    in_.Object([&](std::string_view key) {
+      if (key == "name") clues_.workload = in_.String();
+      else if (key == "podGroup") clues_.workload_pod_group = in_.String();
+      else if (key == "podGroupReplicaKey") clues_.workload_replica_key = in_.String();
+    });
+  }
+
+  void ReadConditions() {
+    constexpr std::size_t kOfRunningPod = 5;
+    constexpr std::size_t kMost = 256;
+    auto& conditions = pod_.status.conditions;
+    in_.Array([&] {
+      if (conditions.size() == kMost)
+        return in_.Fail("a pod may have 256 conditions", {}, ErrorCode::kLimit);
+      conditions.reserve(kOfRunningPod);
+      Condition& condition = conditions.emplace_back();
+      in_.Object([&](std::string_view key) { ReadConditionField(in_, key, condition); });
+    });
+    conditions.shrink_to_fit();  // Spare capacity would be kept for each pod.
+  }
+
+  json::Reader& in_;
+  Pod pod_;
+  GroupClues clues_;
+  DemandBuilder demand_;
+  std::string_view resource_version_;
+};
+
+}  // namespace
+
+Pod ReadPod(json::Reader& in, std::string_view& resource_version) {
+  PodReader pod(in);
+  in.Object([&](std::string_view key) { pod.ReadMember(key); });
+  resource_version = pod.resource_version();
+  return pod.Finish();
+}
+
+PodArgument ReadPodArgument(json::Reader& in) {
+  PodArgument argument;
+  std::optional<PodReader> whole;
+  std::string_view stray;
+  in.Object([&](std::string_view key) {
+    if (key == "namespace") argument.ref.name.ns = ReadNamespace(in);
+    else if (key == "name") argument.ref.name.name = ReadName(in);
+    else if (key == "uid") argument.ref.uid = ReadIdentifier(in);
+    else if (key == "metadata" || key == "spec" || key == "status")
+      (whole ? *whole : whole.emplace(in)).ReadMember(key);
+    else stray = key;
+  });
+  if (whole) {
+    argument.ref = argument.whole.emplace(whole->Finish()).ref;
+    in.Require(!argument.ref.uid.empty(), "metadata.uid");
+    return argument;
+  }
+  if (!stray.empty()) in.Fail("unknown field", Shorten(stray, 80));
+  in.Require(!argument.ref.name.ns.empty(), "namespace");
+  in.Require(!argument.ref.name.name.empty(), "name");
+  in.Require(!argument.ref.uid.empty(), "uid");
+  return argument;
+}
+
+bool ReadConditionField(json::Reader& in, std::string_view key, Condition& condition) {
+  constexpr auto kLargest = std::numeric_limits<std::int64_t>::max();
+  if (key == "type") condition.type = Symbol(in.String());
+  else if (key == "status") condition.status = Symbol(in.String());
+  else if (key == "lastTransitionTime") condition.last_transition = ReadTimestamp(in);
+  else if (key == "lastProbeTime") condition.last_probe = ReadTimestamp(in) / kSecond * kSecond;
+  else if (key == "reason") condition.reason = Symbol(in.String());
+  else if (key == "message") condition.message = Symbol(in.String());
+  else if (key == "observedGeneration") condition.observed_generation = in.Integer(0, kLargest);
+  else return false;
+  return true;
+}
+
+Resources ReadResources(json::Reader& in) {
+  Resources resources;
+  in.Object([&](std::string_view name) {
+    if (name == "cpu") resources.cpu = ReadQuantity(in, Scale::kMilli);
+    else if (name == "memory") resources.memory = ReadQuantity(in, Scale::kWhole);
+    else if (IsExtendedResource(name))
+      resources.extended = AddAmounts(resources.extended, ReadQuantity(in, Scale::kWhole));
+  });
+  return resources;
+}
+
+void WritePodRef(json::Writer& out, const PodRef& ref) {
+  out.Object([&] {
+    out.Field("namespace", ref.name.ns);
+    out.Field("name", ref.name.name);
+    out.Field("uid", ref.uid);
+  });
+}
+
+void WriteTimeOrNull(json::Writer& out, Millis time) {
+  if (time == 0) return out.Value(nullptr);
+  out.Value(FormatTimestamp(time));
+}
+
+void WriteCondition(json::Writer& out, const Condition& condition) {
+  out.Object([&] {
+    WriteTimeOrNull(out.Key("lastProbeTime"), condition.last_probe);
+    WriteTimeOrNull(out.Key("lastTransitionTime"), condition.last_transition);
+    out.FieldIfSet("message", condition.message);
+    if (condition.observed_generation != 0)
+      out.Field("observedGeneration", condition.observed_generation);
+    out.FieldIfSet("reason", condition.reason);
+    out.Field("status", condition.status);
+    out.Field("type", condition.type);
+  });
+}
+
+void WriteStatus(json::Writer& out, const PodStatus& status) {
+  out.Object([&] {
+    out.Key("conditions").Array([&] {
+      for (const Condition& condition : status.conditions) WriteCondition(out, condition);
+    });
+    out.FieldIfSet("nominatedNodeName", status.nominated_node);
+  });
+}
+
+GroupKey ReadGroupKey(json::Reader& in) {
+  GroupKey key;
+  in.Object([&](std::string_view field) {
+    if (field == "source") key.source = in.OneOf<GroupSource>();
+    else if (field == "namespace") key.ns = ReadNamespace(in);
+    else if (field == "name") key.name = Symbol(in.String());
+    else if (field == "podGroup") key.pod_group = Symbol(in.String());
+    else if (field == "replicaKey") key.replica_key = Symbol(in.String());
+    else in.FailUnknownField();
+  });
+  in.Require(!key.empty(), "source");
+  in.Require(!key.ns.empty(), "namespace");
+  in.Require(!key.name.empty(), "name");
+  return key;
+}
+
+void WriteGroupKey(json::Writer& out, const GroupKey& key) {
+  out.Object([&] {
+    out.Field("source", key.source);
+    out.Field("namespace", key.ns);
+    out.Field("name", key.name);
+    out.FieldIfSet("podGroup", key.pod_group);
+    out.FieldIfSet("replicaKey", key.replica_key);
+  });
+}
+
+}  // namespace muster

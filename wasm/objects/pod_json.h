@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+
+#include "json/reader.h"
+#include "json/writer.h"
+#include "objects/pod.h"
+
+namespace muster {
+
+// Reads a v1 Pod, and requires its namespace and name. A deletion may lack the UID, so requiring
+// that is left to the caller.
+Pod ReadPod(json::Reader& in, std::string_view& resource_version);
+
+// Reads a whole Pod, or {"namespace","name","uid"}.
+PodArgument ReadPodArgument(json::Reader& in);
+
+// Reads the value of `key` if that is a field of a condition, and returns whether it is.
+bool ReadConditionField(json::Reader& in, std::string_view key, Condition& condition);
+
+Resources ReadResources(json::Reader& in);
+
+void WritePodRef(json::Writer& out, const PodRef& ref);
+// As Kubernetes serialises it.
+void WriteCondition(json::Writer& out, const Condition& condition);
+void WriteTimeOrNull(json::Writer& out, Millis time);
+void WriteStatus(json::Writer& out, const PodStatus& status);
+
+GroupKey ReadGroupKey(json::Reader& in);
+void WriteGroupKey(json::Writer& out, const GroupKey& key);
+
+}  // namespace muster

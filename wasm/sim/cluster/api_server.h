@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/containers.h"
+#include "sim/cluster/agenda.h"
+#include "sim/cluster/objects.h"
+
+namespace muster::sim {
+
+enum class Change : std::uint8_t { kAdded, kModified, kDeleted };
+constexpr auto EnumNames(Change) { return Names("ADDED", "MODIFIED", "DELETED"); }
+
+// Hears of each change as it is stored. An object keeps its address until it is deleted. A watcher
+// must not write to the server from within these.
+struct Watcher {
+  virtual ~Watcher() = default;
+  virtual void OnPod(Change /*change*/, const Pod& /*pod*/) {}
+  virtual void OnNode(Change /*change*/, const Node& /*node*/) {}
+  virtual void OnGroup(Change /*change*/, const GroupDocument& /*group*/) {}
+};
+
+// The model's API server: it stores objects, numbers their versions and tells the watchers.
+class ApiServer {
+ public:
+  using GroupName = std::pair<ApiResource, ObjectName>;
+
+  explicit ApiServer(const Agenda& agenda) : agenda_(agenda) {}
+
+  void AddWatcher(Watcher& watcher) { watchers_.push_back(&watcher); }
+
+  Symbol GenerateName(const Metadata& meta);
+  // Fills in the UID and the creation time, where they are missing.
+  void Complete(Metadata& meta);
+
+  // The name must be free.
+  void Create(Pod pod);
+  // Each does nothing if there is no such pod.
+  void Update(const ObjectName& name, const std::function<void(Pod&)>& edit);
+  void Bind(const ObjectName& name, const Symbol& node);
+  void DeletePod(const ObjectName& name);
+
+  void Set(Node node);
+  void Set(GroupDocument group);
+  // Each returns whether there was one.
+  bool DeleteNode(const Symbol& name);
+  bool DeleteGroup(const GroupName& name);
+
+  // The JSON of each object of one kind.
+  void List(ApiResource resource, const std::function<void(std::string_view)>& on_item) const;
+
+  [[nodiscard]] const std::map<ObjectName, Pod>& pods() const { return pods_; }
+  [[nodiscard]] const std::map<Symbol, Node>& nodes() const { return nodes_; }
+  [[nodiscard]] std::uint64_t version() const { return version_; }
+
+ private:
+  void Announce(Change change, Pod& pod);
+  void Announce(Change change, Node& node);
+  void Announce(Change change, GroupDocument& group);
+
+  const Agenda& agenda_;
+  std::vector<Watcher*> watchers_;
+  std::map<ObjectName, Pod> pods_;
+  std::map<Symbol, Node> nodes_;
+  std::map<GroupName, GroupDocument> groups_;
+  HashSet<Symbol> uids_;
+  std::uint64_t version_ = 1;
+  std::int64_t serial_ = 0;
+};
+
+// The pod's condition of that type, which is added if it has none.
+Condition& ConditionOf(Pod& pod, std::string_view type);
+
+}  // namespace muster::sim

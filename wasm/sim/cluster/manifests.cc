@@ -1,0 +1,251 @@
+#include "sim/cluster/manifests.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "kube/fields.h"
+#include "objects/group_object.h"
+#include "objects/pod_json.h"
+#include "objects/sample.h"
+#include "sim/cluster/object_json.h"
+
+namespace muster::sim {
+namespace {
+
+using json::Reader;
+
+Millis ReadPastTime(Reader& in, Findings& findings) {
+  const Millis time = ReadTimestamp(in);
+  findings.newest_time = std::max(findings.newest_time, time);
+  return time;
+}
+
+Owner ReadOwner(Reader& in) {
+  const Controller owner = ReadController(in);
+  return {Symbol(owner.api_version), Symbol(owner.kind), Symbol(owner.name), Symbol(owner.uid)};
+}
+
+// Long annotations, such as kubectl's copy of the whole object, would fill the memory.
+Labels ReadAnnotations(Reader& in) {
+  constexpr std::size_t kLongest = 512;
+  Labels annotations = ReadLabels(in);
+  std::erase_if(annotations.entries,
+                [](const auto& entry) { return entry.second.view().size() > kLongest; });
+  return annotations;
+}
+
+Symbol ReadNamePrefix(Reader& in) {
+  const std::string_view prefix = in.String();
+  if (!IsDnsSubdomain(Concat(prefix, "00000"))) in.Fail("cannot start a valid name");
+  return Symbol(prefix);
+}
+
+Metadata ReadMetadata(Reader& in, Findings& findings) {
+  Metadata meta;
+  in.Object([&](std::string_view key) {
+    if (key == "name") meta.name.name = ReadName(in);
+    else if (key == "generateName") meta.generate_name = ReadNamePrefix(in);
+    else if (key == "namespace") meta.name.ns = ReadNamespace(in);
+    else if (key == "uid") meta.uid = ReadIdentifier(in);
+    else if (key == "creationTimestamp") meta.created = ReadPastTime(in, findings);
+    else if (key == "deletionTimestamp") meta.deleted = ReadTimestamp(in);
+    else if (key == "labels") meta.labels = ReadLabels(in);
+    else if (key == "annotations") meta.annotations = ReadAnnotations(in);
+    else if (key == "ownerReferences") meta.controller = ReadOwner(in);
+  });
+  return meta;
+}
+
+// Reads the object's metadata, and gives its other members to `on_member`.
+Metadata ReadObject(Reader& in, Findings& findings, bool may_generate_name,
+                    const std::function<void(std::string_view)>& on_member) {
+  Metadata meta;
+  in.Object([&](std::string_view key) {
+    if (key == "metadata") meta = ReadMetadata(in, findings);
+    else on_member(key);
+  });
+  in.Require(!meta.name.name.empty() || (may_generate_name && !meta.generate_name.empty()),
+             "metadata.name");
+  if (meta.name.ns.empty()) meta.name.ns = Symbol("default");
+  return meta;
+}
+
+void ReadPodStatus(Reader& in, Pod& pod, Findings& findings) {
+  const auto read_condition = [&](Reader& /*list*/) {
+    Condition condition;
+    in.Object([&](std::string_view key) { ReadConditionField(in, key, condition); });
+    findings.newest_time = std::max(findings.newest_time, condition.last_transition);
+    return condition;
+  };
+  in.Object([&](std::string_view key) {
+    if (key == "phase") pod.phase = in.OneOf<Phase>();
+    else if (key == "conditions") pod.status.conditions = in.List(read_condition);
+  });
+}
+
+Taint ReadTaint(Reader& in) {
+  Taint taint;
+  in.Object([&](std::string_view key) {
+    if (key == "key") taint.key = Symbol(in.String());
+    else if (key == "value") taint.value = Symbol(in.String());
+    else if (key == "effect") taint.effect = in.OneOf<Effect>();
+    else if (key != "timeAdded") in.FailUnknownField();
+  });
+  in.Require(!taint.key.empty(), "key");
+  in.Require(taint.effect != Effect::kAny, "effect");
+  return taint;
+}
+
+void ReadNodeStatus(Reader& in, Node& node, Findings& findings) {
+  const auto read_times = [&](std::string_view key) {
+    if (key == "lastHeartbeatTime" || key == "lastTransitionTime") ReadPastTime(in, findings);
+  };
+  in.Object([&](std::string_view key) {
+    if (key == "capacity") node.capacity = ReadAmounts(in);
+    else if (key == "allocatable") node.offer.allocatable = ReadAmounts(in);
+    else if (key == "conditions") in.Array([&] { in.Object(read_times); });
+  });
+}
+
+void ReadTemplate(Reader& in, Pod& pattern, Findings& findings) {
+  in.Object([&](std::string_view key) {
+    if (key == "metadata") pattern.meta = ReadMetadata(in, findings);
+    else if (key == "spec") ReadPodSpec(in, pattern, findings);
+    else in.FailUnknownField();
+  });
+}
+
+void ReadWorkloadSpec(Reader& in, Workload& workload, Findings& findings) {
+  const bool is_job = workload.kind == "Job";
+  const std::string_view count = is_job ? "parallelism" : "replicas";
+  bool suspended = false;
+  bool ordered = workload.kind == "StatefulSet";
+  in.Object([&](std::string_view key) {
+    if (key == "template") ReadTemplate(in, workload.pattern, findings);
+    else if (key == count) workload.replicas = in.Int32(0, kMostPods);
+    else if (key == "completions" && is_job) workload.completions = in.Int32(0);
+    else if (key == "suspend") suspended = in.Bool();
+    else if (key == "podManagementPolicy") ordered = in.String() != "Parallel";
+    else if (key == "volumeClaimTemplates") findings.NotModelled("spec.volumeClaimTemplates");
+    else if (key == "replicas" || key == "parallelism")
+      in.Fail(Concat("a ", workload.kind, " counts its pods with ", count));
+  });
+  if (ordered) findings.NotModelled("the order in which a StatefulSet starts its pods");
+  if (suspended) findings.remarks.emplace_back("a suspended Job is run as if it were resumed");
+}
+
+// Muster reads these from pods only, and would bind the pods one by one.
+void CheckPlacesOfGangKeys(const Workload& workload, Findings& findings) {
+  constexpr std::string_view kCount = "muster.sched/min-count";
+  const bool misplaced = workload.meta.annotations.Find(kCount) != nullptr ||
+                         workload.pattern.meta.labels.Find(kCount) != nullptr;
+  if (misplaced && workload.pattern.meta.annotations.Find(kCount) == nullptr) {
+    findings.remarks.push_back(
+        Concat(kCount, " has no effect there: put it in spec.template.metadata.annotations"));
+  }
+}
+
+}  // namespace
+
+Labels ReadLabels(Reader& in) {
+  Labels labels;
+  in.Object(
+      [&](std::string_view key) { labels.entries.emplace_back(Symbol(key), Symbol(in.String())); });
+  labels.Sort();
+  return labels;
+}
+
+Amounts ReadAmounts(Reader& in) {
+  Amounts amounts;
+  in.Object([&](std::string_view name) {
+    const std::int64_t amount = ReadQuantity(in, name == "cpu" ? Scale::kMilli : Scale::kWhole);
+    amounts[Symbol(name)] = static_cast<std::uint64_t>(AddAmounts(amount, 0));
+    RequireFewResources(in, amounts);
+  });
+  amounts.Sort();
+  return amounts;
+}
+
+void RequireFewResources(Reader& in, const Amounts& amounts) {
+  constexpr std::size_t kMost = 256;
+  if (amounts.entries.size() > kMost)
+    in.Fail(Concat("a pod or a node may name ", kMost, " resources"), {}, ErrorCode::kLimit);
+}
+
+Pod ReadPodManifest(Reader& in, Findings& findings) {
+  Pod pod;
+  pod.meta = ReadObject(in, findings, /*may_generate_name=*/true, [&](std::string_view key) {
+    if (key == "spec") ReadPodSpec(in, pod, findings);
+    else if (key == "status") ReadPodStatus(in, pod, findings);
+  });
+  in.Require(pod.spec != nullptr, "spec");
+  return pod;
+}
+
+Node ReadNodeManifest(Reader& in, Findings& findings) {
+  Node node;
+  Node::Offer& offer = node.offer;
+  const auto read_spec = [&](std::string_view key) {
+    if (key == "unschedulable") offer.cordoned = in.Bool();
+    else if (key == "taints") offer.taints = in.List(ReadTaint);
+  };
+  Metadata meta = ReadObject(in, findings, /*may_generate_name=*/false, [&](std::string_view key) {
+    if (key == "spec") in.Object(read_spec);
+    else if (key == "status") ReadNodeStatus(in, node, findings);
+  });
+  node.name = meta.name.name;
+  node.load = meta.annotations.Get(kLoadAnnotation);
+  if (const auto sample = ParseLoadAnnotation(node.load))
+    findings.newest_time = std::max(findings.newest_time, sample->end);
+  if (std::ranges::count(offer.taints, Effect::kPreferNoSchedule, &Taint::effect) != 0)
+    findings.NotModelled("the taint effect PreferNoSchedule");
+
+  // What the API server and the kubelet would fill in.
+  constexpr std::uint64_t kUsualPods = 110;
+  offer.labels = std::move(meta.labels);
+  if (Symbol& host = offer.labels[Symbol("kubernetes.io/hostname")]; host.empty()) host = node.name;
+  if (offer.allocatable.entries.empty()) offer.allocatable = node.capacity;
+  if (node.capacity.entries.empty()) node.capacity = offer.allocatable;
+  in.Require(!node.capacity.entries.empty(), "status.allocatable");
+  if (offer.allocatable.Find("pods") == nullptr) offer.allocatable[Symbol("pods")] = kUsualPods;
+  return node;
+}
+
+Workload ReadWorkload(Reader& in, std::string_view kind, Findings& findings) {
+  Workload workload{Symbol(kind == "Job" ? "batch/v1" : "apps/v1"), Symbol(kind)};
+  workload.meta = ReadObject(in, findings, /*may_generate_name=*/true, [&](std::string_view key) {
+    if (key == "spec") ReadWorkloadSpec(in, workload, findings);
+  });
+  in.Require(workload.pattern.spec != nullptr, "spec.template.spec");
+  CheckPlacesOfGangKeys(workload, findings);
+  return workload;
+}
+
+PriorityClass ReadPriorityClass(Reader& in, Findings& findings) {
+  PriorityClass priority;
+  const auto read_member = [&](std::string_view key) {
+    if (key == "value") priority.value = in.Int32(std::numeric_limits<std::int32_t>::min());
+    else if (key == "globalDefault") priority.is_default = in.Bool();
+  };
+  priority.name = ReadObject(in, findings, /*may_generate_name=*/false, read_member).name.name;
+  return priority;
+}
+
+GroupDocument ReadGroupDocument(Reader& in, ApiResource resource, Findings& findings) {
+  GroupDocument group{.resource = resource};
+  group.meta = ReadObject(in, findings, /*may_generate_name=*/false, [&](std::string_view key) {
+    if (key == "apiVersion") group.api_version = Symbol(in.String());
+    else if (key == "spec") group.spec = Compact(in.Skip());
+  });
+  if (!in.ok()) return group;
+
+  // What the module would refuse is refused here, where the line is known.
+  const std::string text = ToJson(group);
+  Reader as_module(text);
+  std::string_view version;
+  ReadGroupObject(as_module, resource, version);
+  if (as_module.failed()) in.Fail(as_module.error().cause, as_module.error().field);
+  return group;
+}
+
+}  // namespace muster::sim

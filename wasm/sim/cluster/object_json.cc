@@ -1,0 +1,122 @@
+#include "sim/cluster/object_json.h"
+
+#include "kube/timestamp.h"
+#include "objects/pod_json.h"
+#include "objects/sample.h"
+
+namespace muster::sim {
+namespace {
+
+using json::Writer;
+
+void WriteLabels(Writer& out, std::string_view key, const Labels& labels) {
+  if (labels.entries.empty()) return;
+  out.Key(key).Object([&] {
+    for (const auto& [name, value] : labels.entries) out.Field(name, value);
+  });
+}
+
+void WriteController(Writer& out, const Owner& owner) {
+  out.Object([&] {
+    out.Field("apiVersion", owner.api_version);
+    out.Field("kind", owner.kind);
+    out.Field("name", owner.name);
+    out.Field("uid", owner.uid);
+    out.Field("controller", true);
+  });
+}
+
+void WriteHead(Writer& out, std::string_view api_version, std::string_view kind,
+               const Metadata& meta) {
+  out.Field("apiVersion", api_version);
+  out.Field("kind", kind);
+  out.Key("metadata").Object([&] {
+    out.Field("name", meta.name.name);
+    out.FieldIfSet("namespace", meta.name.ns);
+    out.FieldIfSet("uid", meta.uid);
+    out.Field("resourceVersion", Concat(meta.version));
+    if (meta.created != 0) out.Field("creationTimestamp", FormatTimestamp(meta.created));
+    if (meta.deleted != 0) out.Field("deletionTimestamp", FormatTimestamp(meta.deleted));
+    WriteLabels(out, "labels", meta.labels);
+    WriteLabels(out, "annotations", meta.annotations);
+    if (!meta.controller.uid.empty())
+      out.Key("ownerReferences").Array([&] { WriteController(out, meta.controller); });
+  });
+}
+
+void WriteTaint(Writer& out, const Taint& taint) {
+  out.Object([&] {
+    out.Field("key", taint.key);
+    out.FieldIfSet("value", taint.value);
+    out.Field("effect", taint.effect);
+  });
+}
+
+}  // namespace
+
+std::string ToJson(const Pod& pod) {
+  return json::ObjectText([&](Writer& out) {
+    WriteHead(out, "v1", "Pod", pod.meta);
+    out.Key("spec").Object([&] {
+      const std::string_view fixed = pod.spec->json;
+      out.Raw(fixed.substr(1, fixed.size() - 2));
+      out.Field("schedulerName", pod.scheduler);
+      out.FieldIfSet("priority", pod.priority);
+      out.FieldIfSet("nodeName", pod.node);
+    });
+    out.Key("status").Object([&] {
+      out.Field("phase", pod.phase);
+      out.Key("conditions").Array([&] {
+        for (const Condition& condition : pod.status.conditions) WriteCondition(out, condition);
+      });
+      out.FieldIfSet("nominatedNodeName", pod.status.nominated_node);
+    });
+  });
+}
+
+std::string ToJson(const Node& node) {
+  Metadata meta{.name = {.name = node.name}, .version = node.version, .labels = node.offer.labels};
+  if (!node.load.empty()) meta.annotations[Symbol(kLoadAnnotation)] = node.load;
+  return json::ObjectText([&](Writer& out) {
+    WriteHead(out, "v1", "Node", meta);
+    out.Key("spec").Object([&] {
+      if (node.offer.cordoned) out.Field("unschedulable", true);
+      out.Key("taints").Array([&] {
+        for (const Taint& taint : node.offer.taints) WriteTaint(out, taint);
+      });
+    });
+    out.Key("status").Object([&] {
+      WriteAmounts(out, "capacity", node.capacity);
+      WriteAmounts(out, "allocatable", node.offer.allocatable);
+    });
+  });
+}
+
+std::string ToJson(const GroupDocument& group) {
+  return json::ObjectText([&](Writer& out) {
+    WriteHead(out, group.api_version, KindOf(group.resource), group.meta);
+    out.Key("spec").Raw(group.spec);
+  });
+}
+
+void WriteAmounts(Writer& out, std::string_view key, const Amounts& amounts) {
+  if (amounts.entries.empty()) return;
+  out.Key(key).Object([&] {
+    for (const auto& [name, amount] : amounts.entries)
+      out.Field(name, Concat(amount, name == "cpu" ? "m" : ""));
+  });
+}
+
+std::string Compact(std::string_view json) {
+  std::string text;
+  bool in_string = false;
+  bool escaped = false;
+  for (const char c : json) {
+    if (in_string || c > ' ') text += c;
+    if (c == '"' && !escaped) in_string = !in_string;
+    escaped = c == '\\' && !escaped;
+  }
+  return text;
+}
+
+}  // namespace muster::sim

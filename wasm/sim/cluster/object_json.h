@@ -1,0 +1,22 @@
+// The model's objects as the API server sends them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "json/writer.h"
+#include "sim/cluster/objects.h"
+
+namespace muster::sim {
+
+std::string ToJson(const Pod& pod);
+std::string ToJson(const Node& node);
+std::string ToJson(const GroupDocument& group);
+
+// Leaves the member out if there are no amounts.
+void WriteAmounts(json::Writer& out, std::string_view key, const Amounts& amounts);
+
+// JSON text without the white space between its tokens.
+std::string Compact(std::string_view json);
+
+}  // namespace muster::sim

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "sim/model/controllers.h"
+#include "sim/model/scheduler.h"
+
+namespace muster::sim {
+
+// The parts of the model cluster, wired together.
+struct Model {
+  Model(Millis start, std::vector<ApiResource> sources, Tracer tracer)
+      : agenda(start),
+        host(agenda, server, network, checks, std::move(sources), std::move(tracer)) {}
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+
+  Agenda agenda;
+  Story story{agenda};
+  ApiServer server{agenda};
+  Checks checks{agenda, server};
+  Controllers controllers{agenda, server};
+  Network network{agenda, server, story};
+  Host host;
+  Scheduler scheduler{agenda, server, host, story};
+};
+
+}  // namespace muster::sim

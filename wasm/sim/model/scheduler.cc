@@ -1,0 +1,258 @@
+#include "sim/model/scheduler.h"
+
+#include <algorithm>
+
+#include "gangs/report.h"
+#include "groups/group.h"
+
+namespace muster::sim {
+namespace {
+
+// kube-scheduler's defaults, and its pace as measured with Muster as its extender.
+constexpr Millis kCycle = 2;
+constexpr Millis kLongestParking = 5 * kMinute;
+constexpr Backoff kBackoff{.first = kSecond, .factor = 2, .longest = 10 * kSecond};
+constexpr Millis kBackoffPoll = kSecond;
+constexpr Millis kPerWrite = 20;
+constexpr Millis kWriteBurst = 100;
+constexpr std::int64_t kExtenderWeight = 10;
+
+// In a big cluster the search stops after a share of the nodes, which shrinks from 50 % to 5 %.
+std::size_t EnoughNodes(std::size_t nodes) {
+  const std::size_t percent = 50 - std::min<std::size_t>(nodes / 125, 45);
+  return std::max<std::size_t>(nodes * percent / 100, 100);
+}
+
+// GPUs and the like are packed, with up to 100 points. For other pods, free CPU only breaks a tie
+// between Muster's scores.
+std::int64_t OwnScore(const PodSpec& pod, const Amounts& allocatable, const Amounts& used) {
+  const auto percent_used = [&](const auto& name) {
+    const std::uint64_t all = std::max<std::uint64_t>(allocatable.Get(name), 1);
+    return static_cast<std::int64_t>(std::min(used.Get(name) + pod.requests.Get(name), all) * 100 /
+                                     all);
+  };
+  for (const auto& [name, amount] : pod.requests.entries) {
+    if (IsExtendedResource(name)) return percent_used(name);
+  }
+  return (100 - percent_used(std::string_view("cpu"))) * (kExtenderWeight - 1) / 100;
+}
+
+std::string_view WithoutMark(std::string_view refusal) {
+  return refusal.substr(refusal.starts_with(kRefusalMark) ? kRefusalMark.size() : 0);
+}
+
+}  // namespace
+
+Scheduler::Scheduler(Agenda& agenda, ApiServer& server, Host& host, Story& story)
+    : agenda_(agenda), server_(server), host_(host), story_(story) {
+  server.AddWatcher(*this);
+}
+
+void Scheduler::Force(const ObjectName& pod, const Symbol& node) {
+  forced_[pod] = node;
+  WakeParked();
+}
+
+bool Scheduler::UsesMuster(const Pod& pod) const {
+  return std::ranges::count(host_.settings().scheduler_names, pod.scheduler) != 0;
+}
+
+bool Scheduler::IsResponsibleFor(const Pod& pod) const {
+  return pod.waiting() && !pod.spec->gated &&
+         (UsesMuster(pod) || pod.scheduler == kDefaultScheduler);
+}
+
+bool Scheduler::IsHeld(const Pod& pod) const {
+  return pod.waiting() && held_.contains(pod.meta.uid);
+}
+
+Millis Scheduler::LastExpiry(const GroupKey& group) const {
+  const Millis* at = Find(expiries_, group);
+  return at != nullptr ? *at : 0;
+}
+
+void Scheduler::OnPod(Change change, const Pod& pod) {
+  const Symbol& uid = pod.meta.uid;
+  const bool exists = change != Change::kDeleted;
+  if (exists && pod.takes_room()) Occupy(pod, sites_[pod.node]);
+  else if (pod.bound() || !held_.contains(uid)) Vacate(uid);
+
+  Waiting* waiting = Find(waiting_, uid);
+  if (waiting == nullptr) {
+    if (!exists || !IsResponsibleFor(pod)) return;
+    waiting_[uid] = {&pod, pod.meta.annotations};
+    Activate(uid);
+  } else if (!exists || !pod.waiting()) {
+    if (pod.bound()) story_.TellOfPod(pod, "bound to", pod.node);
+    parked_.erase(waiting->arrival);
+    waiting_.erase(uid);
+  } else if (waiting->annotations != pod.meta.annotations) {
+    waiting->annotations = pod.meta.annotations;
+    if (parked_.erase(waiting->arrival) != 0) Activate(uid);
+  }
+}
+
+void Scheduler::OnNode(Change change, const Node& node) {
+  Site& site = sites_[node.name];
+  if (change == Change::kDeleted) {
+    std::erase(nodes_, &site);
+    site.node = nullptr;
+    return;
+  }
+  if (change == Change::kAdded) nodes_.push_back(&site);
+  site.node = &node;
+  if (std::exchange(site.offer, node.offer) != node.offer || change == Change::kAdded) WakeParked();
+}
+
+void Scheduler::Activate(const Symbol& uid) {
+  Waiting* waiting = Find(waiting_, uid);
+  if (waiting == nullptr) return;
+  waiting->arrival = ++arrivals_;
+  active_.emplace(-std::int64_t{waiting->pod->priority.value_or(0)}, waiting->arrival, uid);
+  PlanCycle();
+}
+
+void Scheduler::WakeParked() {
+  for (const auto& [arrival, uid] : std::exchange(parked_, {})) Activate(uid);
+}
+
+void Scheduler::Park(const Waiting& waiting, std::string_view message) {
+  parked_[waiting.arrival] = waiting.pod->meta.uid;
+  agenda_.After(kLongestParking, [this, arrival = waiting.arrival] {
+    if (const auto parked = parked_.extract(arrival)) Activate(parked.mapped());
+  });
+  MarkUnscheduled(*waiting.pod, "Unschedulable", message);
+}
+
+void Scheduler::PlanCycle() {
+  if (active_.empty() || std::exchange(cycle_planned_, true)) return;
+  agenda_.At(std::max(agenda_.now() + kCycle, next_write_), [this] { RunCycle(); });
+}
+
+void Scheduler::RunCycle() {
+  const auto turn = active_.extract(active_.begin());
+  if (Waiting* waiting = Find(waiting_, std::get<Symbol>(turn.value()))) Try(*waiting);
+  cycle_planned_ = false;
+  PlanCycle();
+}
+
+void Scheduler::Try(Waiting& waiting) {
+  const Pod& pod = *waiting.pod;
+  ++waiting.attempts;
+  const std::vector<Site*> feasible = FeasibleSites(pod);
+  if (feasible.empty()) {
+    const std::string message = NoNodeMessage(nodes_.size(), WhyNoSite(pod));
+    story_.TellOfPod(pod, "found no node: " + CauseIn(message));
+    return Park(waiting, message);
+  }
+  if (!UsesMuster(pod)) return server_.Bind(pod.meta.name, Choose(pod, feasible).node->name);
+
+  if (const auto refusal = host_.Admit(pod)) {
+    story_.TellOfPod(pod, Concat("refused: ", WithoutMark(*refusal)));
+    Rejections why = WhyNoSite(pod);
+    why[*refusal] = static_cast<std::int32_t>(feasible.size());
+    return Park(waiting, NoNodeMessage(nodes_.size(), why));
+  }
+  Site& site = Choose(pod, feasible);
+  Occupy(pod, site);
+  held_.insert(pod.meta.uid);
+  if (!pod.group.empty()) story_.TellOfPod(pod, "held");
+  host_.Reserve(pod, site.node->name, [this, uid = pod.meta.uid](const OutputLine& result) {
+    OnBindReturned(uid, result);
+  });
+}
+
+// Each search starts where the last one stopped.
+std::vector<Scheduler::Site*> Scheduler::FeasibleSites(const Pod& pod) {
+  const Symbol* forced = Find(forced_, pod.meta.name);
+  const std::size_t enough = EnoughNodes(nodes_.size());
+  std::vector<Site*> feasible;
+  for (std::size_t tried = 0; tried < nodes_.size() && feasible.size() < enough; ++tried) {
+    if (next_node_ >= nodes_.size()) next_node_ = 0;
+    Site* site = nodes_[next_node_++];
+    if (forced != nullptr && *forced != site->node->name) continue;
+    if (Fits(*pod.spec, *site->node, site->used)) feasible.push_back(site);
+  }
+  return feasible;
+}
+
+Rejections Scheduler::WhyNoSite(const Pod& pod) const {
+  const Symbol* forced = Find(forced_, pod.meta.name);
+  Rejections why;
+  for (const Site* site : nodes_) {
+    if (forced != nullptr && *forced != site->node->name) ++why["node(s) were not the forced one"];
+    else Fits(*pod.spec, *site->node, site->used, &why);
+  }
+  return why;
+}
+
+// Of equal nodes the first wins, where kube-scheduler draws lots.
+Scheduler::Site& Scheduler::Choose(const Pod& pod, const std::vector<Site*>& feasible) {
+  std::vector<std::int32_t> scores(feasible.size());
+  if (feasible.size() > 1 && UsesMuster(pod)) {
+    std::vector<Symbol> names;
+    names.reserve(feasible.size());
+    for (const Site* site : feasible) names.push_back(site->node->name);
+    scores = host_.Score(pod, names);
+  }
+  std::size_t best = 0;
+  std::int64_t best_total = -1;
+  for (std::size_t i = 0; i < feasible.size(); ++i) {
+    const std::int64_t total =
+        kExtenderWeight * scores[i] +
+        OwnScore(*pod.spec, feasible[i]->offer.allocatable, feasible[i]->used);
+    if (total > best_total) std::tie(best, best_total) = std::pair(i, total);
+  }
+  return *feasible[best];
+}
+
+void Scheduler::OnBindReturned(const Symbol& uid, const OutputLine& result) {
+  held_.erase(uid);
+  const Waiting* waiting = Find(waiting_, uid);
+  const Placement* placement = Find(placements_, uid);
+  if (placement != nullptr && !placement->bound) Vacate(uid);
+  if (waiting == nullptr) return;
+
+  const Pod& pod = *waiting->pod;
+  if (result.code == "gang_timeout") expiries_[pod.group] = agenda_.now();
+  story_.TellOfPod(pod, Concat("released: ", WithoutMark(result.message)));
+  ++backing_off_;
+  agenda_.After(kBackoff.After(waiting->attempts - 1) + kBackoffPoll, [this, uid] {
+    --backing_off_;
+    Activate(uid);
+  });
+  MarkUnscheduled(pod, "SchedulerError", result.message);
+}
+
+// A write that changes nothing is left out. The others use up the scheduler's rate limit.
+void Scheduler::MarkUnscheduled(const Pod& pod, std::string_view reason, std::string_view message) {
+  const Condition* shown = FindCondition(pod.status.conditions, kPodScheduled);
+  if (shown != nullptr && shown->reason == reason && shown->message == message) return;
+  next_write_ = std::max(next_write_, agenda_.now() - kWriteBurst * kPerWrite) + kPerWrite;
+  server_.Update(pod.meta.name, [&](Pod& stored) {
+    Condition& condition = ConditionOf(stored, kPodScheduled);
+    if (condition.status != "False") condition.last_transition = agenda_.now();
+    condition.status = Symbol("False");
+    condition.reason = Symbol(reason);
+    condition.message = Symbol(message);
+  });
+}
+
+// A binding that was thought lost can put a pod elsewhere than where it is reserved by now.
+void Scheduler::Occupy(const Pod& pod, Site& site) {
+  const Placement* earlier = Find(placements_, pod.meta.uid);
+  if (earlier == nullptr || earlier->site != &site) {
+    Vacate(pod.meta.uid);
+    site.used += pod.spec->requests;
+  }
+  placements_[pod.meta.uid] = {&site, pod.spec, pod.bound()};
+}
+
+void Scheduler::Vacate(const Symbol& uid) {
+  const auto placement = placements_.extract(uid);
+  if (!placement) return;
+  placement->second.site->used -= placement->second.spec->requests;
+  WakeParked();
+}
+
+}  // namespace muster::sim

@@ -1,0 +1,31 @@
+// Which pods still wait, and why.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "sim/model/model.h"
+
+namespace muster::sim {
+
+// The reasons as of one moment: the module's for a gang, and otherwise the scheduler's.
+class Reasons {
+ public:
+  explicit Reasons(Model& model);
+
+  // Empty unless the pod waits.
+  [[nodiscard]] std::string Why(const Pod& pod) const;
+
+ private:
+  const Scheduler& scheduler_;
+  std::map<GroupKey, std::string> incomplete_groups_;
+};
+
+// One row for each family and reason, newest first.
+std::string WaitingTable(Model& model);
+
+// The waiting gangs and single pods that the room beside the bound pods would let start.
+std::vector<std::string> GangsThatFit(const Model& model);
+
+}  // namespace muster::sim

@@ -1,0 +1,110 @@
+#include "sim/scenario/assertions.h"
+
+#include <algorithm>
+
+#include "groups/group.h"
+#include "sim/report/waiting.h"
+
+namespace muster::sim {
+namespace {
+
+using Pods = std::vector<const Pod*>;
+
+struct Measured {
+  std::int64_t count = 0;
+  std::string details;
+
+  void Add(std::int64_t more, std::string_view what) {
+    count += more;
+    if (more != 0) details += Concat(details.empty() ? "" : ", ", what);
+  }
+};
+
+bool Counts(const Pod& pod, Figure figure, const Scheduler& scheduler) {
+  const Condition* scheduled = FindCondition(pod.status.conditions, kPodScheduled);
+  switch (figure) {
+    case Figure::kBound: return pod.takes_room();
+    case Figure::kWaiting: return pod.waiting();
+    case Figure::kHeld: return scheduler.IsHeld(pod);
+    case Figure::kUnschedulable:
+      return pod.waiting() && scheduled != nullptr && scheduled->reason == "Unschedulable";
+    case Figure::kSucceeded: return pod.phase == Phase::kSucceeded;
+    default: return true;
+  }
+}
+
+Measured Measure(Figure figure, const Pods& pods, Model& model) {
+  Measured measured;
+  if (figure == Figure::kBindings || figure == Figure::kPatches) {
+    measured.count =
+        model.network.sent(figure == Figure::kBindings ? Verb::kBinding : Verb::kPatch);
+  } else if (figure == Figure::kGangsThatFit) {
+    for (const std::string& gang : GangsThatFit(model)) measured.Add(1, gang);
+  } else if (figure == Figure::kLeftovers) {
+    for (const auto& [what, count] : model.host.Holdings())
+      measured.Add(count, Concat(what, ": ", count));
+  } else {
+    measured.count = std::ranges::count_if(
+        pods, [&](const Pod* pod) { return Counts(*pod, figure, model.scheduler); });
+  }
+  return measured;
+}
+
+std::string TextOf(const step::Assert::Range& range) {
+  if (range.least == range.most) return Concat(range.least);
+  if (range.most == kNever) return Concat("at least ", range.least);
+  return range.least == 0 ? Concat("at most ", range.most)
+                          : Concat(range.least, " to ", range.most);
+}
+
+std::string TraitOf(const Pod& pod, Trait trait, const Reasons& reasons) {
+  if (trait == Trait::kBoundTo) return Concat(pod.node);
+  if (trait == Trait::kWhy) return reasons.Why(pod);
+  const Condition* ready = FindCondition(pod.status.conditions, kGroupReady);
+  return ready != nullptr ? Concat(ready->reason) : "";
+}
+
+// A misspelt name must not satisfy "bound: 0".
+bool ExistsOrNeedNot(const step::Assert& assertion, const Pods& pods, const Model& model) {
+  const Selection& selection = assertion.selection;
+  if (!selection.scope || selection.may_be_missing || !pods.empty()) return true;
+  if (!assertion.traits.empty()) return false;
+  if (selection.scope == Scope::kNode) return model.server.nodes().contains(selection.name.name);
+  return std::ranges::count(assertion.figures, Figure::kPods, &step::Assert::Range::figure) != 0;
+}
+
+}  // namespace
+
+std::vector<std::string> Verify(const step::Assert& assertion, Model& model) {
+  const std::string subject = assertion.selection.ToString();
+  Pods pods;
+  for (const auto& [name, pod] : model.server.pods()) {
+    if (assertion.selection.Has(pod)) pods.push_back(&pod);
+  }
+  if (!ExistsOrNeedNot(assertion, pods, model))
+    return {Concat(subject, ": expected pods, actual none")};
+
+  std::vector<std::string> failures;
+  for (const auto& range : assertion.figures) {
+    const auto [count, details] = Measure(range.figure, pods, model);
+    if (count >= range.least && count <= range.most) continue;
+    failures.push_back(Concat(subject, ": ", NameOf(range.figure), ": expected ", TextOf(range),
+                              ", actual ", count, details.empty() ? "" : " (" + details + ")"));
+  }
+  if (assertion.traits.empty()) return failures;
+
+  const Reasons reasons(model);
+  for (const auto& [trait, wanted] : assertion.traits) {
+    for (const Pod* pod : pods) {
+      const std::string actual = TraitOf(*pod, trait, reasons);
+      const bool in_part = trait == Trait::kWhy && !wanted.empty();
+      if (in_part ? actual.contains(wanted) : actual == wanted) continue;
+      failures.push_back(Concat("pod ", pod->meta.name.ToString(), ": ", NameOf(trait),
+                                ": expected \"", wanted, "\", actual \"", actual, "\""));
+      break;
+    }
+  }
+  return failures;
+}
+
+}  // namespace muster::sim

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/scenario/steps.h"
+#include "stream/splitter.h"
+
+namespace muster::sim {
+
+struct Scenario {
+  std::list<Step> steps;
+  Millis start = 0;  // The newest timestamp in the input.
+  std::vector<ApiResource> sources = {ApiResource::kPods, ApiResource::kNodes};
+  Notes notes;
+};
+
+// Reads JSON as it arrives, and keeps little of it, so the input may be larger than the memory.
+class ScenarioReader {
+ public:
+  ScenarioReader();
+  ScenarioReader(const ScenarioReader&) = delete;
+  ScenarioReader& operator=(const ScenarioReader&) = delete;
+
+  // Ends one file and starts the next, at line 1.
+  void StartFile(std::string_view name);
+  void Feed(std::string_view bytes);
+  // The error is the first one, with its place.
+  std::expected<Scenario, std::string> Finish();
+
+  [[nodiscard]] std::size_t steps() const { return scenario_.steps.size(); }
+
+ private:
+  // How an object reached the input. What kubectl listed or watched exists already.
+  enum class Origin : std::uint8_t { kManifest, kList, kEvent, kDeletion };
+
+  void OnPiece(const Splitter::Piece& piece);
+  void ReadDocument(json::Reader& in);
+  void ReadWatchEvent(json::Reader& in);
+  void ReadEntry(json::Reader& in);
+  void ReadSteps(json::Reader& in, const std::function<void()>& read_list);
+  void ReadObject(json::Reader& in, std::string_view kind_in_list, Origin origin);
+  void AddStep(Step step);
+  void AddObject(Step object, Origin origin);
+  Place PlaceOf(const char* at);
+
+  Splitter splitter_;
+  Scenario scenario_;
+  // The objects since the last step. No time passes between them, so only their last state counts.
+  std::map<std::pair<ApiResource, ObjectName>, std::list<Step>::iterator> latest_;
+  bool had_step_ = false;
+  bool had_json_ = false;  // In this file.
+  Settings settings_;
+  std::optional<std::string> error_;
+  Place place_;
+  const char* counted_to_ = nullptr;  // Where `place_` is, within the piece being read.
+};
+
+}  // namespace muster::sim

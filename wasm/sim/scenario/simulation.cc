@@ -1,0 +1,290 @@
+#include "sim/scenario/simulation.h"
+
+#include <algorithm>
+
+#include "json/writer.h"
+#include "objects/sample.h"
+#include "sim/scenario/assertions.h"
+
+namespace muster::sim {
+namespace {
+
+// Longer than Muster waits before it reports on a small gang.
+constexpr Millis kQuiet = 2 * kSecond;
+// By then the scheduler has tried each pod again, whatever its back-off.
+constexpr Millis kFairChance = 15 * kSecond;
+constexpr Millis kLongestSettling = kHour;
+
+Status Missing(const Selection& selection, std::string_view what = "") {
+  if (selection.may_be_missing) return {};
+  return Refuse(ErrorCode::kNotFound, Concat("there is no ", what, selection.ToString()));
+}
+
+template <typename... Kinds>
+bool IsOneOf(const Action& action) {
+  return (std::holds_alternative<Kinds>(action) || ...);
+}
+
+}  // namespace
+
+Simulation::Simulation(const Scenario& scenario, Hooks hooks)
+    : progress_(std::move(hooks.progress)),
+      model_(scenario.start, scenario.sources, std::move(hooks.trace)),
+      notes_(scenario.notes),
+      sources_(scenario.sources),
+      priorities_{{Symbol("system-cluster-critical"), 2'000'000'000},
+                  {Symbol("system-node-critical"), 2'000'001'000}} {}
+
+Status Simulation::Run(Step step) {
+  if (broken()) return {};
+  place_ = std::move(step.place);
+  if (!IsOneOf<step::Advance, step::Settle, step::Note, step::Assert>(step.action))
+    last_change_ = model_.agenda.now();
+  Status status = std::visit([this](auto& action) { return Apply(action); }, step.action);
+  if (const auto& failure = model_.checks.failure())
+    failures_.push_back(Concat(place_.ToString(), ": ", *failure));
+  return status;
+}
+
+void Simulation::Conclude() {
+  if (last_change_ == model_.agenda.now()) std::ignore = Run({place_, step::Settle{}});
+  model_.network.NoteUnusedFaults(notes_);
+  if (const std::string& limit = model_.host.limit_reached(); !limit.empty())
+    notes_.Add(place_, "the module refused input: " + limit);
+}
+
+// A snapshot has no PriorityClass objects, but its pods show their values.
+void Simulation::FillInDefaults(Pod& pod) {
+  const Symbol& priority_class = pod.spec->priority_class;
+  if (pod.priority && !priority_class.empty()) priorities_.emplace(priority_class, *pod.priority);
+  if (!pod.priority) {
+    const std::int32_t* value = Find(priorities_, priority_class);
+    pod.priority = value != nullptr ? *value : 0;
+    if (value == nullptr && !priority_class.empty())
+      notes_.Add(place_,
+                 Concat("the PriorityClass ", priority_class, " is unknown and counts as 0"));
+  }
+  if (!pod.scheduler.empty()) return;
+  pod.scheduler = model_.host.settings().scheduler_names.front();
+  if (pod.bound()) return;
+  notes_.Add(place_, Concat("no scheduler is named, so Muster's is taken; a real cluster needs ",
+                            "schedulerName: ", pod.scheduler));
+}
+
+Status Simulation::CheckRoomFor(std::int64_t more_pods) const {
+  if (std::ssize(model_.server.pods()) + more_pods <= kMostPods) return {};
+  return Refuse(ErrorCode::kLimit, Concat("the model cluster may have ", kMostPods, " pods"));
+}
+
+Status Simulation::Apply(Pod& pod) {
+  if (model_.server.pods().contains(pod.meta.name)) {
+    return Refuse(ErrorCode::kInvalidField,
+                  Concat("the pod ", pod.meta.name.ToString(), " already exists"));
+  }
+  if (auto room = CheckRoomFor(1); !room) return room;
+  FillInDefaults(pod);
+  if (pod.meta.name.name.empty()) pod.meta.name.name = model_.server.GenerateName(pod.meta);
+  model_.story.TellAdded("Pod", pod.meta.name.ToString());
+  model_.server.Create(std::move(pod));
+  return {};
+}
+
+Status Simulation::Apply(Node& node) {
+  model_.story.TellAdded("Node", node.name);
+  model_.server.Set(std::move(node));
+  return {};
+}
+
+Status Simulation::Apply(Workload& workload) {
+  if (auto room = CheckRoomFor(model_.controllers.PodsToCreate(workload)); !room) return room;
+  FillInDefaults(workload.pattern);
+  Metadata& meta = workload.meta;
+  if (meta.name.name.empty()) meta.name.name = model_.server.GenerateName(meta);
+  model_.story.TellAdded(workload.kind, meta.name.ToString());
+  model_.controllers.Set(std::move(workload));
+  return {};
+}
+
+Status Simulation::Apply(const PriorityClass& priority) {
+  priorities_[priority.name] = priority.value;
+  if (priority.is_default) priorities_[{}] = priority.value;
+  return {};
+}
+
+Status Simulation::Apply(GroupDocument& group) {
+  model_.story.TellAdded(KindOf(group.resource), group.meta.name.ToString());
+  model_.server.Set(std::move(group));
+  return {};
+}
+
+Status Simulation::Apply(const Settings& settings) {
+  model_.host.Configure(settings);
+  return {};
+}
+
+Status Simulation::Apply(const step::Advance& advance) {
+  RunFor(advance.duration);
+  return {};
+}
+
+Status Simulation::Apply(const step::Settle& /*settle*/) {
+  const Millis limit = model_.agenda.now() + kLongestSettling;
+  while (model_.agenda.now() < limit) {
+    const std::uint64_t version = model_.server.version();
+    RunFor(kQuiet);
+    if (broken() || (model_.server.version() == version && !IsUnderWay())) return {};
+  }
+  notes_.Add(place_, "the cluster had not settled after an hour");
+  return {};
+}
+
+void Simulation::RunFor(Millis duration) {
+  constexpr std::int64_t kActionsPerProgress = 256;
+  const Millis end = model_.agenda.now() + duration;
+  for (std::int64_t actions = 1; !broken() && model_.agenda.StepToward(end); ++actions) {
+    if (actions % kActionsPerProgress == 0 && progress_) progress_(model_);
+  }
+  model_.host.Audit();
+}
+
+// A gang that does not fit tries for ever. It counts as settled once it has had a fair chance and
+// missed its deadline.
+bool Simulation::IsUnderWay() {
+  if (model_.scheduler.Busy() || model_.host.Busy()) return true;
+  return std::ranges::any_of(model_.host.Groups(), [&](const GroupView& group) {
+    return group.trying && model_.scheduler.LastExpiry(group.key) < last_change_ + kFairChance;
+  });
+}
+
+Status Simulation::Apply(const step::Note& note) {
+  model_.story.Tell("# " + note.text);
+  return {};
+}
+
+std::vector<ObjectName> Simulation::Select(const Selection& selection) const {
+  const auto& pods = model_.server.pods();
+  if (selection.scope != Scope::kPod)
+    return SortedKeys(pods, [&](const Pod& pod) { return selection.Has(pod); });
+  return pods.contains(selection.name) ? std::vector{selection.name} : std::vector<ObjectName>();
+}
+
+Status Simulation::Apply(const step::Delete& deletion) {
+  const Selection& selection = deletion.selection;
+  const auto pods =
+      selection.scope == Scope::kPodGroup ? std::vector<ObjectName>() : Select(selection);
+  if (!DeleteObject(selection) && pods.empty()) return Missing(selection);
+  model_.story.Tell("deleted " + selection.ToString());
+  for (const ObjectName& name : pods) DeletePod(name, deletion.grace);
+  return {};
+}
+
+bool Simulation::DeleteObject(const Selection& selection) {
+  if (selection.scope == Scope::kPod) return false;
+  if (selection.scope == Scope::kNode) return model_.server.DeleteNode(selection.name.name);
+  if (selection.scope != Scope::kPodGroup)
+    return model_.controllers.Delete(selection.WorkloadKind(), selection.name);
+  return std::ranges::any_of(sources_, [&](ApiResource resource) {
+    return model_.server.DeleteGroup({resource, selection.name});
+  });
+}
+
+void Simulation::DeletePod(const ObjectName& name, Millis grace) {
+  ApiServer& server = model_.server;
+  if (grace == 0) return server.DeletePod(name);
+  server.Update(name, [&](Pod& pod) { pod.meta.deleted = model_.agenda.now() + grace; });
+  model_.agenda.After(grace, [&server, name, uid = server.pods().at(name).meta.uid] {
+    const Pod* pod = Find(server.pods(), name);
+    if (pod != nullptr && pod->meta.uid == uid) server.DeletePod(name);
+  });
+}
+
+Status Simulation::Apply(const step::Finish& finish) {
+  auto pods = Select(finish.selection);
+  std::erase_if(pods,
+                [&](const auto& name) { return !model_.server.pods().at(name).takes_room(); });
+  if (pods.empty()) return Missing(finish.selection, "running pod in ");
+  model_.story.Tell(Concat(finish.selection.ToString(), ": ", CountOf(std::ssize(pods), "pod"),
+                           finish.failed ? " failed" : " succeeded"));
+  const Phase phase = finish.failed ? Phase::kFailed : Phase::kSucceeded;
+  for (const ObjectName& name : pods)
+    model_.server.Update(name, [phase](Pod& pod) { pod.phase = phase; });
+  return {};
+}
+
+Status Simulation::Apply(const step::Load& load) {
+  const Node* stored = Find(model_.server.nodes(), load.node);
+  if (stored == nullptr) return Missing({Scope::kNode, {.name = load.node}});
+  const auto percent = [](std::string_view what, std::optional<double> value) {
+    return value ? Concat(", ", what, " ", json::FormatNumber(*value), " %") : "";
+  };
+  model_.story.Tell(Concat("measured node ", load.node, percent("CPU", load.cpu),
+                           percent("memory", load.memory)));
+  Node node = *stored;
+  node.load = Symbol(
+      FormatLoadAnnotation({.end = model_.agenda.now(), .cpu = load.cpu, .memory = load.memory}));
+  model_.server.Set(std::move(node));
+  return {};
+}
+
+Status Simulation::Apply(const step::Force& force) {
+  if (!model_.server.nodes().contains(force.node))
+    return Missing({Scope::kNode, {.name = force.node}});
+  const Pod* pod = Find(model_.server.pods(), force.pod);
+  if (pod == nullptr || !pod->waiting()) return Missing({Scope::kPod, force.pod}, "waiting ");
+  model_.story.Tell(Concat("forced pod ", force.pod.ToString(), " onto ", force.node));
+  model_.scheduler.Force(force.pod, force.node);
+  return {};
+}
+
+Status Simulation::Apply(const step::Patch& patch) {
+  const auto pods = Select(patch.selection);
+  if (pods.empty()) return Missing(patch.selection);
+  for (const ObjectName& name : pods) {
+    if (auto queued = model_.host.EnqueuePatch(model_.server.pods().at(name), patch.members);
+        !queued)
+      return queued;
+  }
+  model_.story.Tell("queued a status patch for " + patch.selection.ToString());
+  return {};
+}
+
+Status Simulation::Apply(const RequestFault& fault) {
+  model_.network.Inject(fault, place_);
+  return {};
+}
+
+Status Simulation::Apply(const WatchFault& fault) {
+  if (std::ranges::count(sources_, fault.resource) == 0)
+    return Refuse(ErrorCode::kNotFound, Concat("the input has no ", NameOf(fault.resource)));
+  model_.story.Tell(Concat("the watch of ", NameOf(fault.resource),
+                           fault.late != 0 ? " lags by " + FormatDuration(fault.late) : " breaks",
+                           fault.status != 0 ? Concat(" with ", fault.status) : "",
+                           fault.lasts != 0 ? " for " + FormatDuration(fault.lasts) : ""));
+  model_.host.watches().Inject(fault);
+  return {};
+}
+
+Status Simulation::Apply(const step::Restart& /*restart*/) {
+  model_.story.Tell("Muster restarts");
+  model_.host.Restart();
+  return {};
+}
+
+Status Simulation::Apply(const step::EndFaults& /*end*/) {
+  model_.story.Tell("the faults end");
+  model_.network.EndFaults();
+  model_.host.watches().EndFaults();
+  return {};
+}
+
+Status Simulation::Apply(const step::Assert& assertion) {
+  ++assertions_;
+  const bool too_early = last_change_ == model_.agenda.now();
+  for (const std::string& failure : Verify(assertion, model_)) {
+    failures_.push_back(Concat(place_.ToString(), ": ", failure,
+                               too_early ? "; no time has passed since the last change" : ""));
+  }
+  return {};
+}
+
+}  // namespace muster::sim

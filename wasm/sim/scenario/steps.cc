@@ -1,0 +1,270 @@
+#include "sim/scenario/steps.h"
+
+#include "engine/config.h"
+#include "kube/duration.h"
+#include "kube/fields.h"
+#include "sim/cluster/object_json.h"
+
+namespace muster::sim {
+namespace {
+
+using json::Reader;
+
+constexpr std::int64_t kLargestCount = 1'000'000'000;
+
+std::string Choices(const auto& names) {
+  std::string text;
+  for (const std::string_view name : names) text += Concat(text.empty() ? "" : ", ", name);
+  return text;
+}
+
+void FailUnknown(Reader& in, const auto&... known) {
+  in.Fail(Concat("unknown field; expected one of ", known...));
+}
+
+Millis ReadDuration(Reader& in) {
+  constexpr Millis kLongest = 1000 * kHour;
+  const std::string_view text = in.StringOrNumber();
+  const auto duration = ParseDuration(text);
+  if (!duration) in.Fail(Concat(Quote(text), " is not a duration such as 500ms, 90s or 2m30s"));
+  if (duration > kLongest) in.Fail("is longer than 1000h");
+  return duration.value_or(0);
+}
+
+ObjectName ReadObjectName(Reader& in) {
+  const std::string_view text = in.String();
+  const auto slash = text.find('/');
+  const bool has_namespace = slash != std::string_view::npos;
+  ObjectName name{Symbol(has_namespace ? text.substr(0, slash) : "default"),
+                  Symbol(has_namespace ? text.substr(slash + 1) : text)};
+  if (!IsDnsLabel(name.ns) || name.name.empty())
+    in.Fail(Concat(Quote(text), " is neither NAME nor NAMESPACE/NAME"));
+  return name;
+}
+
+// Reads an object that selects pods. `read_other` gets its other members, and returns false for one
+// that it does not know.
+Selection ReadSelection(Reader& in, std::string_view other_fields,
+                        const std::function<bool(std::string_view)>& read_other) {
+  Selection selection;
+  in.Object([&](std::string_view key) {
+    if (const auto scope = FromName<Scope>(key)) {
+      if (selection.scope) in.Fail(Concat("cannot be given with ", NameOf(*selection.scope)));
+      selection.scope = scope;
+      selection.name = ReadObjectName(in);
+    } else if (key == "ignoreNotFound") {
+      selection.may_be_missing = in.Bool();
+    } else if (!read_other(key)) {
+      FailUnknown(in, Choices(kNamesOf<Scope>), ", ", other_fields);
+    }
+  });
+  return selection;
+}
+
+void RequireScope(Reader& in, const Selection& selection) {
+  if (!selection.scope) in.Fail("needs one of " + Choices(kNamesOf<Scope>));
+}
+
+step::Delete ReadDelete(Reader& in) {
+  step::Delete step;
+  step.selection = ReadSelection(in, "grace", [&](std::string_view key) {
+    if (key == "grace") step.grace = ReadDuration(in);
+    return key == "grace";
+  });
+  RequireScope(in, step.selection);
+  return step;
+}
+
+step::Finish ReadFinish(Reader& in) {
+  step::Finish step;
+  step.selection = ReadSelection(in, "failed", [&](std::string_view key) {
+    if (key == "failed") step.failed = in.Bool();
+    return key == "failed";
+  });
+  RequireScope(in, step.selection);
+  return step;
+}
+
+// The module checks the values.
+step::Patch ReadPatch(Reader& in) {
+  step::Patch step;
+  json::Writer out(step.members);
+  step.selection = ReadSelection(in, "conditions, nominatedNodeName", [&](std::string_view key) {
+    const bool known = key == "conditions" || key == "nominatedNodeName";
+    if (known) out.Key(key).Raw(Compact(in.Skip()));
+    return known;
+  });
+  RequireScope(in, step.selection);
+  in.Require(!step.members.empty(), "conditions");
+  return step;
+}
+
+step::Load ReadLoad(Reader& in) {
+  step::Load step;
+  in.Object([&](std::string_view key) {
+    if (key == "node") step.node = ReadName(in);
+    else if (key == "cpu") step.cpu = in.Number(0, 100);
+    else if (key == "memory") step.memory = in.Number(0, 100);
+    else FailUnknown(in, "node, cpu, memory");
+  });
+  in.Require(!step.node.empty(), "node");
+  in.Require(step.cpu || step.memory, "cpu");
+  return step;
+}
+
+step::Force ReadForce(Reader& in) {
+  step::Force step;
+  in.Object([&](std::string_view key) {
+    if (key == "pod") step.pod = ReadObjectName(in);
+    else if (key == "node") step.node = ReadName(in);
+    else FailUnknown(in, "pod, node");
+  });
+  in.Require(!step.pod.name.empty(), "pod");
+  in.Require(!step.node.empty(), "node");
+  return step;
+}
+
+WatchFault ReadWatchFault(Reader& in) {
+  WatchFault fault;
+  in.Object([&](std::string_view key) {
+    if (key == "watch") fault.resource = in.OneOf<ApiResource>();
+    else if (key == "status") fault.status = in.Int32(400, 599);
+    else if (key == "late") fault.late = ReadDuration(in);
+    else if (key == "for") fault.lasts = ReadDuration(in);
+    else FailUnknown(in, "watch, status, late, for");
+  });
+  if (fault.late == 0) return fault;
+  if (fault.status != 0) in.Fail("cannot be given with a status", "late");
+  in.Require(fault.lasts != 0, "for");
+  return fault;
+}
+
+RequestFault ReadRequestFault(Reader& in) {
+  RequestFault fault;
+  std::optional<std::int64_t> times;
+  std::optional<Millis> lasts;
+  in.Object([&](std::string_view key) {
+    if (key == "request") fault.verb = in.OneOf<Verb>();
+    else if (key == "pod") fault.pod = ReadObjectName(in);
+    else if (key == "status") fault.status = in.Int32(400, 599);
+    else if (key == "stored") fault.stored = in.Bool();
+    else if (key == "retryAfter") fault.retry_after = ReadDuration(in);
+    else if (key == "lost") fault.lost = in.OneOf<Loss>();
+    else if (key == "late") fault.late = ReadDuration(in);
+    else if (key == "times") times = in.Integer(1, kLargestCount);
+    else if (key == "for") lasts = ReadDuration(in);
+    else FailUnknown(in, "watch, request, pod, status, stored, retryAfter, lost, late, times, for");
+  });
+  const bool loses = fault.lost != Loss::kNothing;
+  if (fault.status == 0 && !loses && fault.late == 0) in.Fail("needs one of status, lost, late");
+  if (fault.status != 0 && loses) in.Fail("cannot be given with a status", "lost");
+  if (fault.stored || fault.retry_after) in.Require(fault.status != 0, "status");
+  fault.times = times.value_or(lasts ? kLargestCount : 1);
+  fault.lasts = lasts.value_or(fault.lasts);
+  return fault;
+}
+
+Action ReadFault(Reader& in) {
+  if (in.Peek() == '"') {
+    const std::string_view name = in.String();
+    if (name == "restart") return step::Restart{};
+    if (name != "none") in.Fail(Concat(Quote(name), " is not restart, none or an object"));
+    return step::EndFaults{};
+  }
+  bool is_watch = false;
+  in.Fork().Member("watch", [&] { is_watch = true; });
+  if (is_watch) return ReadWatchFault(in);
+  return ReadRequestFault(in);
+}
+
+step::Assert::Range ReadRange(Reader& in, Figure figure) {
+  step::Assert::Range range{figure};
+  if (in.Peek() != '{') {
+    range.least = range.most = in.Integer(0, kLargestCount);
+    return range;
+  }
+  in.Object([&](std::string_view key) {
+    if (key == "atLeast") range.least = in.Integer(0, kLargestCount);
+    else if (key == "atMost") range.most = in.Integer(0, kLargestCount);
+    else FailUnknown(in, "atLeast, atMost");
+  });
+  if (range.least == 0 && range.most == kNever) in.Fail("would always hold");
+  return range;
+}
+
+step::Assert ReadAssert(Reader& in) {
+  step::Assert step;
+  const std::string fields = Concat(Choices(kNamesOf<Figure>), ", ", Choices(kNamesOf<Trait>));
+  step.selection = ReadSelection(in, fields, [&](std::string_view key) {
+    if (const auto figure = FromName<Figure>(key)) step.figures.push_back(ReadRange(in, *figure));
+    else if (const auto trait = FromName<Trait>(key)) step.traits.emplace_back(*trait, in.String());
+    else return false;
+    return true;
+  });
+  if (step.figures.empty() && step.traits.empty()) in.Fail("needs one of " + fields);
+  for (const auto& range : step.figures) {
+    if (range.figure > Figure::kSucceeded && step.selection.scope)
+      in.Fail("is about the whole cluster, and takes no selection", NameOf(range.figure));
+  }
+  return step;
+}
+
+void ReadSettings(Reader& in, Settings& settings) {
+  Config config;
+  config.scheduler_names = settings.scheduler_names;
+  config.throttle.timeout = settings.request_timeout;
+  const char* start = in.position();
+  ReadConfig(in, config);
+  if (!config.sources.empty()) in.Fail("is set by the model", "sources");
+  if (config.scheduler_names.empty()) in.Fail("is empty", "schedulerNames");
+  settings = {Compact({start, in.position()}), config.scheduler_names, config.throttle.timeout};
+}
+
+}  // namespace
+
+std::string Selection::WorkloadKind() const {
+  if (!scope || *scope < Scope::kJob || *scope > Scope::kStatefulSet) return "";
+  std::string kind(NameOf(*scope));
+  kind.front() -= 'a' - 'A';
+  return kind;
+}
+
+bool Selection::Has(const Pod& pod) const {
+  if (!scope) return true;
+  if (scope == Scope::kNode) return pod.node == name.name;
+  if (pod.meta.name.ns != name.ns) return false;
+  if (scope == Scope::kPod) return pod.meta.name.name == name.name;
+  if (scope == Scope::kGroup || scope == Scope::kPodGroup) return pod.group.name == name.name;
+  return pod.meta.controller.name == name.name && pod.meta.controller.kind == WorkloadKind();
+}
+
+std::string Selection::ToString() const {
+  if (!scope) return "the cluster";
+  return Concat(NameOf(*scope), " ", scope == Scope::kNode ? Concat(name.name) : name.ToString());
+}
+
+Action ReadAction(Reader& in, std::string_view name, Settings& settings) {
+  if (name == "advance") return step::Advance{ReadDuration(in)};
+  if (name == "assert") return ReadAssert(in);
+  if (name == "delete") return ReadDelete(in);
+  if (name == "finish") return ReadFinish(in);
+  if (name == "load") return ReadLoad(in);
+  if (name == "force") return ReadForce(in);
+  if (name == "patch") return ReadPatch(in);
+  if (name == "fault") return ReadFault(in);
+  if (name == "note") return step::Note{std::string(in.String())};
+  if (name == "configure") {
+    ReadSettings(in, settings);
+    return settings;
+  }
+  if (name != "settle") {
+    in.Fail(
+        "unknown step; expected one of advance, assert, configure, delete, fault, finish, force, "
+        "load, note, patch, settle, or an object with a kind");
+  } else if (!in.Bool()) {
+    in.Fail("must be true");
+  }
+  return step::Settle{};
+}
+
+}  // namespace muster::sim

@@ -1,0 +1,127 @@
+// What a scenario is made of.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "json/reader.h"
+#include "sim/cluster/objects.h"
+#include "sim/model/faults.h"
+#include "sim/model/settings.h"
+
+namespace muster::sim {
+
+enum class Scope : std::uint8_t {
+  kPod,
+  kGroup,
+  kJob,
+  kDeployment,
+  kReplicaSet,
+  kStatefulSet,
+  kNode,
+  kPodGroup,
+};
+constexpr auto EnumNames(Scope) {
+  return Names("pod", "group", "job", "deployment", "replicaSet", "statefulSet", "node",
+               "podGroup");
+}
+
+// An object, and the pods that belong to it.
+struct Selection {
+  std::optional<Scope> scope;  // Nothing for all pods.
+  ObjectName name;
+  bool may_be_missing = false;
+
+  [[nodiscard]] bool Has(const Pod& pod) const;
+  // Empty unless a workload is selected.
+  [[nodiscard]] std::string WorkloadKind() const;
+  [[nodiscard]] std::string ToString() const;
+};
+
+// Up to kSucceeded these count the selected pods; the rest are about the whole cluster.
+enum class Figure : std::uint8_t {
+  kPods,
+  kBound,
+  kWaiting,
+  kHeld,
+  kUnschedulable,
+  kSucceeded,
+  kBindings,
+  kPatches,
+  kGangsThatFit,
+  kLeftovers,
+};
+constexpr auto EnumNames(Figure) {
+  return Names("pods", "bound", "waiting", "held", "unschedulable", "succeeded", "bindings",
+               "patches", "gangsThatFit", "leftovers");
+}
+
+// What must be true of each selected pod.
+enum class Trait : std::uint8_t { kBoundTo, kReason, kWhy };
+constexpr auto EnumNames(Trait) { return Names("boundTo", "reason", "why"); }
+
+namespace step {
+
+struct Advance {
+  Millis duration = 0;
+};
+struct Settle {};
+struct Note {
+  std::string text;
+};
+
+struct Delete {
+  Selection selection;
+  Millis grace = 0;
+};
+struct Finish {
+  Selection selection;
+  bool failed = false;
+};
+struct Load {
+  Symbol node;
+  std::optional<double> cpu;
+  std::optional<double> memory;
+};
+struct Force {
+  ObjectName pod;
+  Symbol node;
+};
+struct Patch {
+  Selection selection;
+  std::string members;  // Of the call, as JSON.
+};
+
+struct Restart {};
+struct EndFaults {};
+
+struct Assert {
+  struct Range {
+    Figure figure{};
+    std::int64_t least = 0;
+    std::int64_t most = kNever;
+  };
+
+  Selection selection;
+  std::vector<Range> figures;
+  std::vector<std::pair<Trait, std::string>> traits;
+};
+
+}  // namespace step
+
+using Action = std::variant<Pod, Node, Workload, PriorityClass, GroupDocument, Settings,
+                            step::Advance, step::Settle, step::Note, step::Delete, step::Finish,
+                            step::Load, step::Force, step::Patch, RequestFault, WatchFault,
+                            step::Restart, step::EndFaults, step::Assert>;
+
+struct Step {
+  Place place;
+  Action action;
+};
+
+// Reads the value of the step `name`. A `configure` step also changes `settings`.
+Action ReadAction(json::Reader& in, std::string_view name, Settings& settings);
+
+}  // namespace muster::sim
