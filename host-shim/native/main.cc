@@ -5,17 +5,17 @@
 #include <exception>
 #include <iostream>
 
+#include "base/names.h"
 #include "commands/eval.h"
 #include "commands/groups.h"
+#include "commands/progress.h"
 #include "commands/replay.h"
 #include "commands/run.h"
 #include "commands/simulate.h"
 #include "commands/ui.h"
-#include "failure.h"
-#include "kube/duration.h"
-#include "kube/names.h"
-#include "log.h"
-#include "progress.h"
+#include "protocol/duration.h"
+#include "support/failure.h"
+#include "support/log.h"
 
 namespace muster::shim {
 namespace {

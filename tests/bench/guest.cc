@@ -1,8 +1,8 @@
 #include "bench/guest.h"
 
 #include "base/text.h"
-#include "failure.h"
-#include "kube/timestamp.h"
+#include "base/timestamp.h"
+#include "support/failure.h"
 #include "support/objects.h"
 
 namespace muster::bench {

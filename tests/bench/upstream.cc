@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "base/text.h"
-#include "failure.h"
+#include "support/failure.h"
 
 namespace muster::bench {
 

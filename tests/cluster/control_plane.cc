@@ -5,8 +5,8 @@
 #include <fstream>
 
 #include "cluster/kubeconfig.h"
-#include "failure.h"
 #include "files/text_file.h"
+#include "support/failure.h"
 
 namespace muster::test {
 namespace {

@@ -5,8 +5,8 @@
 #include <iostream>
 
 #include "base/text.h"
+#include "base/timestamp.h"
 #include "cluster/control_plane.h"
-#include "kube/timestamp.h"
 #include "support/wat.h"
 
 namespace muster::test {

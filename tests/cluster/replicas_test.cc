@@ -1,8 +1,8 @@
 #include <csignal>
 #include <ctime>
 
+#include "base/timestamp.h"
 #include "cluster/control_plane.h"
-#include "kube/timestamp.h"
 
 namespace muster::test {
 namespace {

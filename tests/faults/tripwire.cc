@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/text.h"
-#include "failure.h"
 #include "files/text_file.h"
+#include "support/failure.h"
 #include "support/paths.h"
 
 namespace muster::test {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "failure.h"
+#include "support/failure.h"
 
 namespace muster::fuzz {
 

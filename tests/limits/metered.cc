@@ -7,10 +7,10 @@
 #include <span>
 #include <wasmtime.hh>
 
-#include "failure.h"
 #include "files/text_file.h"
 #include "runtime/code_cache.h"
 #include "runtime/sandbox.h"
+#include "support/failure.h"
 #include "support/paths.h"
 
 namespace muster::test {

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "cluster/base64.h"
-#include "failure.h"
+#include "support/failure.h"
 #include "support/paths.h"
 #include "support/variables.h"
 

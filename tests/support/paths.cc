@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "failure.h"
+#include "support/failure.h"
 
 namespace muster::test {
 

@@ -9,9 +9,9 @@
 #include <csignal>
 #include <thread>
 
-#include "failure.h"
 #include "files/text_file.h"
 #include "stream/files.h"
+#include "support/failure.h"
 
 namespace muster::test {
 

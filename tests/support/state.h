@@ -7,7 +7,7 @@
 #include "json/reader.h"
 #include "json/writer.h"
 #include "module/instance.h"
-#include "record/digest.h"
+#include "protocol/digest.h"
 
 namespace muster::test {
 

@@ -7,8 +7,8 @@
 #include <array>
 #include <csignal>
 
-#include "failure.h"
 #include "stream/files.h"
+#include "support/failure.h"
 
 namespace muster::test {
 namespace {

@@ -1,9 +1,9 @@
 #include <catch2/catch_test_macros.hpp>
 #include <limits>
 
-#include "kube/names.h"
+#include "base/names.h"
+#include "base/timestamp.h"
 #include "kube/quantity.h"
-#include "kube/timestamp.h"
 
 namespace muster {
 namespace {

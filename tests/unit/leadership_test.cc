@@ -1,4 +1,4 @@
-#include "kube/timestamp.h"
+#include "base/timestamp.h"
 #include "support/session.h"
 
 namespace muster::test {

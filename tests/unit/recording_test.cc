@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "files/text_file.h"
 #include "module/instance.h"
-#include "record/digest.h"
+#include "protocol/digest.h"
 #include "support/objects.h"
 #include "support/process.h"
 #include "support/traffic.h"
@@ -101,10 +101,16 @@ TEST_CASE("A damaged snapshot, or one from a later release, is refused and chang
 
 const std::string kFixture = SourcePath("tests/recordings/stuck-gang.v1.jsonl");
 
-TEST_CASE("The version 1 recording still replays") {
-  const Ran ran = Run({ProgramPath(), "replay", kFixture});
-  CHECK(ran.out.ends_with(" outputs match.\n"));
-  CHECK(ran.exit_code == 0);
+TEST_CASE("Every version 1 recording still replays") {
+  int recordings = 0;
+  for (const auto& file : std::filesystem::directory_iterator(SourcePath("tests/recordings"))) {
+    ++recordings;
+    const Ran ran = Run({ProgramPath(), "replay", file.path()});
+    CAPTURE(file.path(), ran.out, ran.err);
+    CHECK(ran.out.ends_with(" outputs match.\n"));
+    CHECK(ran.exit_code == 0);
+  }
+  CHECK(recordings >= 4);
 }
 
 TEST_CASE(

@@ -118,7 +118,7 @@ TEST_CASE("The shim performs only status patches, bindings and pod reads") {
     return shim::IsAllowed({.method = method,
                             .path = "/api/v1/" + path,
                             .content_type = type,
-                            .body = type.empty() ? "" : "{}"},
+                            .body = {type.empty() ? "" : "{}"}},
                            node_writes);
   };
   CHECK(allowed("PATCH", "namespaces/ml/pods/a/status"));

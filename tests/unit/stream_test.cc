@@ -1,6 +1,7 @@
 #include "stream/stream.h"
 
 #include "base/text.h"
+#include "module/instance.h"
 #include "support/objects.h"
 
 namespace muster::test {

@@ -6,11 +6,9 @@
 
 #include "base/enum_names.h"
 #include "base/symbol.h"
+#include "protocol/calls.h"
 
 namespace muster {
-
-enum class CallType : std::uint8_t { kStatusPatch, kBinding };
-constexpr auto EnumNames(CallType) { return Names("pod_status_patch", "pod_binding"); }
 
 enum class Caller : std::uint8_t { kHost, kReservation, kModule };
 constexpr auto EnumNames(Caller) { return Names("host", "reservation", "module"); }
@@ -20,11 +18,6 @@ struct Ticket {
   Caller caller = Caller::kHost;
   Symbol id;
 };
-
-enum class Outcome : std::uint8_t { kSuccess, kSkipped, kOverwritten, kFailed, kCancelled };
-constexpr auto EnumNames(Outcome) {
-  return Names("success", "skipped", "overwritten", "failed", "cancelled");
-}
 
 // How a call or a reservation ended.
 struct Ending {

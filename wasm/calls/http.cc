@@ -7,18 +7,10 @@
 #include "json/writer.h"
 #include "kube/fields.h"
 #include "objects/pod_json.h"
+#include "protocol/api_answer.h"
 
 namespace muster {
 namespace {
-
-constexpr std::size_t kLongestMessage = 1000;
-
-std::string MessageIn(std::string_view body) {
-  json::Reader in(body);
-  std::string_view message;
-  in.Member("message", [&] { message = in.String(); });
-  return std::string(message.empty() ? body.substr(0, body.find_first_of("\r\n")) : message);
-}
 
 std::string PodPath(const PodRef& pod, std::string_view subresource) {
   return Concat("/api/v1/namespaces/", pod.name.ns, "/pods/", pod.name.name, subresource);
@@ -55,9 +47,7 @@ Request NodeStatusRequest(const Symbol& node, std::string patch) {
 }
 
 std::string Response::Explanation() const {
-  if (const std::string message = MessageIn(body); !message.empty())
-    return Shorten(message, kLongestMessage);
-  if (!no_answer) return Concat("the API server answered ", status);
+  if (!no_answer || !MessageIn(body).empty()) return ExplainAnswer(status, body);
   return no_answer == NoAnswer::kNotSent ? "the request could not be sent" : "no answer came";
 }
 
@@ -85,7 +75,7 @@ std::optional<Pod> Response::ToPod(json::Reduction* reduction) const {
 std::string Response::ReducedBody() const {
   if (json::Reduction reduction; ToPod(&reduction)) return reduction.Apply(body);
   if (ok()) return Concat(R"({"metadata":{"resourceVersion":")", Version(), R"("}})");
-  const std::string message = Shorten(MessageIn(body), 2 * kLongestMessage);
+  const std::string message = Shorten(MessageIn(body), 2 * kLongestExplanation);
   return message.empty()
              ? ""
              : json::ObjectText([&](json::Writer& out) { out.Field("message", message); });

@@ -6,13 +6,11 @@
 #include <string>
 #include <string_view>
 
-#include "base/enum_names.h"
 #include "json/reduction.h"
 #include "objects/pod.h"
+#include "protocol/calls.h"
 
 namespace muster {
-
-inline constexpr std::string_view kStrategicMergePatch = "application/strategic-merge-patch+json";
 
 struct Request {
   std::string_view method;
@@ -25,10 +23,6 @@ Request PodStatusRequest(const PodRef& pod, std::string patch);
 Request BindingRequest(const PodRef& pod, const Symbol& node);
 Request PodReadRequest(const PodRef& pod);
 Request NodeStatusRequest(const Symbol& node, std::string patch);
-
-// Why there is no HTTP status: the request never left, or nobody knows what became of it.
-enum class NoAnswer : std::uint8_t { kNotSent, kUnknown };
-constexpr auto EnumNames(NoAnswer) { return Names("not_sent", "unknown"); }
 
 struct Response {
   std::int32_t status = 0;

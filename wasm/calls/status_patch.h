@@ -7,11 +7,9 @@
 #include <vector>
 
 #include "objects/status.h"
+#include "protocol/calls.h"
 
 namespace muster {
-
-// A change to it makes the scheduler try a pod again.
-inline constexpr std::string_view kWakeAnnotation = "muster.sched/wake";
 
 // A change to a pod's status, as a caller wants it.
 struct StatusPatch {

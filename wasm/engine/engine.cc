@@ -85,8 +85,8 @@ void Engine::Deliver(const Throttle::Flight& flight, const Response& response) {
 void Engine::SendRequests() {
   const Millis now = cluster_.now;
   while (cluster_.Leads() && throttle_.NextOpening() <= now) {
-    if (const auto call = cluster_.calls.TakeNext(now)) {
-      output_.Request(throttle_.Depart({call->uid, false, now}), call->request);
+    if (auto call = cluster_.calls.TakeNext(now)) {
+      output_.Request(throttle_.Depart({call->uid, false, now}), std::move(call->request));
     } else if (auto write = cluster_.publisher.TakeNext(now)) {
       output_.Request(throttle_.Depart({write->node, true, now}),
                       NodeStatusRequest(write->node, std::move(write->patch)));

@@ -10,6 +10,7 @@
 #include "engine/output.h"
 #include "engine/reporter.h"
 #include "engine/reservations.h"
+#include "engine/views.h"
 
 namespace muster {
 
@@ -65,7 +66,7 @@ class Engine {
   bool HandOutResults();
   bool ReviewGroups();
   void ApplyReleases();
-  void Reply(const Symbol& id, auto&& write);
+  [[nodiscard]] Views views() const { return {cluster_, reservations_, throttle_}; }
   [[nodiscard]] Millis NextWake() const;
 
   Output& output_;

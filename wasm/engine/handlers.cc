@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "engine/engine.h"
-#include "engine/views.h"
 
 namespace muster {
 namespace {
@@ -71,11 +70,6 @@ Status Engine::CheckId(const Symbol& id) const {
   return Refuse(ErrorCode::kDuplicateId, Concat(Quote(id), " is still in use"), "id");
 }
 
-void Engine::Reply(const Symbol& id, auto&& write) {
-  output_.Reply(id,
-                [&](json::Writer& out) { write(Views(cluster_, reservations_, throttle_, out)); });
-}
-
 Status Engine::Handle(op::Configure& op) {
   const Config old = std::exchange(cluster_.config, std::move(op.config));
   const Config& config = cluster_.config;
@@ -137,13 +131,9 @@ Status Engine::Handle(const op::Admit& op, Pod* stored) {
     refusal.reset();
   if (stored != nullptr)
     cluster_.NoteAnswer(*stored, refusal ? Answer::kRefused : Answer::kAdmitted);
-  output_.Reply(op.id, [&](json::Writer& out) {
-    out.Object([&] {
-      out.Field("ok", !refusal);
-      out.Field("message", refusal ? TextOf(*refusal) : "");
-      out.FieldIfSet("code", refusal);
-    });
-  });
+  output_.Reply(op.id, protocol::Admission{.ok = !refusal,
+                                           .message = std::string(refusal ? TextOf(*refusal) : ""),
+                                           .code = refusal});
   return {};
 }
 
@@ -178,7 +168,7 @@ Status Engine::Handle(const op::Metrics& op) {
 Status Engine::Handle(const op::Score& op, const Pod* stored) {
   const Pod* pod = op.pod.whole ? &*op.pod.whole : stored;
   if (pod == nullptr) return UnknownPod(op.pod.ref);
-  Reply(op.id, [&](Views views) { views.WriteScores(op, pod->demand); });
+  output_.Reply(op.id, views().Scores(op, pod->demand));
   return {};
 }
 
@@ -216,7 +206,7 @@ Status Engine::Handle(const op::Query& op) {
   }
 
   if (op.what == kPod && pod != nullptr) {
-    Reply(op.id, [&](Views views) { views.WritePod(*pod); });
+    output_.Reply(op.id, views().OfPod(*pod));
   } else if (op.what == kGroup) {
     const GroupKey& key = pod != nullptr ? pod->membership.key : op.key;
     const Group* group = cluster_.groups.FindGroup(key);
@@ -224,19 +214,20 @@ Status Engine::Handle(const op::Query& op) {
     if (group == nullptr)
       return Refuse(ErrorCode::kNotFound,
                     Concat("the group ", key.DisplayName(), " has no members"));
-    Reply(op.id, [&](Views views) { views.WriteGroup(key, *group, true); });
+    output_.Reply(op.id, views().OfGroupWithMembers(key, *group));
   } else if (op.what == kNode) {
     // Any node may be asked about: one that is not known has no load.
     const LoadTracker::Entry* entry = cluster_.load.FindEntry(op.name);
     const LoadTracker::Entry unknown;
-    Reply(op.id,
-          [&](Views views) { views.WriteNode(op.name, entry != nullptr ? *entry : unknown); });
+    output_.Reply(op.id, views().OfNode(op.name, entry != nullptr ? *entry : unknown));
   } else if (op.what == kStats) {
-    Reply(op.id, [](Views views) { views.WriteStats(); });
+    output_.Reply(op.id, views().Stats());
+  } else if (op.what == kSettings) {
+    output_.Reply(op.id, protocol::Settings{.request_timeout = config().throttle.timeout});
   } else if (op.what == kMetrics) {
-    Reply(op.id, [](Views views) { views.WriteMetrics(); });
+    output_.Reply(op.id, [&](json::Writer& out) { views().WriteMetrics(out); });
   } else {
-    Reply(op.id, [&](Views views) { views.WriteList(op); });
+    output_.Reply(op.id, [&](json::Writer& out) { views().WriteList(out, op); });
   }
   return {};
 }

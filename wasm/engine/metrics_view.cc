@@ -23,36 +23,36 @@ void WriteDurations(json::Writer& out, const DurationsByResult& durations) {
   });
 }
 
-std::map<std::string, std::int64_t> GangsByReason(const Cluster& cluster) {
-  std::map<std::string, std::int64_t> gangs;
+std::map<std::string_view, std::int64_t> GangsByReason(const Cluster& cluster) {
+  std::map<std::string_view, std::int64_t> gangs;
   for (const auto& [key, group] : cluster.groups.groups()) {
     const Minimum minimum = cluster.groups.MinimumOf(key, group);
     if (const auto report = Describe(group, minimum, cluster.gangs.StateOf(key)))
-      ++gangs[report->reason];
+      ++gangs[NameOf(report->reason)];
   }
   return gangs;
 }
 
 }  // namespace
 
-void Views::WriteMetrics() {
+void Views::WriteMetrics(json::Writer& out) const {
   const CallCounters& counters = cluster_.calls.counters();
-  out_.Object([&] {
-    out_.Field("leading", cluster_.Leads());
-    out_.Field("writesSaved",
-               counters.ended[Outcome::kOverwritten] + counters.ended[Outcome::kSkipped]);
-    out_.Key("executions").Object([&] {
+  out.Object([&] {
+    out.Field("leading", cluster_.Leads());
+    out.Field("writesSaved",
+              counters.ended[Outcome::kOverwritten] + counters.ended[Outcome::kSkipped]);
+    out.Key("executions").Object([&] {
       counters.executions.Each([&](CallType type, const DurationsByResult& durations) {
-        WriteDurations(out_.Key(NameOf(type)), durations);
+        WriteDurations(out.Key(NameOf(type)), durations);
       });
     });
-    WriteDurations(out_.Key("gangWaits"), reservations_.waits());
-    out_.Key("gangs").Object([&] {
-      for (const auto& [reason, count] : GangsByReason(cluster_)) out_.Field(reason, count);
+    WriteDurations(out.Key("gangWaits"), reservations_.waits());
+    out.Key("gangs").Object([&] {
+      for (const auto& [reason, count] : GangsByReason(cluster_)) out.Field(reason, count);
     });
-    out_.Key("watchAgeMs").Object([&] {
+    out.Key("watchAgeMs").Object([&] {
       cluster_.sources.Each([&](ApiResource resource, const Source& source) {
-        if (source.last_heard) out_.Field(NameOf(resource), cluster_.now - *source.last_heard);
+        if (source.last_heard) out.Field(NameOf(resource), cluster_.now - *source.last_heard);
       });
     });
   });

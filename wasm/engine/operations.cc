@@ -7,6 +7,8 @@
 #include "calls/call.h"
 #include "kube/fields.h"
 #include "objects/pod_json.h"
+#include "protocol/limits.h"
+#include "protocol/operation_fields.h"
 
 namespace muster::op {
 namespace {
@@ -15,59 +17,12 @@ using json::Reader;
 
 constexpr std::int64_t kLargest = std::numeric_limits<std::int64_t>::max() / 2;
 
-// One field of an operation: where its value goes, and the function that reads it.
-template <typename T, typename ReadValue>
-struct Field {
-  std::string_view name;
-  T& target;
-  ReadValue read;
-  bool required;
-  bool present = false;
-
-  bool Take(Reader& in, std::string_view key) {
-    if (key != name) return false;
-    target = std::invoke(read, in);
-    present = true;
-    if constexpr (std::same_as<T, Symbol>) {
-      if (required && target.empty()) in.Fail("is empty");
-    }
-    return true;
-  }
-};
-
-template <typename T, typename ReadValue>
-auto Required(std::string_view name, T& target, ReadValue read) {
-  return Field<T, ReadValue>{name, target, read, true};
-}
-
-template <typename T, typename ReadValue>
-auto Optional(std::string_view name, T& target, ReadValue read) {
-  return Field<T, ReadValue>{name, target, read, false};
-}
-
-// Reads an object that may have these fields and `tag`, and no others.
-void ReadTagged(Reader& in, std::string_view tag, auto... fields) {
-  in.Object([&](std::string_view key) {
-    if (!(fields.Take(in, key) || ...) && key != tag) in.FailUnknownField();
-  });
-  (in.Require(fields.present || !fields.required, fields.name), ...);
-}
-
-void ReadFields(Reader& in, auto... fields) { ReadTagged(in, "op", fields...); }
-
 auto IdField(Symbol& id) { return Required("id", id, ReadIdentifier); }
 auto PodField(PodArgument& pod) { return Required("pod", pod, ReadPodArgument); }
 auto NodeField(Symbol& node) { return Required("node", node, ReadName); }
 auto NamespaceField(ObjectName& name) { return Required("namespace", name.ns, ReadNamespace); }
 // A group's name comes from a label, so it need not be a valid object name.
 auto NameField(ObjectName& name) { return Required("name", name.name, ReadIdentifier); }
-auto StatusField(std::int32_t& status) {
-  return Optional("status", status, [](Reader& in) { return in.Int32(100, 599); });
-}
-auto RetryAfterField(std::optional<Millis>& pause) {
-  return Optional("retryAfterMs", pause,
-                  [](Reader& in) { return std::min(ReadMillis(in), kHour); });
-}
 auto IntegerFrom(std::int64_t min) {
   return [min](Reader& in) { return in.Integer(min, kLargest); };
 }
@@ -163,19 +118,14 @@ void ReadInto(Reader& in, Respond& op) {
                           std::move(reduced));
 }
 
-void ReadInto(Reader& in, Source& op) {
-  ReadFields(in, Required("resource", op.resource, &Reader::OneOf<ApiResource>),
-             Required("phase", op.phase, &Reader::OneOf<Phase>),
-             Optional("continue", op.continue_token, &Reader::String), StatusField(op.status),
-             RetryAfterField(op.retry_after),
-             Optional("error", op.error, [](Reader& text) { return !text.String().empty(); }));
-}
+void ReadInto(Reader& in, Source& op) { op = ReadSource(in); }
 
 void ReadInto(Reader& in, Query& op) {
-  ReadFields(in, IdField(op.id), Required("what", op.what, &Reader::OneOf<Topic>),
-             Optional("pod", op.pod, ReadPodArgument), Optional("key", op.key, ReadGroupKey),
-             Optional("name", op.name, ReadName), Optional("offset", op.offset, Int32From(0)),
-             Optional("limit", op.limit, [](Reader& number) { return number.Int32(1, 10'000); }));
+  ReadFields(
+      in, IdField(op.id), Required("what", op.what, &Reader::OneOf<Topic>),
+      Optional("pod", op.pod, ReadPodArgument), Optional("key", op.key, ReadGroupKey),
+      Optional("name", op.name, ReadName), Optional("offset", op.offset, Int32From(0)),
+      Optional("limit", op.limit, [](Reader& number) { return number.Int32(1, kLargestPage); }));
   if (op.what == Topic::kPod || op.what == Topic::kGroup)
     in.Require(op.pod || (op.what == Topic::kGroup && !op.key.empty()), "pod");
   if (op.what == Topic::kNode) in.Require(!op.name.empty(), "name");
@@ -284,12 +234,6 @@ Operation Read(Reader& in, std::string_view name, const Config& current) {
   }
   in.Fail(Concat("unknown operation ", Quote(name)), "op", ErrorCode::kUnknownOperation);
   return {};
-}
-
-Source ReadSource(Reader& in) {
-  Source op;
-  ReadInto(in, op);
-  return op;
 }
 
 }  // namespace muster::op

@@ -13,6 +13,7 @@
 #include "engine/config.h"
 #include "load/metrics_document.h"
 #include "objects/pod.h"
+#include "protocol/source.h"
 #include "routing/work_queue.h"
 
 namespace muster::op {
@@ -27,19 +28,6 @@ struct Clock {
 
 struct Tick {
   Millis now = 0;
-};
-
-enum class Phase : std::uint8_t { kList, kWatch };
-constexpr auto EnumNames(Phase) { return Names("list", "watch"); }
-
-struct Source {
-  ApiResource resource = ApiResource::kPods;
-  Phase phase = Phase::kList;
-  std::string continue_token;
-  // For a read that has ended.
-  std::int32_t status = 0;
-  bool error = false;
-  std::optional<Millis> retry_after;
 };
 
 // The base of the operations that concern the instance around the engine.
@@ -140,10 +128,12 @@ enum class Topic : std::uint8_t {
   kPods,
   kNodes,
   kCalls,
-  kMetrics
+  kMetrics,
+  kSettings,
 };
 constexpr auto EnumNames(Topic) {
-  return Names("group", "pod", "node", "stats", "groups", "pods", "nodes", "calls", "metrics");
+  return Names("group", "pod", "node", "stats", "groups", "pods", "nodes", "calls", "metrics",
+               "settings");
 }
 
 struct Query {
@@ -164,6 +154,5 @@ using Operation = std::variant<Close, Configure, Clock, Tick, Source, Origin, En
 
 // Reads the object of the operation `name`. A `configure` starts from `current`.
 Operation Read(json::Reader& in, std::string_view name, const Config& current);
-Source ReadSource(json::Reader& in);
 
 }  // namespace muster::op

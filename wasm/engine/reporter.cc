@@ -5,12 +5,6 @@
 #include "base/text.h"
 
 namespace muster {
-namespace {
-
-// Written only over an earlier report, which would otherwise stay.
-constexpr std::string_view kNoGang = "NoGang";
-
-}  // namespace
 
 std::vector<const Pod*> SortedMembers(const Cluster& cluster, const Group& group) {
   std::vector<const Pod*> members;
@@ -28,7 +22,7 @@ void Reporter::OnGroupChanged(const GroupKey& key) {
   }
   const Minimum minimum = cluster_.groups.MinimumOf(key, *group);
   const auto report = minimum.kind == Minimum::Kind::kNoGang
-                          ? Report{true, std::string(kNoGang), "the group is no gang"}
+                          ? Report{true, GroupReason::kNoGang, "the group is no gang"}
                           : Describe(*group, minimum, cluster_.gangs.StateOf(key));
   // A mistyped minimum must not put off its own report.
   constexpr std::int32_t kLargestExpected = 1000;
@@ -54,15 +48,15 @@ Millis Reporter::NextDue() const {
 void Reporter::WriteReport(const GroupKey& key, const Report& report) {
   const StatusPatch patch{.conditions = {{.type = Symbol(kGroupReady),
                                           .status = Symbol(report.ready ? "True" : "False"),
-                                          .reason = Symbol(report.reason),
+                                          .reason = Symbol(NameOf(report.reason)),
                                           .message = Symbol(report.message)}}};
   bool wrote = false;
   for (const Pod* pod : SortedMembers(cluster_, *cluster_.groups.FindGroup(key))) {
     const bool ours = std::ranges::count(cluster_.config.scheduler_names, pod->scheduler_name) != 0;
     if (!ours || pod->finished() || pod->terminating) continue;
     const PodStatus expected = cluster_.calls.ExpectedStatus(*pod, cluster_.now);
-    const bool needless =
-        report.reason == kNoGang && FindCondition(expected.conditions, kGroupReady) == nullptr;
+    const bool needless = report.reason == GroupReason::kNoGang &&
+                          FindCondition(expected.conditions, kGroupReady) == nullptr;
     if (needless || !patch.Changes(&expected)) continue;
     if (!Enqueue(*pod, patch)) return schedule_.RetryLater(key, cluster_.now);
     wrote = true;

@@ -11,12 +11,10 @@
 namespace muster {
 namespace {
 
-void WriteResources(json::Writer& out, const Resources& resources) {
-  out.Object([&] {
-    out.Field("cpuMillis", resources.cpu);
-    out.Field("memoryBytes", resources.memory);
-    out.Field("extended", resources.extended);
-  });
+using protocol::RawJson;
+
+protocol::Amounts AmountsOf(const Resources& resources) {
+  return {resources.cpu, resources.memory, resources.extended};
 }
 
 void WriteTerms(json::Writer& out, std::string_view resource, const std::optional<Terms>& terms) {
@@ -53,216 +51,177 @@ void WriteExplanation(json::Writer& out, const Score& score) {
   });
 }
 
-template <NamedEnum Enum>
-void WriteCounts(json::Writer& out, auto&& count_of) {
-  out.Object([&] {
-    for (const Enum value : AllOf<Enum>()) out.Field(NameOf(value), count_of(value));
-  });
-}
-
-}  // namespace
-
-void Views::WriteGroup(const GroupKey& key, const Group& group, bool with_members) {
-  const Minimum minimum = cluster_.groups.MinimumOf(key, group);
-  const auto members = with_members ? SortedMembers(cluster_, group) : std::vector<const Pod*>();
-  const auto write_members = [&](std::string_view set, auto&& belongs) {
-    out_.Key(set).Array([&] {
-      for (const Pod* pod : members) {
-        if (!pod->finished() && belongs(*pod)) WritePodRef(out_, pod->ref);
-      }
-    });
-  };
-  out_.Object([&] {
-    WriteGroupKey(out_.Key("key"), key);
-    out_.Key("minCount").Raw(minimum.problem.empty() ? std::to_string(minimum.count) : "null");
-    WriteCounts<Stage>(out_.Key("counts"), [&](Stage stage) { return group.count[stage]; });
-    WriteGang(group, minimum, cluster_.gangs.StateOf(key));
-    if (!with_members) return;
-    write_members("unscheduled", [](const Pod& pod) { return pod.OccupiedNode().empty(); });
-    write_members("assumed", [](const Pod& pod) { return !pod.assumed_node.empty(); });
-    write_members("assigned", [](const Pod& pod) { return pod.bound(); });
-  });
-}
-
-void Views::WriteGang(const Group& group, const Minimum& minimum, const Gang& gang) {
-  const auto report = Describe(group, minimum, gang);
-  if (!report) return;
-  out_.Field("held", gang.held.size());
-  out_.Field("complete", report->ready);
-  out_.Field("wasComplete", gang.was_complete);
-  out_.Field("reason", report->reason);
-  out_.Field("message", report->message);
-  if (gang.deadline != kNever) out_.Field("deadline", gang.deadline);
-  if (gang.backoff_until != 0) out_.Field("backoffUntil", gang.backoff_until);
-}
-
-void Views::WritePod(const Pod& pod) {
-  out_.Object([&] {
-    out_.Field("namespace", pod.ref.name.ns);
-    out_.Field("name", pod.ref.name.name);
-    out_.Field("uid", pod.ref.uid);
-    out_.Field("phase", pod.phase);
-    out_.Field("stage", StageOf(pod));
-    out_.FieldIfSet("node", pod.node);
-    out_.FieldIfSet("assumedNode", pod.assumed_node);
-    out_.FieldIfSet("schedulerName", pod.scheduler_name);
-    out_.Field("priority", pod.priority);
-    WriteResources(out_.Key("requests"), pod.demand.requests);
-    if (!pod.membership.key.empty()) WriteGroupKey(out_.Key("group"), pod.membership.key);
-    if (const auto* reservation = reservations_.FindReservation(pod.ref.uid))
-      out_.Field("reservation", reservation->step);
-    WriteStatus(out_.Key("status"), cluster_.calls.ExpectedStatus(pod, cluster_.now));
-  });
-}
-
-void Views::WriteNode(const Symbol& name, const LoadTracker::Entry& entry) {
-  const NodeLoad& load = entry.load;
-  auto recent = SortedKeys(load.recent);
-  std::ranges::sort(recent, {},
-                    [&](const Symbol& uid) { return std::pair(Find(load.recent, uid)->at, uid); });
-  out_.Object([&] {
-    out_.Field("name", name);
-    out_.Field("known", entry.node.has_value());
-    out_.Field("cordoned", entry.node && entry.node->cordoned);
-    out_.Field("pods", entry.pods);
-    WriteResources(out_.Key("capacity"), load.capacity);
-    WriteResources(out_.Key("allocatable"), load.allocatable);
-    WriteResources(out_.Key("requested"), {static_cast<std::int64_t>(load.requested_cpu),
-                                           static_cast<std::int64_t>(load.requested_memory),
-                                           static_cast<std::int64_t>(load.requested_extended)});
-    if (load.sample) {
-      out_.Key("sample").Raw(FormatLoadAnnotation(*load.sample));
-      out_.Field("fresh",
-                 load.FreshSample(cluster_.now, cluster_.config.scoring.max_sample_age) != nullptr);
-    }
-    out_.Key("recent").Array([&] {
-      for (const Symbol& uid : recent) {
-        out_.Object([&] {
-          WritePodRef(out_.Key("pod"), cluster_.pods.ByUid(uid)->ref);
-          out_.Field("at", Find(load.recent, uid)->at);
-        });
-      }
-    });
-  });
-}
-
-void Views::WriteStats() {
-  std::size_t load_entries = 0;
-  std::size_t load_nodes = 0;
-  for (const auto& [name, entry] : cluster_.load.entries()) {
-    load_entries += entry.load.recent.size();
-    load_nodes += entry.load.recent.empty() ? 0U : 1U;
-  }
-  out_.Object([&] {
-    out_.Field("now", cluster_.now);
-    out_.Field("pods", cluster_.pods.size());
-    out_.Field("nodes", cluster_.load.node_count());
-    out_.Field("groups", cluster_.groups.groups().size());
-    out_.Field("groupObjects", cluster_.groups.object_count());
-    out_.Field("loadEntries", load_entries);
-    out_.Field("loadNodes", load_nodes);
-    out_.Field("pendingCalls", cluster_.calls.pending());
-    out_.Field("inFlightCalls", throttle_.in_flight());
-    out_.Field("reservations", reservations_.size());
-    out_.Field("reconcileKeys", cluster_.router.queue().size());
-    out_.Field("expectations", cluster_.router.expectations().size());
-    WriteCounters();
-    WriteSources();
-  });
-}
-
-void Views::WriteCounters() {
-  const CallCounters& counters = cluster_.calls.counters();
-  WriteCounts<CallType>(out_.Key("pending"),
-                        [&](CallType type) { return cluster_.calls.pending(type); });
-  WriteCounts<CallType>(out_.Key("calls"), [&](CallType type) { return counters.accepted[type]; });
-  WriteCounts<Outcome>(out_.Key("results"),
-                       [&](Outcome outcome) { return counters.ended[outcome]; });
-  out_.Field("requests", throttle_.sent());
-  out_.Field("retries", counters.retries);
-}
-
-void Views::WriteSources() {
-  const auto failing = [&](ApiResource resource) { return cluster_.sources[resource].failing; };
-  out_.Field("ready", cluster_.Synced() && std::ranges::none_of(cluster_.config.sources, failing));
-  out_.Key("sources").Array([&] {
-    for (const ApiResource resource : AllOf<ApiResource>()) {
-      const Source& source = cluster_.sources[resource];
-      if (!source.last_heard && !source.failing) continue;
-      out_.Object([&] {
-        out_.Field("resource", resource);
-        out_.Field("listed", source.listed);
-        out_.Field("failing", source.failing);
-        out_.FieldIfSet("lastHeardAt", source.last_heard);
-      });
-    }
-  });
-}
-
-void Views::WriteCalls(const PodCalls& calls) {
+void WriteCalls(json::Writer& out, const PodCalls& calls) {
   const auto write_track = [&](CallType type, const auto& track) {
     const auto write_call = [&](const PodCalls::Call& call, std::string_view state) {
-      out_.Object([&] {
-        out_.Field("id", call.ticket.id);
-        out_.Field("type", type);
-        out_.Field("state", state);
-        out_.Field("failures", call.retries.failures + call.retries.throttles);
+      out.Object([&] {
+        out.Field("id", call.ticket.id);
+        out.Field("type", type);
+        out.Field("state", state);
+        out.Field("failures", call.retries.failures + call.retries.throttles);
       });
     };
     if (track.started)
       write_call(*track.started, calls.in_flight() == type ? "inFlight" : "retrying");
     if (track.waiting) write_call(*track.waiting, "waiting");
   };
-  out_.Object([&] {
-    WritePodRef(out_.Key("pod"), calls.ref());
-    out_.Key("calls").Array([&] {
+  out.Object([&] {
+    protocol::Write(out.Key("pod"), calls.ref());
+    out.Key("calls").Array([&] {
       write_track(CallType::kBinding, calls.bindings());
       write_track(CallType::kStatusPatch, calls.patches());
     });
   });
 }
 
-void Views::WritePage(const op::Query& query, const auto& all, auto&& write_item) {
-  out_.Object([&] {
-    out_.Field("total", all.size());
-    out_.Key("items").Array([&] {
-      for (const auto& item : all | std::views::drop(query.offset) | std::views::take(query.limit))
-        write_item(item);
-    });
-  });
+void WritePage(json::Writer& out, const op::Query& query, const auto& all, auto&& view_of) {
+  protocol::Page<decltype(view_of(*all.begin()))> page{.total = std::ssize(all)};
+  for (const auto& item : all | std::views::drop(query.offset) | std::views::take(query.limit))
+    page.items.push_back(view_of(item));
+  protocol::Write(out, page);
 }
 
-void Views::WriteList(const op::Query& query) {
+}  // namespace
+
+protocol::GroupView Views::OfGroup(const GroupKey& key, const Group& group) const {
+  const Minimum minimum = cluster_.groups.MinimumOf(key, group);
+  protocol::GroupView view{.key = key, .counts = group.count};
+  if (minimum.problem.empty()) view.min_count = minimum.count;
+
+  const Gang& gang = cluster_.gangs.StateOf(key);
+  const auto report = Describe(group, minimum, gang);
+  if (!report) return view;
+  view.held = std::ssize(gang.held);
+  view.complete = report->ready;
+  view.was_complete = gang.was_complete;
+  view.reason = report->reason;
+  view.message = report->message;
+  if (gang.deadline != kNever) view.deadline = gang.deadline;
+  view.backoff_until = gang.backoff_until;
+  return view;
+}
+
+protocol::GroupView Views::OfGroupWithMembers(const GroupKey& key, const Group& group) const {
+  const auto members = SortedMembers(cluster_, group);
+  const auto those = [&](auto&& belongs) {
+    std::vector<PodRef> refs;
+    for (const Pod* pod : members) {
+      if (!pod->finished() && belongs(*pod)) refs.push_back(pod->ref);
+    }
+    return refs;
+  };
+  protocol::GroupView view = OfGroup(key, group);
+  view.unscheduled = those([](const Pod& pod) { return pod.OccupiedNode().empty(); });
+  view.assumed = those([](const Pod& pod) { return !pod.assumed_node.empty(); });
+  view.assigned = those([](const Pod& pod) { return pod.bound(); });
+  return view;
+}
+
+protocol::PodView Views::OfPod(const Pod& pod) const {
+  const auto* reservation = reservations_.FindReservation(pod.ref.uid);
+  const PodStatus status = cluster_.calls.ExpectedStatus(pod, cluster_.now);
+  return {.ns = pod.ref.name.ns,
+          .name = pod.ref.name.name,
+          .uid = pod.ref.uid,
+          .phase = std::string(NameOf(pod.phase)),
+          .stage = StageOf(pod),
+          .node = pod.node,
+          .assumed_node = pod.assumed_node,
+          .scheduler_name = pod.scheduler_name,
+          .priority = pod.priority,
+          .requests = AmountsOf(pod.demand.requests),
+          .group = pod.membership.key,
+          .reservation = std::string(reservation != nullptr ? NameOf(reservation->step) : ""),
+          .status = RawJson::Of([&](json::Writer& out) { WriteStatus(out, status); })};
+}
+
+protocol::NodeView Views::OfNode(const Symbol& name, const LoadTracker::Entry& entry) const {
+  const NodeLoad& load = entry.load;
+  protocol::NodeView view{.name = name,
+                          .known = entry.node.has_value(),
+                          .cordoned = entry.node && entry.node->cordoned,
+                          .pods = entry.pods,
+                          .capacity = AmountsOf(load.capacity),
+                          .allocatable = AmountsOf(load.allocatable),
+                          .requested = {static_cast<std::int64_t>(load.requested_cpu),
+                                        static_cast<std::int64_t>(load.requested_memory),
+                                        static_cast<std::int64_t>(load.requested_extended)}};
+  if (load.sample) {
+    view.sample = {FormatLoadAnnotation(*load.sample)};
+    view.fresh = load.FreshSample(cluster_.now, cluster_.config.scoring.max_sample_age) != nullptr;
+  }
+  auto recent = SortedKeys(load.recent);
+  std::ranges::sort(recent, {},
+                    [&](const Symbol& uid) { return std::pair(Find(load.recent, uid)->at, uid); });
+  for (const Symbol& uid : recent)
+    view.recent.push_back({cluster_.pods.ByUid(uid)->ref, Find(load.recent, uid)->at});
+  return view;
+}
+
+protocol::Stats Views::Stats() const {
+  const CallCounters& counters = cluster_.calls.counters();
+  const auto failing = [&](ApiResource resource) { return cluster_.sources[resource].failing; };
+  protocol::Stats stats{
+      .now = cluster_.now,
+      .pods = cluster_.pods.size(),
+      .nodes = cluster_.load.node_count(),
+      .groups = std::ssize(cluster_.groups.groups()),
+      .group_objects = cluster_.groups.object_count(),
+      .pending_calls = cluster_.calls.pending(),
+      .in_flight_calls = throttle_.in_flight(),
+      .reservations = reservations_.size(),
+      .reconcile_keys = cluster_.router.queue().size(),
+      .expectations = cluster_.router.expectations().size(),
+      .calls = counters.accepted,
+      .results = counters.ended,
+      .requests = throttle_.sent(),
+      .retries = counters.retries,
+      .ready = cluster_.Synced() && std::ranges::none_of(cluster_.config.sources, failing)};
+  for (const auto& [name, entry] : cluster_.load.entries()) {
+    stats.load_entries += std::ssize(entry.load.recent);
+    stats.load_nodes += entry.load.recent.empty() ? 0 : 1;
+  }
+  for (const CallType type : AllOf<CallType>()) stats.pending[type] = cluster_.calls.pending(type);
+  cluster_.sources.Each([&](ApiResource resource, const Source& source) {
+    if (source.last_heard || source.failing)
+      stats.sources.push_back({resource, source.listed, source.failing, source.last_heard});
+  });
+  return stats;
+}
+
+void Views::WriteList(json::Writer& out, const op::Query& query) const {
   if (query.what == op::Topic::kGroups) {
-    WritePage(query, cluster_.groups.groups(),
-              [&](const auto& entry) { WriteGroup(entry.first, entry.second, false); });
+    WritePage(out, query, cluster_.groups.groups(),
+              [&](const auto& entry) { return OfGroup(entry.first, entry.second); });
   } else if (query.what == op::Topic::kPods) {
-    WritePage(query, SortedKeys(cluster_.pods.by_name()),
-              [&](const ObjectName& name) { WritePod(*cluster_.pods.ByName(name)); });
+    WritePage(out, query, SortedKeys(cluster_.pods.by_name()),
+              [&](const ObjectName& name) { return OfPod(*cluster_.pods.ByName(name)); });
   } else if (query.what == op::Topic::kNodes) {
-    WritePage(query, SortedKeys(cluster_.load.entries()),
-              [&](const Symbol& name) { WriteNode(name, *cluster_.load.FindEntry(name)); });
+    WritePage(out, query, SortedKeys(cluster_.load.entries()),
+              [&](const Symbol& name) { return OfNode(name, *cluster_.load.FindEntry(name)); });
   } else {
-    WritePage(query, cluster_.calls.BusyPods(),
-              [&](const Symbol& uid) { WriteCalls(*cluster_.calls.FindCalls(uid)); });
+    WritePage(out, query, cluster_.calls.BusyPods(), [&](const Symbol& uid) {
+      return RawJson::Of(
+          [&](json::Writer& item) { WriteCalls(item, *cluster_.calls.FindCalls(uid)); });
+    });
   }
 }
 
-void Views::WriteScores(const op::Score& request, const Demand& demand) {
-  const auto score = [&](const Symbol& name) {
+protocol::Scores Views::Scores(const op::Score& request, const Demand& demand) const {
+  protocol::Scores reply;
+  reply.scores.reserve(request.nodes.size());
+  if (request.explain) reply.explain.emplace();
+  for (const Symbol& name : request.nodes) {
     const LoadTracker::Entry* entry = cluster_.load.FindEntry(name);
-    return ScoreNode(cluster_.config.scoring, demand,
-                     entry != nullptr && entry->node ? &entry->load : nullptr, cluster_.now);
-  };
-  out_.Object([&] {
-    out_.Key("scores").Object([&] {
-      for (const Symbol& name : request.nodes) out_.Field(name, score(name).value);
-    });
-    if (!request.explain) return;
-    out_.Key("explain").Object([&] {
-      for (const Symbol& name : request.nodes) WriteExplanation(out_.Key(name), score(name));
-    });
-  });
+    const Score score =
+        ScoreNode(cluster_.config.scoring, demand,
+                  entry != nullptr && entry->node ? &entry->load : nullptr, cluster_.now);
+    reply.scores.emplace_back(name, score.value);
+    if (!reply.explain) continue;
+    reply.explain->emplace_back(
+        name, RawJson::Of([&](json::Writer& out) { WriteExplanation(out, score); }));
+  }
+  return reply;
 }
 
 }  // namespace muster

@@ -6,35 +6,31 @@
 #include "engine/operations.h"
 #include "engine/reservations.h"
 #include "json/writer.h"
+#include "protocol/replies.h"
 
 namespace muster {
 
 class Views {
  public:
-  Views(const Cluster& cluster, const Reservations& reservations, const Throttle& throttle,
-        json::Writer& out)
-      : cluster_(cluster), reservations_(reservations), throttle_(throttle), out_(out) {}
+  Views(const Cluster& cluster, const Reservations& reservations, const Throttle& throttle)
+      : cluster_(cluster), reservations_(reservations), throttle_(throttle) {}
 
-  void WriteGroup(const GroupKey& key, const Group& group, bool with_members);
-  void WritePod(const Pod& pod);
-  void WriteNode(const Symbol& name, const LoadTracker::Entry& entry);
-  void WriteStats();
-  void WriteMetrics();
+  [[nodiscard]] protocol::GroupView OfGroup(const GroupKey& key, const Group& group) const;
+  [[nodiscard]] protocol::GroupView OfGroupWithMembers(const GroupKey& key,
+                                                       const Group& group) const;
+  [[nodiscard]] protocol::PodView OfPod(const Pod& pod) const;
+  [[nodiscard]] protocol::NodeView OfNode(const Symbol& name,
+                                          const LoadTracker::Entry& entry) const;
+  [[nodiscard]] protocol::Stats Stats() const;
+  [[nodiscard]] protocol::Scores Scores(const op::Score& request, const Demand& demand) const;
+  void WriteMetrics(json::Writer& out) const;
   // One page of `groups`, `pods`, `nodes` or `calls`.
-  void WriteList(const op::Query& query);
-  void WriteScores(const op::Score& request, const Demand& demand);
+  void WriteList(json::Writer& out, const op::Query& query) const;
 
  private:
-  void WriteGang(const Group& group, const Minimum& minimum, const Gang& gang);
-  void WriteCalls(const PodCalls& calls);
-  void WriteCounters();
-  void WriteSources();
-  void WritePage(const op::Query& query, const auto& all, auto&& write_item);
-
   const Cluster& cluster_;
   const Reservations& reservations_;
   const Throttle& throttle_;
-  json::Writer& out_;
 };
 
 }  // namespace muster

@@ -6,32 +6,10 @@
 #include <set>
 #include <string_view>
 
-#include "base/enum_names.h"
 #include "groups/group.h"
+#include "protocol/refusal.h"
 
 namespace muster {
-
-// Why a pod is turned away, or its reservation given up.
-enum class Refusal : std::uint8_t {
-  kInvalidGroup,
-  kUnknownMinimum,
-  kTooFewMembers,
-  kBackingOff,
-  kOtherGangFirst,
-  kDeadline,
-  kPodDeleted,
-  kPodGated,
-  kPodUnknown,
-  kGroupChanged,
-  kNodeUnavailable,
-  kBindingElsewhere,
-  kNotLeader,
-};
-constexpr auto EnumNames(Refusal) {
-  return Names("invalid_group", "unknown_minimum", "too_few_members", "backing_off",
-               "other_gang_first", "gang_timeout", "pod_deleted", "pod_gated", "pod_unknown",
-               "group_changed", "node_unavailable", "binding_elsewhere", "not_leader");
-}
 
 // The text for the scheduler. It has no counts or times: the scheduler writes each new text to
 // the pod, so a changing one would cost a write on every try.

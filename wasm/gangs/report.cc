@@ -7,15 +7,17 @@
 namespace muster {
 namespace {
 
-Report Waiting(std::string_view reason, const auto&... message) {
-  return {false, std::string(reason), Concat(message...)};
+using enum GroupReason;
+
+Report Waiting(GroupReason reason, const auto&... message) {
+  return {false, reason, Concat(message...)};
 }
 
 Report MissingMembers(const Group& group, std::int32_t minimum) {
   const std::int32_t gated = group.count[Stage::kGated];
   const std::int32_t created = group.Schedulable() + gated;
-  if (gated == 0) return Waiting("WaitingForMembers", created, " of ", minimum, " created");
-  return Waiting(created < minimum ? "WaitingForMembers" : "SchedulingGated", created, " of ",
+  if (gated == 0) return Waiting(kWaitingForMembers, created, " of ", minimum, " created");
+  return Waiting(created < minimum ? kWaitingForMembers : kSchedulingGated, created, " of ",
                  minimum, " created; ", gated, gated == 1 ? " has" : " have", " scheduling gates");
 }
 
@@ -27,17 +29,16 @@ Report Placement(const Group& group, std::int32_t minimum, const Gang& gang) {
   const Progress progress = remembered ? *gang.at_last_expiry : ProgressOf(group);
   const std::string placed = Concat(std::min(progress.placed, minimum), " of ", minimum, " placed");
   if (progress.unfit > 0) {
-    return Waiting("DoesNotFit", placed, "; ", progress.unfit,
-                   progress.unfit == 1 ? " does" : " do",
+    return Waiting(kDoesNotFit, placed, "; ", progress.unfit, progress.unfit == 1 ? " does" : " do",
                    " not fit: ", CauseIn(progress.unfit_because));
   }
-  return remembered ? Waiting("TimedOut", placed, " by the deadline") : Waiting("Placing", placed);
+  return remembered ? Waiting(kTimedOut, placed, " by the deadline") : Waiting(kPlacing, placed);
 }
 
 Report WhatItWaitsFor(const Group& group, std::int32_t minimum, const Gang& gang) {
   if (group.Schedulable() < minimum) return MissingMembers(group, minimum);
   if (gang.beaten_by) {
-    return Waiting("WaitingForGang", "waiting for the gang ", gang.beaten_by->DisplayName(),
+    return Waiting(kWaitingForGang, "waiting for the gang ", gang.beaten_by->DisplayName(),
                    ", which goes first");
   }
   return Placement(group, minimum, gang);
@@ -47,17 +48,17 @@ Report WhatItWaitsFor(const Group& group, std::int32_t minimum, const Gang& gang
 
 std::optional<Report> Describe(const Group& group, const Minimum& minimum, const Gang& gang) {
   if (minimum.kind == Minimum::Kind::kNoGang || group.Live() == 0) return std::nullopt;
-  if (minimum.kind == Minimum::Kind::kInvalid) return Waiting("InvalidGroup", minimum.problem);
-  if (minimum.kind == Minimum::Kind::kUnknown) return Waiting("UnknownMinimum", minimum.problem);
+  if (minimum.kind == Minimum::Kind::kInvalid) return Waiting(kInvalidGroup, minimum.problem);
+  if (minimum.kind == Minimum::Kind::kUnknown) return Waiting(kUnknownMinimum, minimum.problem);
   if (group.Running() >= minimum.count) {
-    return Report{true, "Complete", Concat(minimum.count, " of ", minimum.count, " placed")};
+    return Report{true, kComplete, Concat(minimum.count, " of ", minimum.count, " placed")};
   }
 
   Report report = WhatItWaitsFor(group, minimum.count, gang);
   if (gang.was_complete) {
-    report = Waiting("Degraded", "was complete, now", BoundSoFar(group.Running()), report.message);
+    report = Waiting(kDegraded, "was complete, now", BoundSoFar(group.Running()), report.message);
   } else if (group.count[Stage::kBound] > 0) {
-    report = Waiting("Partial", "partial, with only", BoundSoFar(group.Running()), report.message);
+    report = Waiting(kPartial, "partial, with only", BoundSoFar(group.Running()), report.message);
   }
   if (gang.hung_up_after) {
     report.message += Concat("; the scheduler hung up after ", FormatDuration(*gang.hung_up_after),
@@ -65,8 +66,6 @@ std::optional<Report> Describe(const Group& group, const Minimum& minimum, const
   }
   return report;
 }
-
-std::string BoundSoFar(std::int32_t members) { return Concat(" ", members, " bound; "); }
 
 std::string CauseIn(std::string_view scheduler_message) {
   constexpr std::string_view kLeadIn = " nodes are available: ";

@@ -23,7 +23,8 @@ Symbol UnfitBecause(const Pod& pod) {
 bool ShowsCompletion(const Pod& pod) {
   const Condition* ready = FindCondition(pod.status.conditions, kGroupReady);
   return pod.bound() && ready != nullptr &&
-         (ready->reason == "Complete" || ready->reason == "Degraded");
+         (ready->reason == NameOf(GroupReason::kComplete) ||
+          ready->reason == NameOf(GroupReason::kDegraded));
 }
 
 std::optional<std::int32_t> ParseCount(std::string_view text) {

@@ -8,30 +8,14 @@
 #include "base/containers.h"
 #include "base/enum_names.h"
 #include "objects/pod.h"
+#include "protocol/group_reason.h"
+#include "protocol/stage.h"
 
 namespace muster {
 
-// The condition that tells a member what its group waits for.
-inline constexpr std::string_view kGroupReady = "muster.sched/GroupReady";
 // Starts each refusal. The scheduler copies refusals into PodScheduled, so even after a restart
 // Muster can tell the pods that it turned away from those that do not fit.
 inline constexpr std::string_view kRefusalMark = "muster.sched: ";
-
-// Each member is in exactly one.
-enum class Stage : std::uint8_t {
-  kGated,
-  kPending,
-  kAssumed,
-  kBound,
-  kTerminating,
-  kSucceeded,
-  kFailed
-};
-constexpr auto EnumNames(Stage) {
-  return Names("gated", "pending", "assumed", "bound", "terminating", "succeeded", "failed");
-}
-
-constexpr bool IsLive(Stage stage) { return stage <= Stage::kBound; }
 
 Stage StageOf(const Pod& pod);
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/names.h"
 #include "base/text.h"
-#include "kube/names.h"
-#include "kube/timestamp.h"
+#include "base/timestamp.h"
 
 namespace muster {
 namespace {

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <string_view>
 
-namespace muster {
+#include "protocol/limits.h"
 
-inline constexpr std::size_t kMaxInputBytes = std::size_t{64} << 20;
+namespace muster {
 
 // One Muster: JSON messages in, JSON Lines out. Every build's entry point is a thin layer on this.
 class Instance {

@@ -4,10 +4,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/names.h"
 #include "base/symbol.h"
 #include "base/time.h"
 #include "json/reader.h"
-#include "kube/names.h"
 #include "protocol/api_resource.h"
 
 namespace muster {

@@ -57,12 +57,6 @@ Symbol CountOf(std::string_view clue) {
 
 }  // namespace
 
-std::string GroupKey::DisplayName() const {
-  std::string text = Concat(ns, "/", name);
-  if (source != GroupSource::kWorkloadRef) return text;
-  return Concat(text, "-", pod_group, replica_key.empty() ? "" : "-", replica_key);
-}
-
 std::string_view* GroupClues::Label(std::string_view key) {
   if (key == "muster.sched/group") return &muster_group;
   if (key == "kueue.x-k8s.io/pod-group-name") return &kueue_label;

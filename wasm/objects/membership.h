@@ -1,54 +1,12 @@
 #pragma once
 
-#include <compare>
-#include <cstdint>
-#include <string>
 #include <string_view>
 
-#include "base/enum_names.h"
 #include "base/symbol.h"
 #include "kube/fields.h"
+#include "protocol/group_key.h"
 
 namespace muster {
-
-// The ways in which a pod names its group, in order of precedence.
-enum class GroupSource : std::uint8_t {
-  kNone,
-  kMuster,
-  kWorkloadRef,
-  kSchedulingGroup,
-  kKueue,
-  kCoscheduling,
-  kVolcano,
-  kKoordinator,
-  // From here on, only for a pod with `muster.sched/min-count`.
-  kLeaderWorkerSet,
-  kJobSet,
-  kRayCluster,
-  kPyTorchJob,
-  kOwner,
-  kPod,  // A count with no group. The pod stands alone, so that the fault can be reported on it.
-};
-
-constexpr auto EnumNames(GroupSource) {
-  return Names("", "muster", "workloadRef", "schedulingGroup", "kueue", "coscheduling", "volcano",
-               "koordinator", "leaderWorkerSet", "jobSet", "rayCluster", "pyTorchJob", "owner",
-               "pod");
-}
-
-struct GroupKey {
-  Symbol ns;
-  Symbol name;
-  GroupSource source = GroupSource::kNone;
-  Symbol pod_group;
-  Symbol replica_key;
-
-  bool operator==(const GroupKey&) const = default;
-  std::strong_ordering operator<=>(const GroupKey&) const = default;
-  [[nodiscard]] bool empty() const { return source == GroupSource::kNone; }
-  // For people; two groups may share one.
-  [[nodiscard]] std::string DisplayName() const;
-};
 
 // What a pod itself says about its group.
 struct Membership {

@@ -6,18 +6,12 @@
 #include "base/enum_names.h"
 #include "base/symbol.h"
 #include "base/time.h"
-#include "kube/names.h"
 #include "objects/demand.h"
 #include "objects/membership.h"
 #include "objects/status.h"
+#include "protocol/pod_ref.h"
 
 namespace muster {
-
-// A name can be used again; only the UID tells two pods apart.
-struct PodRef {
-  ObjectName name;
-  Symbol uid;
-};
 
 enum class Phase : std::uint8_t { kPending, kRunning, kSucceeded, kFailed, kUnknown };
 constexpr auto EnumNames(Phase) {

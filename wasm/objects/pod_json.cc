@@ -3,8 +3,8 @@
 #include <limits>
 #include <utility>
 
+#include "base/timestamp.h"
 #include "kube/fields.h"
-#include "kube/timestamp.h"
 
 namespace muster {
 namespace {
@@ -184,14 +184,6 @@ Resources ReadResources(json::Reader& in) {
   return resources;
 }
 
-void WritePodRef(json::Writer& out, const PodRef& ref) {
-  out.Object([&] {
-    out.Field("namespace", ref.name.ns);
-    out.Field("name", ref.name.name);
-    out.Field("uid", ref.uid);
-  });
-}
-
 void WriteTimeOrNull(json::Writer& out, Millis time) {
   if (time == 0) return out.Value(nullptr);
   out.Value(FormatTimestamp(time));
@@ -233,16 +225,6 @@ GroupKey ReadGroupKey(json::Reader& in) {
   in.Require(!key.ns.empty(), "namespace");
   in.Require(!key.name.empty(), "name");
   return key;
-}
-
-void WriteGroupKey(json::Writer& out, const GroupKey& key) {
-  out.Object([&] {
-    out.Field("source", key.source);
-    out.Field("namespace", key.ns);
-    out.Field("name", key.name);
-    out.FieldIfSet("podGroup", key.pod_group);
-    out.FieldIfSet("replicaKey", key.replica_key);
-  });
 }
 
 }  // namespace muster

@@ -20,13 +20,11 @@ bool ReadConditionField(json::Reader& in, std::string_view key, Condition& condi
 
 Resources ReadResources(json::Reader& in);
 
-void WritePodRef(json::Writer& out, const PodRef& ref);
 // As Kubernetes serialises it.
 void WriteCondition(json::Writer& out, const Condition& condition);
 void WriteTimeOrNull(json::Writer& out, Millis time);
 void WriteStatus(json::Writer& out, const PodStatus& status);
 
 GroupKey ReadGroupKey(json::Reader& in);
-void WriteGroupKey(json::Writer& out, const GroupKey& key);
 
 }  // namespace muster

@@ -1,9 +1,9 @@
 #include "objects/sample.h"
 
+#include "base/timestamp.h"
 #include "json/reader.h"
 #include "json/writer.h"
 #include "kube/fields.h"
-#include "kube/timestamp.h"
 
 namespace muster {
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "engine/output.h"
-#include "record/digest.h"
+#include "protocol/digest.h"
 
 namespace muster {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "record/digest.h"
+#include "protocol/digest.h"
 #include "record/state.h"
 
 namespace muster {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "base/containers.h"
-#include "kube/names.h"
+#include "base/names.h"
 
 namespace muster {
 

@@ -7,8 +7,8 @@
 
 #include "base/containers.h"
 #include "base/deadlines.h"
+#include "base/names.h"
 #include "base/token_bucket.h"
-#include "kube/names.h"
 
 namespace muster {
 

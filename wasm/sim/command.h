@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/time.h"
+#include "protocol/exit_codes.h"
 
 namespace muster::sim {
 
@@ -19,9 +20,6 @@ struct Console {
   // The real time, which only decides when progress is shown.
   std::function<Millis()> clock = [] { return Millis{0}; };
 };
-
-inline constexpr int kExitFailed = 1;
-inline constexpr int kExitBadInput = 2;
 
 // Takes `--trace`, `-o json`, and for input that is several files in a row, `--file BYTES NAME` for
 // each. Returns the exit code.

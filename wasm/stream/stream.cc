@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "base/text.h"
-#include "engine/operations.h"
-#include "engine/output.h"
 #include "protocol/envelope.h"
+#include "protocol/output.h"
+#include "protocol/source.h"
 #include "stream/text_form.h"
 
 namespace muster {
@@ -88,9 +88,7 @@ bool Stream::RefuseOtherForm(const Splitter::Piece& piece) {
 }
 
 void Stream::Report(const Error& error, std::int64_t line, std::string_view id) const {
-  Output output;
-  output.Error(error, {file_, line}, id);
-  sinks_.output(output.text());
+  sinks_.output(protocol::LineText(protocol::ErrorAt({file_, line}, error, id)));
 }
 
 // A source that labelled nothing may still tell of a read that failed.

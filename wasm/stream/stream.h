@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/error.h"
-#include "module/instance.h"
+#include "protocol/limits.h"
 #include "stream/splitter.h"
 
 namespace muster {

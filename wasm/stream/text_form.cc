@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/names.h"
 #include "base/text.h"
 #include "json/scan.h"
-#include "kube/names.h"
 
 namespace muster {
 namespace {

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <utility>
 
+#include "base/names.h"
 #include "base/time.h"
 #include "json/reader.h"
-#include "kube/names.h"
 
 namespace muster {
 

@@ -9,11 +9,9 @@
 #include "base/error.h"
 #include "base/jitter.h"
 #include "protocol/api_resource.h"
+#include "protocol/next_read.h"
 
 namespace muster {
-
-enum class NextRead : std::uint8_t { kList, kWatch, kRelist };
-constexpr auto EnumNames(NextRead) { return Names("list", "watch", "relist"); }
 
 // How far one resource has been read, and what its host should ask for next. Keeping this in the
 // module gives every host paging, resuming, relisting and back-off without parsing a byte.

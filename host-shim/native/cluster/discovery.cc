@@ -5,8 +5,8 @@
 #include <memory>
 #include <optional>
 
+#include "base/names.h"
 #include "json/reader.h"
-#include "kube/names.h"
 
 namespace muster::shim {
 namespace {

@@ -3,14 +3,14 @@
 #include <limits>
 
 #include "base/text.h"
-#include "calls/status_patch.h"
+#include "base/timestamp.h"
 #include "json/reader.h"
-#include "kube/timestamp.h"
+#include "protocol/calls.h"
 
 namespace muster::shim {
 namespace {
 
-bool IsBinding(const OutputLine& write) { return write.path.ends_with("/binding"); }
+bool IsBinding(const protocol::Request& write) { return write.path.ends_with("/binding"); }
 
 std::string WithoutTimes(std::string_view body) {
   static const std::string kWake = Concat(Quote(kWakeAnnotation), ":\"");
@@ -36,7 +36,7 @@ std::string_view MetadataIn(std::string_view body) {
 
 }  // namespace
 
-HttpResponse DryRunAnswer(const OutputLine& write) {
+HttpResponse DryRunAnswer(const protocol::Request& write) {
   if (IsBinding(write)) return {.status = 403, .body = "muster.sched: not bound, in a dry run"};
   // The module trusts its own write until the watch reaches this version, which it never will.
   return {.status = 200,
@@ -44,11 +44,11 @@ HttpResponse DryRunAnswer(const OutputLine& write) {
                          std::numeric_limits<std::int64_t>::max(), R"("}})")};
 }
 
-bool RepeatFilter::IsNew(const OutputLine& write) {
+bool RepeatFilter::IsNew(const protocol::Request& write) {
   constexpr std::size_t kMostRemembered = 1'000'000;
   if (seen_.size() == kMostRemembered) seen_.clear();
   const std::string gist =
-      IsBinding(write) ? std::string(MetadataIn(write.body)) : WithoutTimes(write.body);
+      IsBinding(write) ? std::string(MetadataIn(write.body.text)) : WithoutTimes(write.body.text);
   return seen_.insert(std::hash<std::string>{}(write.path + gist)).second;
 }
 

@@ -4,20 +4,20 @@
 #include <unordered_set>
 
 #include "net/http_client.h"
-#include "runtime/output_line.h"
+#include "protocol/output.h"
 
 namespace muster::shim {
 
 // What the module is told of a write that is not made. A patch counts as stored, so that it is not
 // asked for again. A binding is refused, because its caller would act on a success.
-HttpResponse DryRunAnswer(const OutputLine& write);
+HttpResponse DryRunAnswer(const protocol::Request& write);
 
 // A scheduler brings an unbound pod back for ever, and each round would print the same lines.
 class RepeatFilter {
  public:
   // False for a pod's second binding, and for a patch that differs from an earlier one only in
   // its times.
-  bool IsNew(const OutputLine& write);
+  bool IsNew(const protocol::Request& write);
 
  private:
   std::unordered_set<std::size_t> seen_;

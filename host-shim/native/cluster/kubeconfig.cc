@@ -7,11 +7,11 @@
 
 #include "cluster/base64.h"
 #include "cluster/kubeconfig_files.h"
-#include "failure.h"
 #include "files/text_file.h"
 #include "json/writer.h"
 #include "net/exec_plugin.h"
 #include "net/url.h"
+#include "support/failure.h"
 
 namespace muster::shim {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "failure.h"
 #include "files/text_file.h"
 #include "json/reader.h"
+#include "support/failure.h"
 
 namespace muster::shim {
 namespace {

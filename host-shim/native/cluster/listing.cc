@@ -5,7 +5,7 @@
 
 #include "cluster/discovery.h"
 #include "cluster/watcher.h"
-#include "failure.h"
+#include "support/failure.h"
 
 namespace muster::shim {
 namespace {
@@ -16,7 +16,7 @@ class Listing {
       : loop_(loop), host_(host), api_(api), scope_(ns.empty() ? "" : "/namespaces/" + ns) {}
 
   std::vector<std::string> Run() {
-    host_.Subscribe("cursor", [this](const OutputLine& cursor) { OnCursor(cursor); });
+    host_.Subscribe<protocol::Cursor>([this](const protocol::Cursor& cursor) { OnCursor(cursor); });
     Discover(api_, [this](const OfferedResources& offered, const HttpResponse* problem) {
       if (problem != nullptr && problem->status == 0)
         throw Failure("cannot reach ", api_.url(), ": ", problem->Problem());
@@ -56,18 +56,17 @@ class Listing {
   }
 
   // Follows the cursor up to where a watch would begin. A page that was taken has no pause.
-  void OnCursor(const OutputLine& cursor) {
+  void OnCursor(const protocol::Cursor& cursor) {
     constexpr std::int32_t kMostSetbacks = 3;
-    const ApiResource resource =
-        FromName<ApiResource>(cursor.resource).value_or(ApiResource::kPods);
+    const ApiResource resource = cursor.resource;
     List& list = lists_.at(resource);
-    const bool setback = cursor.next == "relist" || cursor.at > loop_.Now();
+    const bool setback = cursor.next == NextRead::kRelist || cursor.at > loop_.Now();
     if (list.hopeless || (setback && ++list.setbacks > kMostSetbacks)) {
       const std::string gap =
-          Concat("cannot list ", cursor.resource, " at ", api_.url(), ": ", list.problem);
+          Concat("cannot list ", NameOf(resource), " at ", api_.url(), ": ", list.problem);
       if (resource == ApiResource::kPods) throw Failure(gap);
       gaps_.push_back(gap);
-    } else if (cursor.next != "watch") {
+    } else if (cursor.next != NextRead::kWatch) {
       return list.watcher->Follow(cursor);
     }
     if (--open_ == 0) loop_.Stop();

@@ -2,13 +2,13 @@
 
 #include <utility>
 
-#include "log.h"
 #include "runtime/embedding.h"
+#include "support/log.h"
 
 namespace muster::shim {
 namespace {
 
-constexpr std::int64_t kNodesInPage = 500;
+constexpr std::int32_t kNodesInPage = 500;
 
 // load-watcher prints a value as Go does even where JSON has no such number, as for a host whose
 // average is over no points. That host must not cost all the others their samples.
@@ -32,32 +32,6 @@ std::string ProblemWith(std::string_view path, const HttpResponse& response) {
                 response.status == 500 ? ": load-watcher has had no data from its provider" : "");
 }
 
-struct NodesPage {
-  std::int64_t total = 0;
-  bool any_known = false;
-  bool any_measured = false;
-};
-
-NodesPage ReadNodesPage(std::string_view text) {
-  NodesPage page;
-  json::Reader in(text);
-  const auto read_node = [&] {
-    bool known = false;
-    bool fresh = false;
-    in.Object([&](std::string_view key) {
-      if (key == "known") known = in.Bool();
-      else if (key == "fresh") fresh = in.Bool();
-    });
-    page.any_known |= known;
-    page.any_measured |= known && fresh;
-  };
-  in.Object([&](std::string_view key) {
-    if (key == "total") page.total = in.Int32(0);
-    else if (key == "items") in.Array(read_node);
-  });
-  return page;
-}
-
 }  // namespace
 
 LoadPoller::LoadPoller(EventLoop& loop, Host& host, HttpClient& client, std::string path,
@@ -78,27 +52,25 @@ void LoadPoller::OnResponse(const HttpResponse& response) {
   // This runs from the loop, never from a handler, so an error comes before Send returns.
   std::string refusal;
   host_.Send(Operation("metrics", [&](json::Writer& out) { out.Key("data").Raw(*document); }), {},
-             [&](const OutputLine& error) { refusal = error.message; });
+             [&](const protocol::Error& error) { refusal = error.message; });
   if (!refusal.empty()) return Complain(refusal);
-  CheckNodes(0, /*any_known=*/false);
+  CheckNodes();
 }
 
-void LoadPoller::CheckNodes(std::int64_t offset, bool any_known) {
-  const auto fields = [&](json::Writer& out) {
-    out.Field("what", "nodes");
-    out.Field("offset", offset);
-    out.Field("limit", kNodesInPage);
+void LoadPoller::CheckNodes() {
+  bool any_known = false;
+  bool any_measured = false;
+  const auto look_at = [&](const protocol::NodeView& node) {
+    any_known = any_known || node.known;
+    any_measured = node.known && node.fresh == true;
+    return !any_measured;
   };
-  host_.Ask("query", fields, [this, offset, any_known](const OutputLine& reply) {
-    const NodesPage page = ReadNodesPage(reply.value);
-    if (page.any_measured) {
-      if (std::exchange(failing_, false)) Log(Level::kInfo, "reading node load again");
-    } else if (offset + kNodesInPage < page.total) {
-      CheckNodes(offset + kNodesInPage, any_known || page.any_known);
-    } else if (any_known || page.any_known) {
-      Complain("it is empty or out of date, or its hosts are not named as the nodes are");
-    }
-  });
+  if (!host_.ForEachItem<protocol::NodeView>(look_at, kNodesInPage)) return;
+  if (any_measured) {
+    if (std::exchange(failing_, false)) Log(Level::kInfo, "reading node load again");
+  } else if (any_known) {
+    Complain("it is empty or out of date, or its hosts are not named as the nodes are");
+  }
 }
 
 void LoadPoller::Complain(std::string_view problem) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 
 #include "net/http_client.h"
@@ -18,8 +17,8 @@ class LoadPoller {
 
  private:
   void OnResponse(const HttpResponse& response);
-  // Complains unless some node has a fresh sample. Those before `offset` have none.
-  void CheckNodes(std::int64_t offset, bool any_known);
+  // Complains unless some node has a fresh sample.
+  void CheckNodes();
   void Complain(std::string_view problem);
 
   Host& host_;

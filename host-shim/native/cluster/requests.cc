@@ -2,15 +2,15 @@
 
 #include <utility>
 
-#include "calls/http.h"
+#include "base/names.h"
 #include "cluster/dry_run.h"
-#include "log.h"
+#include "support/log.h"
 
 namespace muster::shim {
 namespace {
 
 // Below the module's own time-out, so that it never sends a second write past a live first one.
-constexpr Millis kTimeout = 25 * kSecond;
+Millis TimeoutWithin(Millis module_timeout) { return module_timeout - module_timeout / 6; }
 
 // Consumes `prefix` and the path segment after it, if that passes `is_valid`.
 bool TakeName(std::string_view& path, std::string_view prefix, bool (*is_valid)(std::string_view)) {
@@ -24,7 +24,7 @@ bool TakeName(std::string_view& path, std::string_view prefix, bool (*is_valid)(
 
 }  // namespace
 
-bool IsAllowed(const OutputLine& request, bool node_writes) {
+bool IsAllowed(const protocol::Request& request, bool node_writes) {
   std::string_view rest = request.path;
   const auto is = [&](std::string_view method, std::string_view subresource,
                       std::string_view content_type) {
@@ -41,42 +41,50 @@ bool IsAllowed(const OutputLine& request, bool node_writes) {
 
 Requests::Requests(Host& host, HttpClient& api, bool node_writes)
     : host_(host), api_(api), node_writes_(node_writes) {
-  host_.Subscribe("request", [this](const OutputLine& request) { Perform(request); });
+  host_.Subscribe<protocol::Request>([this](const auto& request) { Perform(request); });
+  host_.OnConfigured([this] { FollowSettings(); });
   host_.OnLost([this] { Abandon(); });
+}
+
+void Requests::FollowSettings() {
+  host_.Query<protocol::Settings>("settings", [this](const Answer<protocol::Settings>& settings) {
+    settings_ = settings.value_or(settings_);
+  });
 }
 
 void Requests::Abandon() {
   for (const auto& [number, transfer] : std::exchange(in_flight_, {})) {
     api_.Cancel(transfer);
-    Answer(number, {.error = "Muster stopped before the answer came", .maybe_received = true});
+    Respond(number, {.error = "Muster stopped before the answer came", .maybe_received = true});
   }
 }
 
-void Requests::Perform(const OutputLine& request) {
-  const std::int64_t number = request.request;
+void Requests::Perform(const Received<protocol::Request>& request) {
+  const std::int64_t number = request.number;
   const std::string what = Concat(request.method, " ", Shorten(request.path, 600));
   if (!IsAllowed(request, node_writes_)) {
     Log(Level::kError, "refused the module's request to ", what);
-    return Answer(number,
-                  {.status = 403, .body = "the host does not perform this kind of request"});
+    return Respond(number,
+                   {.status = 403, .body = "the host does not perform this kind of request"});
   }
   if (show_write_ && request.method != "GET") {
     show_write_(request);
-    return Answer(number, DryRunAnswer(request));
+    return Respond(number, DryRunAnswer(request));
   }
   in_flight_[number] = api_.Start(
-      {request.method, request.path, request.content_type, request.body, kTimeout},
+      {request.method, request.path, request.content_type, request.body.text,
+       TimeoutWithin(settings_.request_timeout)},
       [this, number, what](const HttpResponse& response) {
         in_flight_.erase(number);
         // A pod that is gone or already bound is part of a normal day.
         const bool usual = response.ok() || response.status == 404 || response.status == 409;
         Log(usual ? Level::kDebug : Level::kWarn, what, ": ",
             response.ok() ? Concat(response.status) : response.Problem());
-        Answer(number, response);
+        Respond(number, response);
       });
 }
 
-void Requests::Answer(std::int64_t number, const HttpResponse& response) {
+void Requests::Respond(std::int64_t number, const HttpResponse& response) {
   constexpr std::size_t kLargestObject = std::size_t{8} << 20;
   host_.Send(Operation("response", [&](json::Writer& out) {
     out.Field("request", number);

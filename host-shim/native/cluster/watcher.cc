@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "log.h"
-#include "module/instance.h"
+#include "protocol/limits.h"
+#include "support/log.h"
 
 namespace muster::shim {
 namespace {
@@ -32,13 +32,14 @@ void Watcher::Stop() {
   unfinished_line_.clear();
 }
 
-void Watcher::Follow(const OutputLine& cursor) {
-  if (watching_ && cursor.next == "watch") return;
+void Watcher::Follow(const protocol::Cursor& cursor) {
+  if (watching_ && cursor.next == NextRead::kWatch) return;
   Stop();
-  if (cursor.next == "watch") {
+  if (cursor.next == NextRead::kWatch) {
     next_read_.At(cursor.at, [this, version = cursor.resource_version] { Watch(version); });
   } else {
-    if (cursor.next == "relist") Log(Level::kInfo, "listing ", NameOf(resource_), " again");
+    if (cursor.next == NextRead::kRelist)
+      Log(Level::kInfo, "listing ", NameOf(resource_), " again");
     next_read_.At(cursor.at, [this, token = cursor.continue_token] { List(token); });
   }
 }

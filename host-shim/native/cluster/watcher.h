@@ -27,7 +27,7 @@ class Watcher {
 
   void Start() { List({}); }
   void Stop();
-  void Follow(const OutputLine& cursor);
+  void Follow(const protocol::Cursor& cursor);
 
   [[nodiscard]] ApiResource resource() const { return resource_; }
   [[nodiscard]] const std::string& path() const { return path_; }

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "failure.h"
-#include "log.h"
+#include "support/failure.h"
+#include "support/log.h"
 
 namespace muster::shim {
 namespace {
@@ -29,7 +29,7 @@ Watches::Watches(EventLoop& loop, Host& host, HttpClient& api, ObjectName lease,
       watch_timeout_(watch_timeout) {
   // A gang whose group object is not listed yet has an unknown minimum, and so holds nothing.
   host_.Configure([](json::Writer& out) { out.Key("sources").Raw(R"(["pods","nodes"])"); });
-  host_.Subscribe("cursor", [this](const OutputLine& cursor) { OnCursor(cursor); });
+  host_.Subscribe<protocol::Cursor>([this](const protocol::Cursor& cursor) { OnCursor(cursor); });
   host_.OnLost([this] {
     for (const auto& [resource, watcher] : watchers_) watcher->Stop();
   });
@@ -95,14 +95,13 @@ void Watches::Remove(ApiResource resource) {
   StopAwaiting(resource);
 }
 
-void Watches::OnCursor(const OutputLine& cursor) {
-  const auto resource = FromName<ApiResource>(cursor.resource);
-  const auto watcher = resource ? watchers_.find(*resource) : watchers_.end();
+void Watches::OnCursor(const protocol::Cursor& cursor) {
+  const auto watcher = watchers_.find(cursor.resource);
   if (watcher == watchers_.end() || !host_.running()) return;
   watcher->second->Follow(cursor);
-  if (cursor.next != "watch" || cursor.at > loop_.Now()) return;
+  if (cursor.next != NextRead::kWatch || cursor.at > loop_.Now()) return;
   if (watcher->second->has_watched() && failing_.erase(watcher->first) != 0)
-    Log(Level::kInfo, "reading ", cursor.resource, " again");
+    Log(Level::kInfo, "reading ", NameOf(cursor.resource), " again");
   StopAwaiting(watcher->first);
 }
 

@@ -4,9 +4,9 @@
 #include <memory>
 #include <set>
 
+#include "base/names.h"
 #include "cluster/discovery.h"
 #include "cluster/watcher.h"
-#include "kube/names.h"
 
 namespace muster::shim {
 
@@ -28,7 +28,7 @@ class Watches {
   void OnDiscovered(const OfferedResources& offered, const HttpResponse* problem);
   void Add(ApiResource resource, const std::string& path);
   void Remove(ApiResource resource);
-  void OnCursor(const OutputLine& cursor);
+  void OnCursor(const protocol::Cursor& cursor);
   void OnFailure(Watcher& watcher, const HttpResponse& response);
   void StopAwaiting(ApiResource resource);
 

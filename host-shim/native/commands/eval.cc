@@ -2,10 +2,10 @@
 
 #include <functional>
 
-#include "failure.h"
 #include "files/yaml.h"
 #include "stream/files.h"
 #include "stream/stream.h"
+#include "support/failure.h"
 
 namespace muster::shim {
 

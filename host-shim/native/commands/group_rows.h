@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "objects/membership.h"
+#include "protocol/group_key.h"
 #include "runtime/host.h"
 
 namespace muster::shim {

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <iostream>
 
+#include "base/names.h"
 #include "cluster/listing.h"
 #include "commands/group_rows.h"
-#include "failure.h"
-#include "kube/names.h"
-#include "log.h"
-#include "objects/pod_json.h"
-#include "progress.h"
+#include "commands/progress.h"
+#include "support/failure.h"
+#include "support/log.h"
 
 namespace muster::shim {
 namespace {
@@ -55,7 +54,7 @@ std::string Table(const std::vector<GroupRow>& rows, bool with_namespace) {
 
 std::string JsonList(const std::vector<GroupRow>& rows) {
   const auto write_row = [](json::Writer& out, const GroupRow& row) {
-    WriteGroupKey(out.Key("key"), row.key);
+    protocol::Write(out.Key("key"), row.key);
     out.Key("minCount").Raw(row.minimum ? Concat(*row.minimum) : "null");
     out.Field("pods", row.pods);
     out.Field("bound", row.bound);

@@ -3,13 +3,12 @@
 #include <iostream>
 #include <utility>
 
-#include "failure.h"
+#include "commands/progress.h"
 #include "files/text_file.h"
 #include "json/reader.h"
-#include "progress.h"
-#include "record/digest.h"
+#include "protocol/digest.h"
 #include "runtime/snapshot.h"
-#include "stream/stream.h"
+#include "support/failure.h"
 
 namespace muster::shim {
 namespace {
@@ -85,8 +84,9 @@ class Player {
   // The module answers the last page with a `wake`.
   void Restore(std::string_view state) {
     const std::string_view output = Call(Concat(R"({"op":"restore","state":)", state, "}"));
-    if (HasError(output))
-      Refuse(ParseOutputLine(output.substr(0, output.find('\n'))).value_or(OutputLine{}).message);
+    std::string_view lines = output;
+    const auto first = protocol::ParseLine(protocol::TakeLine(lines)).value_or(protocol::Line{});
+    if (const auto* error = std::get_if<protocol::Error>(&first)) Refuse(error->message);
     restored_ = !output.empty();
   }
 

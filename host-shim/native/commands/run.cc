@@ -9,14 +9,13 @@
 #include "cluster/load_poller.h"
 #include "cluster/requests.h"
 #include "cluster/watches.h"
+#include "commands/progress.h"
 #include "commands/settings.h"
-#include "log.h"
-#include "progress.h"
 #include "serve/extender.h"
 #include "serve/monitoring.h"
 #include "serve/site.h"
-#include "serve/stats.h"
 #include "serve/stdio_bridge.h"
+#include "support/log.h"
 
 namespace muster::shim {
 namespace {
@@ -59,12 +58,12 @@ class Runner {
  private:
   void StartDryRun() {
     Log(Level::kInfo, "this is a dry run: writes are printed, and not made");
-    if (stdio_) return requests_.DryRun([this](const OutputLine& write) { stdio_->Print(write); });
-    requests_.DryRun(
-        [&out = output_.emplace(loop_), filter = RepeatFilter()](const OutputLine& write) mutable {
-          if (filter.IsNew(write))
-            out.Write(OneLine(Concat(write.method, " ", write.path, " ", write.body)) + "\n");
-        });
+    if (stdio_) return requests_.DryRun([this](const auto& write) { stdio_->Print(write.text); });
+    requests_.DryRun([&out = output_.emplace(loop_),
+                      filter = RepeatFilter()](const protocol::Request& write) mutable {
+      if (filter.IsNew(write))
+        out.Write(OneLine(Concat(write.method, " ", write.path, " ", write.body.text)) + "\n");
+    });
   }
 
   void Listen() {
@@ -91,12 +90,19 @@ class Runner {
     }
   }
 
+  // Everything is 0 while there is no module.
+  void AskStats(auto on_stats) {
+    host_.Query<protocol::Stats>("stats", [on_stats](const Answer<protocol::Stats>& stats) {
+      on_stats(stats.value_or(protocol::Stats{}));
+    });
+  }
+
   // Calls wait until now so that they are compared with the pods as they are, and metrics because
   // they are divided by the nodes' capacities.
   void OnSynced() {
     progress_.reset();
-    AskStats(host_, [this](const Stats& stats) {
-      Log(Level::kInfo, "watching ", stats["pods"], " pods and ", stats["nodes"], " nodes at ",
+    AskStats([this](const protocol::Stats& stats) {
+      Log(Level::kInfo, "watching ", stats.pods, " pods and ", stats.nodes, " nodes at ",
           api_.url());
       if (server_)
         Log(Level::kInfo, "serving the visualizer, and the scheduler on http://",
@@ -121,12 +127,12 @@ class Runner {
   }
 
   void AwaitDrained(Millis deadline) {
-    AskStats(host_, [this, deadline](const Stats& stats) {
-      const std::int64_t open = stats["pendingCalls"] + stats["inFlightCalls"];
-      if (open + stats["reservations"] == 0) return Finish();
+    AskStats([this, deadline](const protocol::Stats& stats) {
+      const std::int64_t open = stats.OpenCalls();
+      if (open + stats.reservations == 0) return Finish();
       if (loop_.Now() < deadline)
         return shutdown_.After(kPollInterval, [this, deadline] { AwaitDrained(deadline); });
-      Log(Level::kWarn, "giving up on ", open, " calls and ", stats["reservations"],
+      Log(Level::kWarn, "giving up on ", open, " calls and ", stats.reservations,
           " reservations at the drain deadline");
       Finish();
     });

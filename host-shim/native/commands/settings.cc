@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "failure.h"
 #include "files/text_file.h"
 #include "json/reader.h"
+#include "support/failure.h"
 
 namespace muster::shim {
 namespace {
@@ -37,7 +37,7 @@ void ApplySettingsFile(Host& host, const std::string& file) {
   CheckSettings(file, text);
   // The text keeps its lines, so that an error can point into the file.
   const std::string operation = Concat(R"({"op":"configure","config":)", text, "}");
-  host.Send(operation, {}, [&](const OutputLine& error) {
+  host.Send(operation, {}, [&](const protocol::Error& error) {
     throw Failure(file, ", line ", error.line, ": ", error.message);
   });
   host.RememberConfiguration(operation);

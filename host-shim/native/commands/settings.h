@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include "base/names.h"
 #include "commands/run.h"
-#include "kube/names.h"
 #include "runtime/host.h"
 
 namespace muster::shim {

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "failure.h"
 #include "files/descriptor.h"
 #include "files/text_file.h"
 #include "json/scan.h"
-#include "log.h"
+#include "protocol/exit_codes.h"
 #include "runtime/sandbox.h"
-#include "sim/command.h"
 #include "stream/files.h"
+#include "support/failure.h"
+#include "support/log.h"
 
 namespace muster::shim {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <iostream>
 
-#include "failure.h"
 #include "runtime/sandbox.h"
 #include "serve/site.h"
+#include "support/failure.h"
 
 namespace muster::shim {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "failure.h"
 #include "files/text_reader.h"
 #include "files/yaml.h"
 #include "json/scan.h"
+#include "support/failure.h"
 
 namespace muster::shim {
 

@@ -5,9 +5,9 @@
 #include <array>
 #include <utility>
 
-#include "failure.h"
 #include "json/scan.h"
 #include "stream/text_form.h"
+#include "support/failure.h"
 
 namespace muster::shim {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "failure.h"
 #include "files/text_file.h"
-#include "log.h"
 #include "net/exec_plugin.h"
+#include "support/failure.h"
+#include "support/log.h"
 
 namespace muster::shim {
 namespace {

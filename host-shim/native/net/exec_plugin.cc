@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <ranges>
 
-#include "failure.h"
+#include "base/timestamp.h"
 #include "json/reader.h"
 #include "json/writer.h"
-#include "kube/timestamp.h"
-#include "log.h"
 #include "net/subprocess.h"
+#include "support/failure.h"
+#include "support/log.h"
 
 namespace muster::shim {
 namespace {

@@ -6,10 +6,10 @@
 #include <set>
 #include <utility>
 
-#include "calls/http.h"
-#include "failure.h"
 #include "net/credentials.h"
 #include "net/transfer.h"
+#include "protocol/api_answer.h"
+#include "support/failure.h"
 
 namespace muster::shim {
 
@@ -187,7 +187,7 @@ std::string HttpClient::url() const {
 
 std::string HttpResponse::Problem() const {
   if (status == 0) return error;
-  return Concat("HTTP ", status, ": ", Response{.status = status, .body = body}.Explanation());
+  return Concat("HTTP ", status, ": ", ExplainAnswer(status, body));
 }
 
 std::string UrlEscape(std::string_view text) {

@@ -12,8 +12,8 @@
 #include <sstream>
 #include <utility>
 
-#include "failure.h"
-#include "log.h"
+#include "support/failure.h"
+#include "support/log.h"
 
 namespace muster::shim {
 namespace {

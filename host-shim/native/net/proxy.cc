@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <ranges>
 
-#include "failure.h"
 #include "files/text_file.h"
+#include "support/failure.h"
 
 namespace muster::shim {
 namespace {

@@ -9,8 +9,8 @@
 #include <chrono>
 #include <csignal>
 
-#include "failure.h"
 #include "files/descriptor.h"
+#include "support/failure.h"
 
 namespace muster::shim {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "failure.h"
 #include "files/text_file.h"
-#include "log.h"
-#include "module/instance.h"
 #include "net/proxy.h"
+#include "protocol/limits.h"
+#include "support/failure.h"
+#include "support/log.h"
 
 namespace muster::shim {
 namespace {

@@ -1,12 +1,23 @@
 #include "runtime/host.h"
 
-#include <ranges>
 #include <utility>
 
-#include "failure.h"
-#include "log.h"
+#include "support/failure.h"
+#include "support/log.h"
 
 namespace muster::shim {
+namespace {
+
+Symbol IdOf(const protocol::Line& line) {
+  return std::visit(
+      [](const auto& kind) {
+        if constexpr (requires { kind.id; }) return kind.id;
+        else return Symbol();
+      },
+      line);
+}
+
+}  // namespace
 
 std::string Operation(std::string_view op, const std::function<void(json::Writer&)>& write_fields) {
   return json::ObjectText([&](json::Writer& out) {
@@ -16,44 +27,35 @@ std::string Operation(std::string_view op, const std::function<void(json::Writer
          "\n";
 }
 
-OutputLine RestartError(std::string_view id) {
-  OutputLine line{.out = "error",
-                  .id = std::string(id),
-                  .code = std::string(kModuleRestarted),
-                  .message = "the module was lost and is being restarted"};
-  line.text = json::ObjectText([&](json::Writer& out) {
-    out.Field("out", line.out);
-    out.FieldIfSet("id", line.id);
-    out.Field("code", line.code);
-    out.Field("message", line.message);
-  });
-  return line;
+protocol::Error RestartError(std::string_view id) {
+  return {.id = Symbol(id),
+          .code = std::string(kModuleRestarted),
+          .message = "the module was lost and is being restarted"};
 }
 
 Host::Host(EventLoop& loop, std::function<std::unique_ptr<Module>()> instantiate)
     : loop_(loop), instantiate_(std::move(instantiate)), module_(instantiate_()) {}
 
-void Host::Send(std::string_view first, std::string_view second, const Handler& on_error) {
+void Host::Send(std::string_view first, std::string_view second, const ErrorHandler& on_error) {
   if (!running()) return;
   // With no line break, so that errors keep their lines.
   const std::string clock = Concat(R"({"op":"clock","now":)", loop_.Now(), "}");
   const auto output = module_->Call({clock, first, second});
   if (!output || !Collect(*output, on_error)) {
     module_.reset();
-    pending_.push_back(
-        {{.out = "lost", .message = output ? "its output is not valid" : output.error()}});
+    pending_.push_back({.loss = output ? "its output is not valid" : output.error()});
   }
   if (std::exchange(routing_, true)) return;
   while (!pending_.empty()) {
-    const Pending pending = std::move(pending_.front());
+    Pending pending = std::move(pending_.front());
     pending_.pop_front();
     Route(pending);
   }
   routing_ = false;
 }
 
-void Host::Ask(std::string_view op, const Fields& write_fields, Handler on_answer) {
-  const std::string id = Concat(kOwnIdPrefix, ++last_id_);
+void Host::AskForLine(std::string_view op, const Fields& write_fields, LineHandler on_answer) {
+  const Symbol id(Concat(kOwnIdPrefix, ++last_id_));
   if (!running()) return on_answer(RestartError(id));
   asked_[id] = std::move(on_answer);
   Send(Operation(op, [&](json::Writer& out) {
@@ -63,42 +65,48 @@ void Host::Ask(std::string_view op, const Fields& write_fields, Handler on_answe
 }
 
 void Host::Configure(const Fields& write_settings) {
-  RememberConfiguration(Operation("configure", [&](json::Writer& out) {
+  std::string operation = Operation("configure", [&](json::Writer& out) {
     out.Key("config").Object([&] { write_settings(out); });
-  }));
-  Send(configuration_.back(), {},
-       [](const OutputLine& error) { throw Failure("bad setting: ", error.message); });
+  });
+  Send(operation, {},
+       [](const protocol::Error& error) { throw Failure("bad setting: ", error.message); });
+  RememberConfiguration(std::move(operation));
 }
 
-bool Host::Collect(std::string_view output, const Handler& on_error) {
-  for (const auto text : std::views::split(output, '\n')) {
+void Host::RememberConfiguration(std::string operation) {
+  configuration_.push_back(std::move(operation));
+  for (const Action& action : on_configured_) action();
+}
+
+bool Host::Collect(std::string_view output, const ErrorHandler& on_error) {
+  while (!output.empty()) {
+    const std::string_view text = protocol::TakeLine(output);
     if (text.empty()) continue;
-    auto line = ParseOutputLine({text.begin(), text.end()});
-    if (!line || line->out == "lost") return false;
-    const bool is_error = line->out == "error";
-    pending_.push_back({std::move(*line), is_error ? on_error : nullptr});
+    auto line = protocol::ParseLine(text);
+    if (!line) return false;
+    const bool is_error = std::holds_alternative<protocol::Error>(*line);
+    pending_.push_back({std::move(*line), std::string(text), is_error ? on_error : nullptr});
   }
   return true;
 }
 
-void Host::Route(const Pending& pending) {
-  const OutputLine& line = pending.line;
-  if (line.out == "lost") {
-    Lose(line.message);
-  } else if (line.out == "wake") {
-    if (line.at == kNever) return tick_.Cancel();
-    tick_.At(line.at, [this] {
+void Host::Route(Pending& pending) {
+  const protocol::Line& line = pending.line;
+  if (!pending.loss.empty()) {
+    Lose(pending.loss);
+  } else if (const auto* wake = std::get_if<protocol::Wake>(&line)) {
+    if (!wake->at) return tick_.Cancel();
+    tick_.At(*wake->at, [this] {
       Send(Operation("tick", [&](json::Writer& out) { out.Field("now", loop_.Now()); }));
     });
-  } else if (const auto asked = asked_.extract(line.id)) {
+  } else if (const auto asked = asked_.extract(IdOf(line))) {
     asked.mapped()(line);
-  } else if (pending.on_error) {
-    pending.on_error(line);
-  } else if (line.out == "error") {
-    Log(Level::kWarn, "the module refused a message: ", line.message);
-  } else if (const auto subscriber = subscribers_.find(line.out);
+  } else if (const auto* error = std::get_if<protocol::Error>(&line)) {
+    if (pending.on_error) return pending.on_error({*error, pending.text});
+    Log(Level::kWarn, "the module refused a message: ", error->message);
+  } else if (const auto subscriber = subscribers_.find(line.index());
              subscriber != subscribers_.end()) {
-    subscriber->second(line);
+    subscriber->second(pending);
   }
 }
 
@@ -119,6 +127,7 @@ void Host::Restart() {
   started_ = loop_.Now();
   ++restarts_;
   for (const std::string& operation : configuration_) Send(operation);
+  for (const Action& action : on_configured_) action();
   for (const Action& action : on_restarted_) {
     if (running()) action();
   }

@@ -4,10 +4,10 @@
 
 #include <utility>
 
-#include "failure.h"
-#include "log.h"
 #include "runtime/snapshot.h"
 #include "stream/files.h"
+#include "support/failure.h"
+#include "support/log.h"
 
 namespace muster::shim {
 
@@ -16,7 +16,8 @@ namespace fs = std::filesystem;
 Recorder::Recorder(EventLoop& loop, Host& host, Options options)
     : loop_(loop), host_(host), options_(std::move(options)) {
   OpenFile();
-  host_.Subscribe("record", [this](const OutputLine& line) { OnEntry(line.value + "\n"); });
+  host_.Subscribe<protocol::Record<>>(
+      [this](const auto& record) { OnEntry(record.value.text + "\n"); });
   host_.OnRestarted([this] { Start(); });
   Start();
 }

@@ -8,11 +8,11 @@
 #include <utility>
 #include <wasmtime.hh>
 
-#include "failure.h"
 #include "files/text_file.h"
-#include "module/instance.h"
 #include "muster.h"
+#include "protocol/limits.h"
 #include "runtime/code_cache.h"
+#include "support/failure.h"
 
 namespace muster::shim {
 namespace {

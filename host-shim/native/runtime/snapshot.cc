@@ -14,14 +14,14 @@ struct Progress {
 };
 
 void AskPage(Host& host, std::int32_t page, const std::shared_ptr<Progress>& progress) {
-  host.Ask(
+  host.Ask<protocol::RawJson>(
       "snapshot", [&](json::Writer& out) { out.Field("page", page); },
-      [&host, page, progress](const OutputLine& reply) {
-        if (reply.out != "reply") return progress->handlers.on_done({});
+      [&host, page, progress](const Answer<protocol::RawJson>& reply) {
+        if (!reply) return progress->handlers.on_done({});
         if (page == 0 && progress->handlers.on_instant) progress->handlers.on_instant();
-        progress->text += reply.value + "\n";
+        progress->text += reply->text + "\n";
         std::int32_t pages = 0;
-        json::Reader in(reply.value);
+        json::Reader in(reply->text);
         in.Member("state", [&] {
           in.Member("pages", [&] {
             pages = in.Int32(1);

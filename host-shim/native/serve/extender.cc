@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "log.h"
+#include "support/log.h"
 
 namespace muster::shim {
 namespace {
@@ -33,8 +33,15 @@ std::optional<Rejection> Screen(const Exchange& call) {
   return std::nullopt;
 }
 
-bool IsCallersFault(const OutputLine& answer) {
-  return answer.code == "invalid_field" || answer.code == "invalid_json";
+bool IsCallersFault(const protocol::Error& error) {
+  return error.code == NameOf(ErrorCode::kInvalidField) || error.code == NameOf(ErrorCode::kSyntax);
+}
+
+// Empty if the pod is bound.
+std::string_view WhyNotBound(const protocol::Finished& reservation) {
+  if (reservation.result == Outcome::kSuccess) return {};
+  if (reservation.message.empty()) return "muster.sched: a newer call replaced this one";
+  return reservation.message;
 }
 
 void WritePod(json::Writer& out, const BindRequest& request) {
@@ -89,13 +96,12 @@ void Extender::Filter(const Call& call, NodesRequest request) {
         "set the extender's nodeCacheCapable to true");
   }
   const std::string pod = std::move(request.pod);
-  host_.Ask(
+  host_.Ask<protocol::Admission>(
       "admit", [&](json::Writer& out) { out.Key("pod").Raw(pod); },
-      [this, call, request = std::move(request)](const OutputLine& answer) {
-        if (IsCallersFault(answer)) return Reject(call, 400, answer.message);
-        call->Respond(200, kJson,
-                      answer.out == "reply" ? FilterResult(request, answer.value)
-                                            : ErrorResult(answer.message));
+      [this, call, request = std::move(request)](const Answer<protocol::Admission>& answer) {
+        if (answer) return call->Respond(200, kJson, FilterResult(request, *answer));
+        if (IsCallersFault(answer.error())) return Reject(call, 400, answer.error().message);
+        call->Respond(200, kJson, ErrorResult(answer.error().message));
       });
 }
 
@@ -106,11 +112,12 @@ void Extender::Prioritize(const Call& call, const NodesRequest& request) {
       for (const std::string& node : request.node_names) out.Value(node);
     });
   };
-  host_.Ask("score", fields, [this, call](const OutputLine& answer) {
-    if (answer.out != "reply")
-      return Reject(call, IsCallersFault(answer) ? 400 : 503, answer.message);
-    call->Respond(200, kJson, PriorityList(answer.value));
-  });
+  host_.Ask<protocol::Scores>(
+      "score", fields, [this, call](const Answer<protocol::Scores>& answer) {
+        if (!answer)
+          return Reject(call, IsCallersFault(answer.error()) ? 400 : 503, answer.error().message);
+        call->Respond(200, kJson, PriorityList(*answer));
+      });
 }
 
 void Extender::Bind(const Call& call, BindRequest request) {
@@ -128,18 +135,17 @@ void Extender::Reserve(std::int64_t number) {
     WritePod(out, found->second.request);
     out.Field("node", found->second.request.node);
   };
-  host_.Ask("reserve", fields, [this, number](const OutputLine& answer) {
-    // The next instance reserves it again. An error now could be for a pod that is bound.
-    if (answer.code == kModuleRestarted && !draining_) return;
-    const auto bind = binds_.extract(number);
-    if (!bind) return;
-    const Call& call = bind.mapped().call;
-    if (IsCallersFault(answer)) return Reject(call, 400, answer.message);
-    const std::string_view error =
-        answer.message.empty() ? std::string_view("muster.sched: a newer call replaced this one")
-                               : answer.message;
-    call->Respond(200, kJson, ErrorResult(answer.result == "success" ? "" : error));
-  });
+  host_.Ask<protocol::Finished>(
+      "reserve", fields, [this, number](const Answer<protocol::Finished>& answer) {
+        // The next instance reserves it again. An error now could be for a pod that is bound.
+        if (!answer && answer.error().code == kModuleRestarted && !draining_) return;
+        const auto bind = binds_.extract(number);
+        if (!bind) return;
+        const Call& call = bind.mapped().call;
+        if (answer) return call->Respond(200, kJson, ErrorResult(WhyNotBound(*answer)));
+        if (IsCallersFault(answer.error())) return Reject(call, 400, answer.error().message);
+        call->Respond(200, kJson, ErrorResult(answer.error().message));
+      });
 }
 
 void Extender::OnHangUp(std::int64_t number) {

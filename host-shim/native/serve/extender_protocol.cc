@@ -1,5 +1,7 @@
 #include "serve/extender_protocol.h"
 
+#include <algorithm>
+
 #include "json/reader.h"
 #include "json/writer.h"
 #include "runtime/embedding.h"
@@ -63,35 +65,28 @@ Result<BindRequest> ParseBindRequest(std::string_view body) {
   return Finish(in, std::move(request));
 }
 
-std::string FilterResult(const NodesRequest& request, std::string_view admission) {
-  bool admitted = false;
-  std::string_view refusal;
-  json::Reader in(admission);
-  in.Object([&](std::string_view key) {
-    if (key == "ok") admitted = in.Bool();
-    else if (key == "message") refusal = in.String();
-  });
+std::string FilterResult(const NodesRequest& request, const protocol::Admission& admission) {
   return json::ObjectText([&](json::Writer& out) {
-    if (admitted) return out.Key(request.nodes_field).Raw(request.nodes_json);
+    if (admission.ok) return out.Key(request.nodes_field).Raw(request.nodes_json);
     out.Key(request.nodes_field).Raw(request.nodes_field == "Nodes" ? R"({"items":[]})" : "[]");
     // Unresolvable, because evicting other pods would not help.
     out.Key("FailedAndUnresolvableNodes").Object([&] {
-      for (const std::string& node : request.node_names) out.Field(node, refusal);
+      for (const std::string& node : request.node_names) out.Field(node, admission.message);
     });
   });
 }
 
-std::string PriorityList(std::string_view scores) {
+std::string PriorityList(const protocol::Scores& reply) {
   std::string text;
   json::Writer out(text);
-  json::Reader in(scores);
-  const auto copy_score = [&](std::string_view node) {
-    out.Object([&] {
-      out.Field("Host", node);
-      out.Field("Score", in.Int32(0, 100));
-    });
-  };
-  out.Array([&] { in.Member("scores", [&] { in.Object(copy_score); }); });
+  out.Array([&] {
+    for (const auto& [node, score] : reply.scores) {
+      out.Object([&] {
+        out.Field("Host", node);
+        out.Field("Score", std::clamp(score, 0, 100));
+      });
+    }
+  });
   return text;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "protocol/replies.h"
 
 namespace muster::shim {
 
@@ -27,9 +28,9 @@ Result<NodesRequest> ParseNodesRequest(std::string_view body);
 Result<BindRequest> ParseBindRequest(std::string_view body);
 
 // From the module's reply to `admit`: all nodes pass, or none does.
-std::string FilterResult(const NodesRequest& request, std::string_view admission);
+std::string FilterResult(const NodesRequest& request, const protocol::Admission& admission);
 // From its reply to `score`.
-std::string PriorityList(std::string_view scores);
+std::string PriorityList(const protocol::Scores& reply);
 // The result of a filter or a bind that has only this to say. An empty error is a success.
 std::string ErrorResult(std::string_view error);
 

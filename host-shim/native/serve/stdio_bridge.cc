@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "base/text.h"
-#include "engine/output.h"
 #include "protocol/envelope.h"
+#include "protocol/output.h"
 
 namespace muster::shim {
 namespace {
@@ -35,10 +35,13 @@ StdioBridge::StdioBridge(EventLoop& loop, Host& host)
       stream_({.input = [this](const Stream::Message& message) { Submit(message); },
                .output = [this](std::string_view text) { streams_.Write(text); },
                .repeat_source = false}) {
-  for (const char* out : {"finished", "reply", "reconcile"})
-    host_.Subscribe(out, [this](const OutputLine& line) { Print(line); });
+  const auto print_answer = [this](const auto& line) { PrintAnswer(line.id, line.text); };
+  host_.Subscribe<protocol::Finished>(print_answer);
+  host_.Subscribe<protocol::Reply<>>(print_answer);
+  host_.Subscribe<protocol::Reconcile>([this](const auto& line) { Print(line.text); });
   host_.OnLost([this] {
-    for (const std::string& id : std::exchange(open_ids_, {})) Print(RestartError(id));
+    for (const std::string& id : std::exchange(open_ids_, {}))
+      streams_.Write(protocol::LineText(RestartError(id)));
   });
 }
 
@@ -54,26 +57,26 @@ void StdioBridge::Start(Action on_end) {
 void StdioBridge::Submit(const Stream::Message& message) {
   const std::string id = SalvageId(message.text);
   if (const auto objection = Objection(message.op, id)) {
-    Output output;
-    output.Error(*objection, {.line = message.line}, id);
-    return streams_.Write(output.text());
+    return streams_.Write(
+        protocol::LineText(protocol::ErrorAt({.line = message.line}, *objection, id)));
   }
-  if (!host_.running()) return Print(RestartError(id));
+  if (!host_.running()) return streams_.Write(protocol::LineText(RestartError(id)));
 
   if (!id.empty() && ExpectsAnswer(message.op)) open_ids_.insert(id);
   // Input is read from the loop, never from a handler, so errors come before Send returns.
   bool refused = false;
-  host_.Send(message.labels, message.text, [&](const OutputLine& error) {
+  host_.Send(message.labels, message.text, [&](const Received<protocol::Error>& error) {
     refused = true;
-    Print(error);
+    PrintAnswer(error.id, error.text);
   });
   if (message.op == "configure" && !refused && host_.running())
     host_.RememberConfiguration(std::string(message.text));
 }
 
-void StdioBridge::Print(const OutputLine& line) {
-  if (const auto open = open_ids_.find(line.id); open != open_ids_.end()) open_ids_.erase(open);
-  streams_.Write(line.text + "\n");
+void StdioBridge::PrintAnswer(std::string_view id, const std::string& line) {
+  if (const auto open = open_ids_.find(std::string(id)); open != open_ids_.end())
+    open_ids_.erase(open);
+  Print(line);
 }
 
 }  // namespace muster::shim

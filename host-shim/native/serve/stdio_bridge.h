@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "files/standard_streams.h"
+#include "net/standard_streams.h"
 #include "runtime/host.h"
 #include "stream/stream.h"
 
@@ -18,9 +18,10 @@ class StdioBridge {
   void Start(Action on_end);
   // Input from now on is not read.
   void Drain() { draining_ = true; }
-  void Print(const OutputLine& line);
+  void Print(const std::string& line) { streams_.Write(line + "\n"); }
 
  private:
+  void PrintAnswer(std::string_view id, const std::string& line);
   void Submit(const Stream::Message& message);
 
   Host& host_;

@@ -90,9 +90,9 @@ void CheckNodesRequest(const shim::NodesRequest& request, const Json& reference)
   ExpectSame(Json(request.node_names).dump(), names.dump(), "the nodes");
 
   const std::string field(request.nodes_field);
-  const Json passed = Reference(shim::FilterResult(request, R"({"ok":true})"));
+  const Json passed = Reference(shim::FilterResult(request, {.ok = true}));
   Expect(passed.at(field) == reference.at(field), "other nodes pass: ", passed.dump());
-  const Json failed = Json::parse(shim::FilterResult(request, R"({"ok":false,"message":"no"})"));
+  const Json failed = Json::parse(shim::FilterResult(request, {.message = "no"}));
   for (const std::string name : names)
     Expect(failed.at("FailedAndUnresolvableNodes").contains(name), name, " is not refused");
 }

@@ -6,11 +6,11 @@
 #include <map>
 #include <regex>
 
+#include "base/timestamp.h"
 #include "fuzz/expect.h"
 #include "fuzz/target.h"
-#include "kube/duration.h"
 #include "kube/quantity.h"
-#include "kube/timestamp.h"
+#include "protocol/duration.h"
 
 namespace muster::fuzz {
 namespace {

@@ -1,6 +1,6 @@
 #include "sim/cluster/object_json.h"
 
-#include "kube/timestamp.h"
+#include "base/timestamp.h"
 #include "objects/pod_json.h"
 #include "objects/sample.h"
 

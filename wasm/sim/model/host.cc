@@ -1,29 +1,17 @@
 #include "sim/model/host.h"
 
 #include <algorithm>
+#include <ranges>
 
-#include "objects/pod_json.h"
+#include "protocol/pager.h"
 #include "sim/cluster/object_json.h"
 
 namespace muster::sim {
 namespace {
 
-using json::Reader;
 using json::Writer;
 
 PodRef RefOf(const Pod& pod) { return {pod.meta.name, pod.meta.uid}; }
-
-std::optional<GroupView> ReadGroupView(Reader& in) {
-  GroupView group;
-  in.Object([&](std::string_view key) {
-    if (key == "key") group.key = ReadGroupKey(in);
-    else if (key == "message") group.message = in.String();
-    else if (key == "complete") group.complete = in.Bool();
-    else if (key == "deadline" || key == "backoffUntil") group.trying = true;
-    else if (key == "reason") group.trying = in.String() == "WaitingForGang" || group.trying;
-  });
-  return group.message.empty() ? std::nullopt : std::optional(std::move(group));
-}
 
 }  // namespace
 
@@ -66,37 +54,41 @@ void Host::Restart() {
   for (const auto& [id, reservation] : std::map(reservations_)) SendReserve(id, reservation);
 }
 
+template <typename Value>
+Result<Value> Host::Ask(std::string_view op, auto&& write_fields) {
+  question_ = NewId();
+  Send(json::ObjectText([&](Writer& out) {
+    out.Field("op", op);
+    out.Field("id", question_);
+    write_fields(out);
+  }));
+  if (!std::exchange(question_, {}).empty())
+    checks_.Fail(Promise::kOneResult, Concat("`", op, "` got no reply"));
+  return protocol::Parse<Value>(std::exchange(answer_, {}));
+}
+
 std::optional<std::string> Host::Admit(const Pod& pod) {
-  const std::string answer = Ask("admit", R"("pod":)" + ToJson(pod));
-  Reader in(answer);
-  bool ok = false;
-  std::string message;
-  in.Object([&](std::string_view key) {
-    if (key == "ok") ok = in.Bool();
-    else if (key == "message") message = in.String();
-  });
-  return ok ? std::nullopt : std::optional(message);
+  const auto fields = [&](Writer& out) { out.Key("pod").Raw(ToJson(pod)); };
+  const auto admission = Ask<protocol::Admission>("admit", fields).value_or(protocol::Admission{});
+  return admission.ok ? std::nullopt : std::optional(admission.message);
 }
 
 std::vector<std::int32_t> Host::Score(const Pod& pod, std::span<const Symbol> nodes) {
-  std::string members = Concat(R"("pod":)", ToJson(pod), R"(,"nodes":)");
-  Writer out(members);
-  out.Array([&] {
-    for (const Symbol& node : nodes) out.Value(node);
-  });
-  const std::string answer = Ask("score", members);
-
-  std::vector<std::int32_t> scores;
-  Reader in(answer);
-  in.Member("scores", [&] {
-    in.Object([&](std::string_view node) {
-      if (scores.size() < nodes.size() && nodes[scores.size()] == node)
-        scores.push_back(in.Int32(0, 100));
+  const auto reply = Ask<protocol::Scores>("score", [&](Writer& out) {
+    out.Key("pod").Raw(ToJson(pod));
+    out.Key("nodes").Array([&] {
+      for (const Symbol& node : nodes) out.Value(node);
     });
   });
-  if (!in.ok() || scores.size() != nodes.size())
+  const auto is_for = [](const auto& entry, const Symbol& node) {
+    return entry.first == node && entry.second >= 0 && entry.second <= 100;
+  };
+  std::vector<std::int32_t> scores(nodes.size());
+  if (reply && std::ranges::equal(reply->scores, nodes, is_for)) {
+    std::ranges::copy(reply->scores | std::views::values, scores.begin());
+  } else {
     checks_.Fail(Promise::kProtocol, "`score` did not give each node 0 to 100");
-  scores.resize(nodes.size());
+  }
   return scores;
 }
 
@@ -110,7 +102,7 @@ void Host::SendReserve(const Symbol& id, const Reservation& reservation) {
   Send(json::ObjectText([&](Writer& out) {
     out.Field("op", "reserve");
     out.Field("id", id);
-    WritePodRef(out.Key("pod"), reservation.pod);
+    protocol::Write(out.Key("pod"), reservation.pod);
     out.Field("node", reservation.node);
   }));
 }
@@ -123,7 +115,7 @@ Status Host::EnqueuePatch(const Pod& pod, std::string_view members) {
     out.Field("id", id);
     out.Key("call").Object([&] {
       out.Field("type", "pod_status_patch");
-      WritePodRef(out.Key("pod"), RefOf(pod));
+      protocol::Write(out.Key("pod"), RefOf(pod));
       out.Raw(members);
     });
   }));
@@ -131,68 +123,56 @@ Status Host::EnqueuePatch(const Pod& pod, std::string_view members) {
   return {};
 }
 
-std::vector<GroupView> Host::Groups() {
-  constexpr std::int32_t kPageSize = 10'000;
+std::vector<protocol::GroupView> Host::Groups() {
+  using protocol::GroupView;
   std::vector<GroupView> groups;
-  for (std::int32_t offset = 0, total = 1; offset < total; offset += kPageSize) {
-    const std::string page =
-        Ask("query", Concat(R"("what":"groups","offset":)", offset, R"(,"limit":)", kPageSize));
-    Reader in(page);
-    const auto read_item = [&] {
-      if (auto group = ReadGroupView(in)) groups.push_back(std::move(*group));
-    };
-    in.Object([&](std::string_view key) {
-      if (key == "total") total = in.Int32(0);
-      else if (key == "items") in.Array(read_item);
-    });
-  }
+  const Status read = protocol::ForEachItem<GroupView>(
+      [&](auto&& fields) { return Ask<protocol::Page<GroupView>>("query", fields); },
+      [&](GroupView group) {
+        groups.push_back(std::move(group));
+        return true;
+      });
+  if (!read)
+    checks_.Fail(Promise::kProtocol, "the groups cannot be read: " + read.error().Message());
   return groups;
 }
 
+protocol::Stats Host::Stats() {
+  const auto stats = Ask<protocol::Stats>("query", [](Writer& out) { out.Field("what", "stats"); });
+  if (!stats)
+    checks_.Fail(Promise::kProtocol, "the stats cannot be read: " + stats.error().Message());
+  return stats.value_or(protocol::Stats{});
+}
+
 std::map<std::string, std::int64_t> Host::Holdings() {
-  static constexpr auto kStatistics =
-      Names("pods", "groups", "loadEntries", "pendingCalls", "inFlightCalls", "reservations",
-            "reconcileKeys", "expectations");
-  std::map<std::string, std::int64_t> holdings;
-  const std::string stats = Ask("query", R"("what":"stats")");
-  Reader in(stats);
-  in.Object([&](std::string_view key) {
-    if (std::ranges::count(kStatistics, key) != 0)
-      holdings[std::string(key)] = in.Integer(0, kNever);
-  });
-  holdings["timers"] = wake_ == kNever ? 0 : 1;
-  return holdings;
+  const protocol::Stats stats = Stats();
+  return {{"pods", stats.pods},
+          {"groups", stats.groups},
+          {"loadEntries", stats.load_entries},
+          {"pendingCalls", stats.pending_calls},
+          {"inFlightCalls", stats.in_flight_calls},
+          {"reservations", stats.reservations},
+          {"reconcileKeys", stats.reconcile_keys},
+          {"expectations", stats.expectations},
+          {"timers", wake_ == kNever ? 0 : 1}};
 }
 
 void Host::Audit() {
-  auto holdings = Holdings();
-  if (holdings["reservations"] != std::ssize(reservations_)) {
+  const protocol::Stats stats = Stats();
+  if (stats.reservations != std::ssize(reservations_)) {
     checks_.Fail(Promise::kOneResult,
                  Concat("reservations without a result: ", reservations_.size(),
-                        "; in the module: ", holdings["reservations"]));
+                        "; in the module: ", stats.reservations));
   }
-  const std::int64_t calls = holdings["pendingCalls"] + holdings["inFlightCalls"];
-  if (calls < std::ssize(calls_)) {
-    checks_.Fail(Promise::kOneResult,
-                 Concat("calls without a result: ", calls_.size(), "; in the module: ", calls));
+  if (stats.OpenCalls() < std::ssize(calls_)) {
+    checks_.Fail(Promise::kOneResult, Concat("calls without a result: ", calls_.size(),
+                                             "; in the module: ", stats.OpenCalls()));
   }
 }
 
-bool Host::Busy() {
-  if (watches_.Lagging()) return true;
-  auto holdings = Holdings();
-  return holdings["pendingCalls"] + holdings["inFlightCalls"] > 0;
-}
+bool Host::Busy() { return watches_.Lagging() || Stats().OpenCalls() > 0; }
 
 Symbol Host::NewId() { return Symbol(Concat(++last_id_)); }
-
-std::string Host::Ask(std::string_view op, std::string_view members) {
-  question_ = NewId();
-  Send(Concat(R"({"op":")", op, R"(","id":")", question_, "\",", members, "}"));
-  if (!std::exchange(question_, {}).empty())
-    checks_.Fail(Promise::kOneResult, Concat("`", op, "` got no reply"));
-  return std::exchange(answer_, {});
-}
 
 // No handler calls the module, so its output stays valid throughout.
 void Host::Send(std::string_view messages) {
@@ -205,34 +185,29 @@ void Host::Send(std::string_view messages) {
   std::string_view output = instance_->Call(messages);
   if (tracer_) tracer_(false, output);
   while (!output.empty()) {
-    const std::string_view line = output.substr(0, output.find('\n'));
-    output.remove_prefix(std::min(line.size() + 1, output.size()));
-    Handle(ReadOutputLine(line));
+    auto line = protocol::ParseLine(protocol::TakeLine(output));
+    if (line) std::visit([&](auto& kind) { Handle(kind); }, *line);
+    else checks_.Fail(Promise::kProtocol, "an output line cannot be read");
   }
 }
 
-void Host::Handle(const OutputLine& line) {
-  const bool is_error = line.out == "error";
-  if (line.out == "request") {
-    OnRequest(line);
-  } else if (line.out == "wake") {
-    OnWake(line.at);
-  } else if (line.out == "cursor") {
-    watches_.Follow(line);
-  } else if (is_error && calls_.erase(line.id) != 0) {
-    refused_call_ = {.cause = line.message};
-  } else if (is_error && line.code == "limit_exceeded") {
-    if (limit_reached_.empty()) limit_reached_ = line.message;
-    if (!line.id.empty()) OnResult(line);
-  } else if (is_error || line.out.empty()) {
-    checks_.Fail(Promise::kProtocol, is_error ? line.message : "an output line cannot be read");
-  } else if (!line.id.empty()) {
-    OnResult(line);
+void Host::Handle(const protocol::Error& error) {
+  if (calls_.erase(error.id) != 0) {
+    refused_call_ = {.cause = error.message};
+    return;
   }
+  if (error.code != NameOf(ErrorCode::kLimit))
+    return checks_.Fail(Promise::kProtocol, error.message);
+  if (limit_reached_.empty()) limit_reached_ = error.message;
+  if (error.id.empty()) return;
+  if (error.id == question_) question_ = {};
+  else
+    Handle(protocol::Finished{
+        .id = error.id, .result = Outcome::kFailed, .code = error.code, .message = error.message});
 }
 
-void Host::OnRequest(const OutputLine& line) {
-  const auto request = ParseRequest(line.request, line.method, line.path, line.body);
+void Host::Handle(const protocol::Request& line) {
+  const auto request = ParseRequest(line.number, line.method, line.path, line.body.text);
   if (!request)
     return checks_.Fail(Promise::kProtocol, Concat("it asked to ", line.method, " ", line.path));
   checks_.OnRequest(*request, settings().request_timeout);
@@ -243,21 +218,25 @@ void Host::OnRequest(const OutputLine& line) {
   });
 }
 
-void Host::OnResult(const OutputLine& line) {
-  if (line.id == question_) {
-    question_ = {};
-    answer_ = line.value;
-  } else if (const auto ended = reservations_.extract(line.id)) {
-    checks_.OnReservationEnded(ended.mapped().pod.uid, line.result == "success");
-    agenda_.After(0, [on_ended = std::move(ended.mapped().on_ended), line] { on_ended(line); });
-  } else if (calls_.erase(line.id) == 0) {
-    checks_.Fail(Promise::kOneResult, Concat("the id ", line.id, " got a result it did not await"));
+void Host::Handle(protocol::Reply<>& reply) {
+  if (reply.id != std::exchange(question_, {}))
+    checks_.Fail(Promise::kOneResult, Concat("the id ", reply.id, " got a reply it did not await"));
+  answer_ = std::move(reply.value.text);
+}
+
+void Host::Handle(const protocol::Finished& result) {
+  if (const auto ended = reservations_.extract(result.id)) {
+    checks_.OnReservationEnded(ended.mapped().pod.uid, result.result == Outcome::kSuccess);
+    agenda_.After(0, [on_ended = std::move(ended.mapped().on_ended), result] { on_ended(result); });
+  } else if (calls_.erase(result.id) == 0) {
+    checks_.Fail(Promise::kOneResult,
+                 Concat("the id ", result.id, " got a result it did not await"));
   }
 }
 
-void Host::OnWake(Millis at) {
+void Host::Handle(const protocol::Wake& wake) {
   constexpr std::int32_t kMostTicksAtOneTime = 100'000;
-  wake_ = at;
+  const Millis at = wake_ = wake.at.value_or(kNever);
   if (at == kNever) return;
   agenda_.At(at, [this, at] {
     if (wake_ != at) return;

@@ -11,6 +11,8 @@
 
 #include "base/error.h"
 #include "module/instance.h"
+#include "protocol/output.h"
+#include "protocol/replies.h"
 #include "sim/model/network.h"
 #include "sim/model/settings.h"
 #include "sim/model/watches.h"
@@ -20,19 +22,11 @@ namespace muster::sim {
 // Hears each buffer that goes into the module, and each that comes out.
 using Tracer = std::function<void(bool is_input, std::string_view messages)>;
 
-// What the module says of a group that has a minimum.
-struct GroupView {
-  GroupKey key;
-  std::string message;
-  bool complete = false;
-  bool trying = false;  // It holds members, or will once a back-off or another gang has ended.
-};
-
 // Plays `muster run`. All that the model knows of the module passes through here, as ABI messages.
 class Host {
  public:
-  // Called with the `finished` or `error` line, after the call that brought it has returned.
-  using OnEnded = std::function<void(const OutputLine&)>;
+  // Called after the call that brought the result has returned. An error counts as a failure.
+  using OnEnded = std::function<void(const protocol::Finished&)>;
 
   Host(Agenda& agenda, ApiServer& server, Network& network, Checks& checks,
        std::vector<ApiResource> sources, Tracer tracer);
@@ -49,7 +43,7 @@ class Host {
   // `members` are those of a `pod_status_patch` call, as JSON.
   Status EnqueuePatch(const Pod& pod, std::string_view members);
 
-  std::vector<GroupView> Groups();
+  std::vector<protocol::GroupView> Groups();
   // All that the module still keeps for pods, by the name of its statistic.
   std::map<std::string, std::int64_t> Holdings();
   // Checks that the module has lost none of the calls and reservations that await a result.
@@ -71,15 +65,22 @@ class Host {
 
   void Start();
   void Send(std::string_view messages);
-  // Sends an operation with a new id and these further members, and returns the reply's value.
-  std::string Ask(std::string_view op, std::string_view members);
+  // Sends an operation with a new id and these further fields, and returns the reply's value.
+  template <typename Value>
+  Result<Value> Ask(std::string_view op, auto&& write_fields);
+  protocol::Stats Stats();
   void SendReserve(const Symbol& id, const Reservation& reservation);
   Symbol NewId();
 
-  void Handle(const OutputLine& line);
-  void OnRequest(const OutputLine& line);
-  void OnResult(const OutputLine& line);
-  void OnWake(Millis at);
+  void Handle(const protocol::Request& line);
+  void Handle(const protocol::Finished& result);
+  void Handle(protocol::Reply<>& reply);
+  void Handle(const protocol::Cursor& cursor) { watches_.Follow(cursor); }
+  void Handle(const protocol::Wake& wake);
+  void Handle(const protocol::Error& error);
+  static void Handle(const protocol::Unknown& /*line*/) {}
+  static void Handle(const protocol::Reconcile& /*line*/) {}
+  static void Handle(const protocol::Record<>& /*line*/) {}
 
   Agenda& agenda_;
   Network& network_;

@@ -157,7 +157,7 @@ void Scheduler::Try(Waiting& waiting) {
   Occupy(pod, site);
   held_.insert(pod.meta.uid);
   if (!pod.group.empty()) story_.TellOfPod(pod, "held");
-  host_.Reserve(pod, site.node->name, [this, uid = pod.meta.uid](const OutputLine& result) {
+  host_.Reserve(pod, site.node->name, [this, uid = pod.meta.uid](const protocol::Finished& result) {
     OnBindReturned(uid, result);
   });
 }
@@ -206,7 +206,7 @@ Scheduler::Site& Scheduler::Choose(const Pod& pod, const std::vector<Site*>& fea
   return *feasible[best];
 }
 
-void Scheduler::OnBindReturned(const Symbol& uid, const OutputLine& result) {
+void Scheduler::OnBindReturned(const Symbol& uid, const protocol::Finished& result) {
   held_.erase(uid);
   const Waiting* waiting = Find(waiting_, uid);
   const Placement* placement = Find(placements_, uid);
@@ -214,7 +214,7 @@ void Scheduler::OnBindReturned(const Symbol& uid, const OutputLine& result) {
   if (waiting == nullptr) return;
 
   const Pod& pod = *waiting->pod;
-  if (result.code == "gang_timeout") expiries_[pod.group] = agenda_.now();
+  if (result.code == NameOf(Refusal::kDeadline)) expiries_[pod.group] = agenda_.now();
   story_.TellOfPod(pod, Concat("released: ", WithoutMark(result.message)));
   ++backing_off_;
   agenda_.After(kBackoff.After(waiting->attempts - 1) + kBackoffPoll, [this, uid] {

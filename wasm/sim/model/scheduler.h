@@ -68,7 +68,7 @@ class Scheduler : public Watcher {
   std::vector<Site*> FeasibleSites(const Pod& pod);
   [[nodiscard]] Rejections WhyNoSite(const Pod& pod) const;
   Site& Choose(const Pod& pod, const std::vector<Site*>& feasible);
-  void OnBindReturned(const Symbol& uid, const OutputLine& result);
+  void OnBindReturned(const Symbol& uid, const protocol::Finished& result);
   void MarkUnscheduled(const Pod& pod, std::string_view reason, std::string_view message);
   void Occupy(const Pod& pod, Site& site);
   void Vacate(const Symbol& uid);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kube/fields.h"
 #include "sim/cluster/object_json.h"
 
 namespace muster::sim {
@@ -26,20 +27,20 @@ Watches::Watches(Agenda& agenda, ApiServer& server, Checks& checks,
 }
 
 void Watches::Start(ApiResource resource) {
-  Follow({.resource = resource, .next = "relist", .at = agenda_.now()});
+  Follow({.resource = resource, .next = NextRead::kRelist, .at = agenda_.now()});
 }
 
-void Watches::Follow(const OutputLine& cursor) {
+void Watches::Follow(const protocol::Cursor& cursor) {
   Feed& feed = feeds_[cursor.resource];
-  if (feed.watching && cursor.next == "watch") return;
+  if (feed.watching && cursor.next == NextRead::kWatch) return;
   feed.watching = false;
   // A list's further pages take no time, so that a big cluster starts as a small one does.
   const Millis at = cursor.at + (cursor.continue_token.empty() ? kLatency : 0);
   agenda_.At(at, [this, &feed, cursor, read = ++feed.read] {
     if (feed.read != read) return;
-    const bool watch = cursor.next == "watch";
+    const bool watch = cursor.next == NextRead::kWatch;
     if (IsBroken(feed)) SendFailure(cursor.resource, watch ? "watch" : "list", feed.fault.status);
-    else if (watch) Watch(cursor.resource, cursor.version);
+    else if (watch) Watch(cursor.resource, ParseVersion(cursor.resource_version));
     else List(cursor.resource, cursor.continue_token);
   });
 }

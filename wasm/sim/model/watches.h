@@ -6,10 +6,10 @@
 #include <map>
 #include <string>
 
+#include "protocol/output.h"
 #include "sim/checks/checks.h"
 #include "sim/cluster/api_server.h"
 #include "sim/model/faults.h"
-#include "sim/model/module_output.h"
 
 namespace muster::sim {
 
@@ -21,7 +21,7 @@ class Watches : public Watcher {
 
   // Drops the read in progress, and lists afresh.
   void Start(ApiResource resource);
-  void Follow(const OutputLine& cursor);
+  void Follow(const protocol::Cursor& cursor);
 
   void Inject(const WatchFault& fault);
   void EndFaults();

@@ -34,8 +34,8 @@ std::string Padded(std::string text, std::size_t width) {
 }  // namespace
 
 Reasons::Reasons(Model& model) : scheduler_(model.scheduler) {
-  for (GroupView& group : model.host.Groups()) {
-    if (!group.complete) incomplete_groups_[group.key] = std::move(group.message);
+  for (protocol::GroupView& group : model.host.Groups()) {
+    if (group.complete == false) incomplete_groups_[group.key] = std::move(group.message);
   }
 }
 

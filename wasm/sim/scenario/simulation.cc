@@ -151,8 +151,11 @@ void Simulation::RunFor(Millis duration) {
 // missed its deadline.
 bool Simulation::IsUnderWay() {
   if (model_.scheduler.Busy() || model_.host.Busy()) return true;
-  return std::ranges::any_of(model_.host.Groups(), [&](const GroupView& group) {
-    return group.trying && model_.scheduler.LastExpiry(group.key) < last_change_ + kFairChance;
+  return std::ranges::any_of(model_.host.Groups(), [&](const protocol::GroupView& group) {
+    // It holds members, or will once a back-off or another gang has ended.
+    const bool trying =
+        group.deadline || group.backoff_until != 0 || group.reason == GroupReason::kWaitingForGang;
+    return trying && model_.scheduler.LastExpiry(group.key) < last_change_ + kFairChance;
   });
 }
 

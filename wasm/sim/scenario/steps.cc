@@ -1,8 +1,8 @@
 #include "sim/scenario/steps.h"
 
 #include "engine/config.h"
-#include "kube/duration.h"
 #include "kube/fields.h"
+#include "protocol/duration.h"
 #include "sim/cluster/object_json.h"
 
 namespace muster::sim {

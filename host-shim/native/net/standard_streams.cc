@@ -1,4 +1,4 @@
-#include "files/standard_streams.h"
+#include "net/standard_streams.h"
 
 #include <poll.h>
 

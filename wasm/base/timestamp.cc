@@ -1,4 +1,4 @@
-#include "kube/timestamp.h"
+#include "base/timestamp.h"
 
 #include <algorithm>
 #include <chrono>

@@ -1,9 +1,9 @@
-#include "log.h"
+#include "support/log.h"
 
 #include <chrono>
 
+#include "base/timestamp.h"
 #include "json/writer.h"
-#include "kube/timestamp.h"
 #include "stream/files.h"
 
 namespace muster::shim {
