@@ -101,7 +101,7 @@ TEST_CASE("What is not modelled is named") {
       Pod("c", "'volumes':[{'persistentVolumeClaim':{}}],'priorityClassName':'gold',"),
       "{'apiVersion':'batch.volcano.sh/v1alpha1','kind':'Job'}\n",
       "{'fault':{'request':'read','status':500}}\n",
-      "{'kind':'Pod','metadata':{'name':'d'},'spec':{'containers':[{'ports':[{'hostPort':80}]}]}}");
+      "{'kind':'Pod','metadata':{'name':'d'},'spec':{'containers':[{}]}}");
   for (const char* note : {
            "line 2: spec.topologySpreadConstraints is not modelled",
            "line 2: spec.nodeSelecter is not modelled",
@@ -110,11 +110,20 @@ TEST_CASE("What is not modelled is named") {
            "line 4: the PriorityClass gold is unknown",
            "line 5: the kind \"Job\" of batch.volcano.sh/v1alpha1 is not modelled",
            "line 6: no request met this fault",
-           "line 7: spec.containers[].ports[].hostPort is not modelled",
            "line 7: no scheduler is named",
        }) {
     CHECK_THAT(ran.out, ContainsSubstring(note));
   }
+}
+
+TEST_CASE("A host port is taken once on a node, also by way of the host's network") {
+  const Ran ran = Simulate(
+      kNode,
+      "{'kind':'Pod','metadata':{'name':'a'},'spec':{'containers':[{'ports':[{'hostPort':80}]}]}}",
+      "{'kind':'Pod','metadata':{'name':'b'},'spec':{'hostNetwork':true,"
+      "'containers':[{'ports':[{'containerPort':80}]}]}}");
+  CHECK_THAT(ran.out,
+             ContainsSubstring("default/b: 1 pod found no node: node(s) didn't have free"));
 }
 
 TEST_CASE("Each kind of assertion can fail") {

@@ -8,6 +8,7 @@
 #include "json/writer.h"
 #include "module/instance.h"
 #include "protocol/digest.h"
+#include "record/stored_state.h"
 
 namespace muster::test {
 
@@ -20,11 +21,11 @@ inline std::string StateOf(Instance& instance) {
 }
 
 // With the right checksum, whatever the state is.
-inline std::string RestoreMessage(std::string_view state) {
+inline std::string RestoreMessage(std::string_view state, std::int32_t version = kStateVersion) {
   return json::ObjectText([&](json::Writer& out) {
     out.Field("op", "restore");
     out.Key("state").Object([&] {
-      out.Field("version", 1);
+      out.Field("version", version);
       out.Field("page", 0);
       out.Field("pages", 1);
       out.Field("checksum", Digest().Add(state).Hex());

@@ -64,13 +64,24 @@ TEST_CASE("The plugin takes what makes no sense in a pod as absent, and reads th
       created(-1) + Field(2, container("-1"), container("many"), Field(2, "\xFF"), container("2")));
   CHECK(pod.uid == "u1");
   CHECK(pod.created == 0);
-  CHECK(pod.demand.requests.cpu == 2000);
+  CHECK(pod.demand->requests.cpu() == 2000);
   CHECK(plugin::DecodePod(created(INT64_MAX)).created == kLatestTime / kSecond * kSecond);
 }
 
 TEST_CASE("An extended resource in a pod's overhead counts in protobuf, as it does in JSON") {
   const std::string pod = Field(2, Entry(32, "example.com/sandbox", Field(1, "2")));
-  CHECK(plugin::DecodePod(pod).demand.requests.extended == 2);
+  CHECK(plugin::DecodePod(pod).demand->requests.Extended() == 2);
+}
+
+TEST_CASE("The plugin reads sidecars, pod-level resources and device claims") {
+  const auto cpu = [](std::string_view amount) { return Entry(2, "cpu", Field(1, amount)); };
+  const std::string containers =
+      Field(2, Field(8, cpu("1"))) + Field(20, Field(8, cpu("1")), Field(24, "Always"));
+  CHECK(plugin::DecodePod(Field(2, containers)).demand->requests.cpu() == 2000);
+  CHECK(plugin::DecodePod(Field(2, containers, Field(40, cpu("6")))).demand->requests.cpu() ==
+        6000);
+  CHECK_FALSE(plugin::DecodePod(Field(2, containers)).demand->WantsDevices());
+  CHECK(plugin::DecodePod(Field(2, Field(39, Field(1, "gpu")))).demand->WantsDevices());
 }
 
 }  // namespace

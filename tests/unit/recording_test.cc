@@ -91,7 +91,7 @@ TEST_CASE("A damaged snapshot, or one from a later release, is refused and chang
   const Json empty = SnapshotOf(instance)[0];
   instance.Call(TestPod("a").json.dump());
   const Lines before = SnapshotOf(instance);
-  for (const auto& [field, value] : {std::pair<std::string, Json>("data", "{}"), {"version", 2}}) {
+  for (const auto& [field, value] : {std::pair<std::string, Json>("data", "{}"), {"version", 3}}) {
     Json changed = empty;
     changed["state"][field] = value;
     CHECK(ParseLines(instance.Call(changed.dump())).at(0)["out"] == "error");
@@ -129,8 +129,8 @@ TEST_CASE(
   const Ran differs = replay(changed(R"("op":"reserve")", R"("op":"admit")"));
   CHECK(differs.out.starts_with("The output for line "));
   CHECK(differs.exit_code == 1);
-  CHECK(replay(changed(R"("version":1)", R"("version":2)"))
-            .err.contains("line 1: version 2 needs a later release"));
+  CHECK(replay(changed(R"("version":1)", R"("version":3)"))
+            .err.contains("line 1: version 3 needs a later release"));
   CHECK(replay(changed(R"({"in":[)", "{")).err.contains("line 3: "));
   CHECK(replay(whole.substr(0, 200)).err.contains("ends within its snapshot"));
   CHECK(replay(TestPod("a").json.dump(2)).err.contains("is not a recording"));

@@ -1,8 +1,10 @@
 #include <bit>
 #include <cmath>
 
+#include "base/text.h"
 #include "base/time.h"
 #include "support/json.h"
+#include "support/objects.h"
 #include "support/state.h"
 
 namespace muster::test {
@@ -42,45 +44,67 @@ void CheckRefused(const std::vector<Forgery>& forgeries) {
 
 TEST_CASE("A snapshot with a number that the module cannot have written is refused") {
   CheckRefused({
-      {"/engine/now", -1, "engine.now: is out of range"},
-      {"/engine/now", kNever, "engine.now: is out of range"},
-      {"/engine/now", kLatestTime + 1, "past the year 9999"},
-      {"/engine/config/qps", 0, "qps is too low"},
-      {"/engine/config/qps", std::bit_cast<std::int64_t>(std::nan("")), "qps: is out of range"},
-      {"/engine/config/burst", std::int64_t{1} << 32, "burst: must be an integer from"},
-      {"/engine/config/gangTimeout", kLatestTime, "timeout is too long"},
-      {"/engine/config/scoring/target", 0, "not from 1 to 100"},
-      {"/engine/gangs/gangs/0/value/expiries", INT32_MAX, "expiries: is out of range"},
-      {"/pods/0/demand/requests/cpu", INT64_MIN, "cpu: is out of range"},
+      {"/now", -1, "now: is out of range"},
+      {"/now", kNever, "now: is out of range"},
+      {"/now", kLatestTime + 1, "past the year 9999"},
+      {"/config/qps", 0, "qps is too low"},
+      {"/config/qps", std::bit_cast<std::int64_t>(std::nan("")), "qps: is out of range"},
+      {"/config/burst", std::int64_t{1} << 32, "burst: must be an integer from"},
+      {"/config/gangTimeout", kLatestTime, "timeout is too long"},
+      {"/config/scoring/target", 0, "not from 1 to 100"},
+      {"/gangs/gangs/0/value/expiries", INT32_MAX, "expiries: is out of range"},
+      {"/pods/0/demand/requests/cpu", INT64_MIN, "is negative"},
   });
 }
 
 TEST_CASE("A snapshot whose parts contradict one another is refused") {
   const Json stranger = {{"namespace", "ml"}, {"name", "other"}, {"source", "muster"}};
-  const Json timer = Json::array({{{"key", stranger}, {"value", 1}}});
   CheckRefused({
-      {"/engine/gangs/gangs/0/key", stranger, "has no members"},
-      {"/engine/gangs/attempting", nullptr, "has a deadline but no attempt"},
-      {"/engine/gangs/attempting/-", stranger, "has an attempt but no deadline"},
-      {"/engine/gangs/wakes", timer, "is to be woken"},
-      {"/engine/reports/0/key", stranger, "has a report but no members"},
-      {"/engine/reportsDue", timer, "has a report due but no members"},
-      {"/engine/reservations/0/key", "b", "with that UID"},
-      {"/engine/load/entries/0/value/recent/0/key", "gone", "is not on the node"},
-      {"/engine/load/entries/0/value/pods", 7, "are miscounted"},
-      {"/engine/calls/timers", R"([{"key":"a","value":1}])"_json, "has a timer but no calls"},
-      {"/engine/calls/pending/pod_binding", 1, "are miscounted"},
-      {"/podCalls/0/nextPatch", nullptr, "has nothing to send"},
+      {"/gangs/gangs/0/key", stranger, "has no members"},
+      {"/reports/0/key", stranger, "has a report but no members"},
+      {"/pods/1/uid", "a", "is invalid or repeated"},
+      {"/load/0/value/placedAt/0/key", "gone", "is not on the node"},
+      {"/calls/pods/0/nextPatch", nullptr, "has nothing to send"},
   });
 }
 
 TEST_CASE("A snapshot cannot bring a name into a request's path that no message could") {
   CheckRefused({
-      {"/pods/0/name", "../../secrets", "pods[0]: is not a valid pod"},
-      {"/podCalls/0/pod/namespace", "ml?x", "podCalls[0].pod: is not a valid pod"},
-      {"/engine/reservations/0/value/pod/name", "a/eviction", "not for a valid pod"},
-      {"/engine/load/entries/0/key", "..", "has an invalid name"},
+      {"/pods/0/name", "../../secrets", "is invalid or repeated"},
+      {"/calls/pods/0/pod/namespace", "ml?x", "are invalid"},
+      {"/bindCalls/calls/0/pod/name", "a/eviction", "not for a valid pod"},
+      {"/nodes/0/name", "..", "is invalid or repeated"},
   });
+}
+
+TEST_CASE("What a snapshot leaves out has its default, and a stored 0 stays 0") {
+  Instance instance;
+  const std::string fresh = StateOf(instance);
+  instance.Call(R"({"op":"configure","config":{"schedulerNames":[],"burst":7,
+    "scoring":{"safeVarianceMargin":0}}})");
+  const std::string changed = StateOf(instance);
+  instance.Call(RestoreMessage("{}"));
+  CHECK(StateOf(instance) == fresh);
+  instance.Call(RestoreMessage(changed));
+  CHECK(StateOf(instance) == changed);
+}
+
+TEST_CASE("A node of version 1, whose devices have no names, rules out no pod that it may hold") {
+  Instance instance;
+  instance.Call(RestoreMessage(R"({"engine":{"config":{"qps":4636737291354636288,
+    "scoring":{"target":40}},"load":{"entries":[{"key":"n1","value":{"node":{"name":"n1",
+    "allocatable":{"cpu":4000,"extended":8},"taints":1}}}]}}})",
+                               1));
+  Json state = Json::parse(StateOf(instance));
+  CHECK(state["nodes"][0]["taints"].size() == 1);
+  state["config"].erase("limits");
+  instance.Call(RestoreMessage(state.dump()));
+  for (const int gpus : {8, 9}) {
+    const TestPod pod = TestPod(Concat("p", gpus)).Requests("nvidia.com/gpu", Concat(gpus));
+    const Json ask = {
+        {"op", "query"}, {"id", "q"}, {"what", "fit"}, {"name", "n1"}, {"pod", pod.json}};
+    CHECK(ParseLines(instance.Call(ask.dump())).at(0)["value"]["fits"] == (gpus == 8));
+  }
 }
 
 TEST_CASE("A snapshot with the largest values that messages can set is restored") {

@@ -13,6 +13,11 @@ namespace muster {
 template <typename Key>
 class Deadlines {
  public:
+  Deadlines() = default;
+  explicit Deadlines(const std::map<Key, Millis>& all) {
+    for (const auto& [key, at] : all) Set(key, at);
+  }
+
   // Replaces the key's timer. kNever removes it.
   void Set(const Key& key, Millis at) {
     if (const auto old = by_key_.find(key); old != by_key_.end()) {

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/text.h"
+
 namespace muster {
 
 enum class ErrorCode : std::uint8_t {
@@ -49,6 +51,11 @@ using Status = Result<void>;
 
 inline std::unexpected<Error> Refuse(ErrorCode code, std::string cause, std::string field = {}) {
   return std::unexpected(Error{code, std::move(cause), std::move(field)});
+}
+
+// The error for a stored state that the module cannot have written.
+std::unexpected<Error> Inconsistent(const auto&... cause) {
+  return Refuse(ErrorCode::kInvalidField, Concat(cause...));
 }
 
 // The error for one more of something than the setting `limits.<name>` allows.

@@ -10,7 +10,7 @@
 
 namespace muster {
 
-enum class Caller : std::uint8_t { kHost, kReservation, kModule };
+enum class Caller : std::uint8_t { kHost, kBindCall, kModule };
 constexpr auto EnumNames(Caller) { return Names("host", "reservation", "module"); }
 
 // Who is waiting for a call's result.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/check.h"
+
 namespace muster {
 namespace {
 
@@ -21,7 +23,7 @@ void CallQueue::Update(Slot* slot, Millis now, auto&& step) {
   };
   count_pending(-1);
   step(slot->calls,
-       Context{pods_.ByUid(slot->calls.ref().uid), now, jitter_, counters_, finished_});
+       Context{cache_.FindPod(slot->calls.ref().uid), now, jitter_, counters_, finished_});
   count_pending(+1);
   Place(*slot, now);
 }
@@ -39,10 +41,10 @@ void CallQueue::AddBinding(const PodRef& pod, Ticket ticket, Symbol node, Millis
   });
 }
 
-bool CallQueue::WithdrawReservedBinding(const Symbol& uid, Millis now) {
+bool CallQueue::WithdrawBinding(const Symbol& uid, Millis now) {
   bool withdrawn = false;
   Update(FindSlot(uid), now, [&](PodCalls& calls, const Context& context) {
-    withdrawn = calls.WithdrawReservedBinding(context);
+    withdrawn = calls.WithdrawBinding(context);
   });
   return withdrawn;
 }
@@ -59,12 +61,12 @@ void CallQueue::OnPodDeleted(const Symbol& uid, Millis now) {
 
 void CallQueue::RunDue(Millis now) {
   while (const auto uid = timers_.PopDue(now)) {
-    FindSlot(*uid)->timer = kNever;
+    Checked(FindSlot(*uid)).timer = kNever;
     OnPodChanged(*uid, now);
   }
 }
 
-std::optional<CallQueue::Departure> CallQueue::TakeNext(Millis now) {
+std::optional<CallQueue::Outgoing> CallQueue::TakeNext(Millis now) {
   if (!HasReadyRequest()) return std::nullopt;
   const Lane& bindings = lanes_[CallType::kBinding];
   const Lane& patches = lanes_[CallType::kStatusPatch];
@@ -72,12 +74,12 @@ std::optional<CallQueue::Departure> CallQueue::TakeNext(Millis now) {
       !bindings.empty() && (patches.empty() || bindings_in_a_row_ < kBindingsBeforePatch);
   bindings_in_a_row_ = binding_goes && !patches.empty() ? bindings_in_a_row_ + 1 : 0;
 
-  Departure departure;
+  Outgoing outgoing;
   Update((binding_goes ? bindings : patches).front(), now,
          [&](PodCalls& calls, const Context& context) {
-           departure = {calls.ref().uid, calls.Send(context)};
+           outgoing = {calls.ref().uid, calls.Send(context)};
          });
-  return departure;
+  return outgoing;
 }
 
 void CallQueue::OnResponse(const Symbol& uid, const Response& response, Millis now) {
@@ -86,7 +88,7 @@ void CallQueue::OnResponse(const Symbol& uid, const Response& response, Millis n
 }
 
 void CallQueue::CancelAll(const Ending& ending, Millis now) {
-  for (const Symbol& uid : SortedKeys(slots_)) {
+  for (const Symbol& uid : Pods()) {
     Update(FindSlot(uid), now,
            [&](PodCalls& calls, const Context& context) { calls.Cancel(ending, context); });
   }
@@ -115,9 +117,40 @@ std::vector<Symbol> CallQueue::BusyPods() const {
   return SortedKeys(slots_, [](const auto& slot) { return !slot->calls.idle(); });
 }
 
+CallQueue::State CallQueue::Save() const {
+  State state{.bindings_in_a_row = bindings_in_a_row_, .counters = counters_};
+  for (const Symbol& uid : Pods()) state.pods.push_back(FindSlot(uid)->calls.Save());
+  lanes_.Each([&](CallType type, const Lane& lane) {
+    for (const Slot* slot : lane) state.ready[type].push_back(slot->calls.ref().uid);
+  });
+  return state;
+}
+
+Status CallQueue::Restore(State state) {
+  bindings_in_a_row_ = state.bindings_in_a_row;
+  counters_ = std::move(state.counters);
+  for (PodCalls::State& pod : state.pods) {
+    if (!pod.ref.IsValid() || FindSlot(pod.ref.uid) != nullptr)
+      return Inconsistent("the calls of ", Quote(pod.ref.name.ToString()), " are invalid");
+    PodCalls& calls = SlotFor(pod.ref).calls;
+    calls = PodCalls(std::move(pod));
+    for (const CallType type : AllOf<CallType>()) pending_[type] += calls.Pending(type);
+  }
+  for (const CallType type : AllOf<CallType>()) {
+    for (const Symbol& uid : state.ready[type]) {
+      Slot* slot = FindSlot(uid);
+      if (slot == nullptr || !slot->calls.NextRequest())
+        return Inconsistent(Quote(uid), " has nothing to send");
+      MoveToLane(*slot, type);
+    }
+  }
+  for (const Symbol& uid : Pods()) SetTimerOrFree(*FindSlot(uid));
+  return {};
+}
+
 CallQueue::Slot& CallQueue::SlotFor(const PodRef& pod) {
   std::unique_ptr<Slot>& slot = slots_[pod.uid];
-  if (!slot) slot = std::make_unique<Slot>(PodCalls(pod));
+  if (!slot) slot = std::make_unique<Slot>(PodCalls({pod}));
   return *slot;
 }
 
@@ -130,11 +163,16 @@ void CallQueue::Place(Slot& slot, Millis now) {
   const auto next = slot.calls.NextRequest();
   const bool ready = next && next->at <= now;
   MoveToLane(slot, ready ? std::optional(next->type) : std::nullopt);
+  SetTimerOrFree(slot);
+}
 
+void CallQueue::SetTimerOrFree(Slot& slot) {
+  const auto next = slot.calls.NextRequest();
   const Symbol uid = slot.calls.ref().uid;
   const bool unused = slot.calls.idle() && slot.calls.unseen().empty();
   const Millis timer =
-      unused ? kNever : std::min(next && !ready ? next->at : kNever, slot.calls.unseen().expires);
+      unused ? kNever
+             : std::min(next && !slot.lane ? next->at : kNever, slot.calls.unseen().expires);
   if (std::exchange(slot.timer, timer) != timer) timers_.Set(uid, timer);
   if (unused) slots_.erase(uid);
 }

@@ -8,7 +8,7 @@
 
 #include "base/containers.h"
 #include "base/deadlines.h"
-#include "cache/pod_store.h"
+#include "cache/cache.h"
 #include "calls/pod_calls.h"
 
 namespace muster {
@@ -17,26 +17,33 @@ namespace muster {
 // merged call keeps its place. Adding, merging and removing take constant time.
 class CallQueue {
  public:
-  struct Departure {
+  struct Outgoing {
     Symbol uid;
     Request request;
   };
 
-  CallQueue(const PodStore& pods, Jitter& jitter) : pods_(pods), jitter_(jitter) {}
+  struct State {
+    std::vector<PodCalls::State> pods;
+    EnumArray<CallType, std::vector<Symbol>> ready;  // The UIDs in each queue, in order.
+    std::int32_t bindings_in_a_row = 0;
+    CallCounters counters;
+  };
+
+  CallQueue(const Cache& cache, Jitter& jitter) : cache_(cache), jitter_(jitter) {}
 
   void AddPatch(const PodRef& pod, Ticket ticket, StatusPatch patch, Millis now);
   void AddBinding(const PodRef& pod, Ticket ticket, Symbol node, Millis persist_until, Millis now);
-  // Takes back a reservation's binding, and returns false if it is too late for that.
-  bool WithdrawReservedBinding(const Symbol& uid, Millis now);
+  // Takes back a bind call's binding, and returns false if it is too late for that.
+  bool WithdrawBinding(const Symbol& uid, Millis now);
 
-  // Call both after the store has changed.
+  // Call both after the cache has changed.
   void OnPodChanged(const Symbol& uid, Millis now);
   void OnPodDeleted(const Symbol& uid, Millis now);
 
   // Lines up the retries whose time has come.
   void RunDue(Millis now);
   // The next request, which is then in flight until OnResponse.
-  std::optional<Departure> TakeNext(Millis now);
+  std::optional<Outgoing> TakeNext(Millis now);
   void OnResponse(const Symbol& uid, const Response& response, Millis now);
   void CancelAll(const Ending& ending, Millis now);
 
@@ -47,7 +54,8 @@ class CallQueue {
   [[nodiscard]] Millis NextDue() const { return timers_.Next(); }
   [[nodiscard]] const PodCalls* FindCalls(const Symbol& uid) const;
   [[nodiscard]] PodStatus ExpectedStatus(const Pod& pod, Millis now) const;
-  // The UIDs of the pods that have calls, in order.
+  // The UIDs of the pods that have calls or unseen writes, and of those with calls, in order.
+  [[nodiscard]] std::vector<Symbol> Pods() const { return SortedKeys(slots_); }
   [[nodiscard]] std::vector<Symbol> BusyPods() const;
 
   [[nodiscard]] std::int64_t pending(CallType type) const { return pending_[type]; }
@@ -56,9 +64,10 @@ class CallQueue {
   }
   [[nodiscard]] const CallCounters& counters() const { return counters_; }
 
- private:
-  friend struct StateFormat;
+  [[nodiscard]] State Save() const;
+  Status Restore(State state);
 
+ private:
   struct Slot;
   using Lane = std::list<Slot*>;
 
@@ -74,10 +83,11 @@ class CallQueue {
   // Runs `step(calls, context)`, then puts the slot where it now belongs, or frees it.
   void Update(Slot* slot, Millis now, auto&& step);
   void Place(Slot& slot, Millis now);
+  void SetTimerOrFree(Slot& slot);
   // To its end, unless the slot is in that lane already.
   void MoveToLane(Slot& slot, std::optional<CallType> lane);
 
-  const PodStore& pods_;
+  const Cache& cache_;
   Jitter& jitter_;
   HashMap<Symbol, std::unique_ptr<Slot>> slots_;
   EnumArray<CallType, Lane> lanes_;

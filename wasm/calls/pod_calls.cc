@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/check.h"
 #include "base/text.h"
 
 namespace muster {
@@ -20,8 +21,7 @@ template <typename T>
 T& Start(PodCalls::Track<T>& track, Millis now) {
   if (track.started) return *track.started;
   track.started.swap(track.waiting);
-  T& call =
-      *track.started;  // NOLINT(bugprone-unchecked-optional-access): the track has a next call.
+  T& call = Checked(track.started);
   call.first_sent = now;
   return call;
 }
@@ -56,12 +56,12 @@ void PodCalls::AddBinding(Ticket ticket, Symbol node, Millis persist_until,
   if (patches_.waiting) patches_.waiting->before_binding = true;
 }
 
-bool PodCalls::WithdrawReservedBinding(const Context& context) {
+bool PodCalls::WithdrawBinding(const Context& context) {
   const bool between_tries =
       bindings_.started && !bindings_.started->unsettled && in_flight_ != CallType::kBinding;
   std::optional<Binding>& binding =
       between_tries && !bindings_.waiting ? bindings_.started : bindings_.waiting;
-  if (!binding || binding->ticket.caller != Caller::kReservation) return false;
+  if (!binding || binding->ticket.caller != Caller::kBindCall) return false;
   ++context.counters.ended[Outcome::kCancelled];
   binding.reset();
   return true;
@@ -245,6 +245,20 @@ PodStatus PodCalls::ExpectedStatus(const Pod& pod, Millis now) const {
     patch->wanted.Stamped(status, patch->first_sent).WriteOver(status);
   if (const auto& patch = patches_.waiting) patch->wanted.Stamped(status, now).WriteOver(status);
   return status;
+}
+
+Symbol PodCalls::Destination() const {
+  const Binding* binding = bindings_.next();
+  return unseen_.bound_to.empty() && binding != nullptr ? binding->node : unseen_.bound_to;
+}
+
+std::vector<Symbol> PodCalls::IdsOf(Caller caller) const {
+  std::vector<Symbol> ids;
+  const auto add = [&](const auto&... calls) {
+    ((calls && calls->ticket.caller == caller ? ids.push_back(calls->ticket.id) : void()), ...);
+  };
+  add(patches_.started, patches_.waiting, bindings_.started, bindings_.waiting);
+  return ids;
 }
 
 Symbol PodCalls::KnownNode(const Pod* pod) const {

@@ -73,12 +73,30 @@ class PodCalls {
     Millis at;
   };
 
-  explicit PodCalls(PodRef ref) : ref_(std::move(ref)) {}
+  struct State {
+    PodRef ref;
+    Track<Patch> patches;
+    Track<Binding> bindings;
+    std::optional<CallType> in_flight;
+    UnseenWrites unseen;
+    bool cancelled = false;
+  };
+
+  explicit PodCalls(State state)
+      : ref_(std::move(state.ref)),
+        patches_(std::move(state.patches)),
+        bindings_(std::move(state.bindings)),
+        in_flight_(state.in_flight),
+        unseen_(std::move(state.unseen)),
+        cancelled_(state.cancelled) {}
+  [[nodiscard]] State Save() const {
+    return {ref_, patches_, bindings_, in_flight_, unseen_, cancelled_};
+  }
 
   void AddPatch(Ticket ticket, StatusPatch patch, const Context& context);
   void AddBinding(Ticket ticket, Symbol node, Millis persist_until, const Context& context);
-  // Takes back a reservation's binding unless it may have been stored. It gets no result.
-  bool WithdrawReservedBinding(const Context& context);
+  // Takes back a bind call's binding unless it may have been stored. It gets no result.
+  bool WithdrawBinding(const Context& context);
 
   // Starts the request that NextRequest announced.
   Request Send(const Context& context);
@@ -93,6 +111,10 @@ class PodCalls {
   [[nodiscard]] std::int32_t Pending(CallType type) const;
   // The pod's status once our writes, stored and pending, have landed.
   [[nodiscard]] PodStatus ExpectedStatus(const Pod& pod, Millis now) const;
+  // The node that a binding is taking the pod to, or has taken it to unseen. Empty if there is
+  // none.
+  [[nodiscard]] Symbol Destination() const;
+  [[nodiscard]] std::vector<Symbol> IdsOf(Caller caller) const;
   [[nodiscard]] bool idle() const {
     return patches_.next() == nullptr && bindings_.next() == nullptr;
   }
@@ -104,8 +126,6 @@ class PodCalls {
   [[nodiscard]] const UnseenWrites& unseen() const { return unseen_; }
 
  private:
-  friend struct StateFormat;
-
   void OnPatchResponse(Patch& patch, const Response& response, const Context& context);
   void OnBindingResponse(Binding& binding, const Response& response, const Context& context);
   void OnPodRead(Binding& binding, const Response& response, const Context& context);

@@ -93,7 +93,7 @@ void StatusPatch::Absorb(StatusPatch older) {
       conditions.push_back(std::move(condition));
   }
   if (!nomination) nomination = std::move(older.nomination);
-  if (wake.empty()) wake = std::move(older.wake);
+  if (requeue.empty()) requeue = std::move(older.requeue);
 }
 
 bool StatusPatch::DropScheduling() {
@@ -103,12 +103,12 @@ bool StatusPatch::DropScheduling() {
   const bool had_failure = std::erase_if(conditions, is_failure) > 0;
   const bool had_nomination = nomination && !nomination->empty();
   if (had_nomination) nomination.reset();
-  wake = {};
+  requeue = {};
   return had_failure || had_nomination;
 }
 
 bool StatusPatch::Changes(const PodStatus* status) const {
-  if (!wake.empty()) return true;
+  if (!requeue.empty()) return true;
   if (status == nullptr) return nomination || !conditions.empty();
   if (nomination && *nomination != status->nominated_node) return true;
   return std::ranges::any_of(conditions, [&](const Condition& wanted) {
@@ -136,8 +136,8 @@ void StatusPatch::WriteOver(PodStatus& status) const {
 std::string PatchBody(const Symbol& uid, const StatusPatch& stamped, const PodStatus* base) {
   return json::ObjectText([&](json::Writer& out) {
     out.Key("metadata").Object([&] {
-      if (!stamped.wake.empty()) {
-        out.Key("annotations").Object([&] { out.Field(kWakeAnnotation, stamped.wake); });
+      if (!stamped.requeue.empty()) {
+        out.Key("annotations").Object([&] { out.Field(kWakeAnnotation, stamped.requeue); });
       }
       out.Field("uid", uid);
     });

@@ -19,7 +19,7 @@ struct StatusPatch {
   std::optional<Symbol> nomination;   // Absent leaves it, and empty clears it.
   // A new value for an annotation. The scheduler retries a pod whose annotations change, but not
   // one whose status does.
-  Symbol wake;
+  Symbol requeue;
 
   // Adds a condition, or replaces the one of its type.
   void Set(Condition condition);

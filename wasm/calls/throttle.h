@@ -19,50 +19,57 @@ struct ThrottleSettings {
 class Throttle {
  public:
   // Whose request it is: a pod's, by UID, or a node's, by name.
-  struct Flight {
+  struct InFlight {
     Symbol subject;
     bool for_node = false;
     Millis sent = 0;
+  };
+
+  struct State {
+    TokenBucket bucket;
+    std::map<std::int64_t, InFlight> in_flight;  // By number.
+    std::int64_t last_number = 0;
   };
 
   explicit Throttle(const ThrottleSettings& settings) : settings_(settings) {}
 
   // When the next request may leave. kNever while it must wait for an answer instead.
   [[nodiscard]] Millis NextOpening() const {
-    return in_flight() >= settings_.max_in_flight ? kNever : bucket_.NextToken(settings_.rate);
+    return in_flight() >= settings_.max_in_flight ? kNever
+                                                  : state_.bucket.NextToken(settings_.rate);
   }
 
   // Returns the request's number.
-  std::int64_t Depart(Flight flight) {
-    bucket_.Take(settings_.rate, flight.sent);
-    flights_.emplace(++last_number_, std::move(flight));
-    return last_number_;
+  std::int64_t Start(InFlight request) {
+    state_.bucket.Take(settings_.rate, request.sent);
+    state_.in_flight.emplace(++state_.last_number, std::move(request));
+    return state_.last_number;
   }
 
   // Nothing if the request has been answered, or has timed out.
-  std::optional<Flight> Land(std::int64_t number) {
-    auto flight = flights_.extract(number);
-    return flight ? std::optional(std::move(flight.mapped())) : std::nullopt;
+  std::optional<InFlight> Finish(std::int64_t number) {
+    auto request = state_.in_flight.extract(number);
+    return request ? std::optional(std::move(request.mapped())) : std::nullopt;
   }
 
-  // Lands the oldest request if it has waited too long.
-  std::optional<Flight> PopOverdue(Millis now) {
-    return NextTimeout() <= now ? Land(flights_.begin()->first) : std::nullopt;
+  // Finishes the oldest request if it has waited too long.
+  std::optional<InFlight> PopOverdue(Millis now) {
+    return NextTimeout() <= now ? Finish(state_.in_flight.begin()->first) : std::nullopt;
   }
 
   [[nodiscard]] Millis NextTimeout() const {
-    return flights_.empty() ? kNever : flights_.begin()->second.sent + settings_.timeout;
+    return state_.in_flight.empty() ? kNever
+                                    : state_.in_flight.begin()->second.sent + settings_.timeout;
   }
-  [[nodiscard]] std::int64_t in_flight() const { return std::ssize(flights_); }
-  [[nodiscard]] std::int64_t sent() const { return last_number_; }
+  [[nodiscard]] std::int64_t in_flight() const { return std::ssize(state_.in_flight); }
+  [[nodiscard]] std::int64_t sent() const { return state_.last_number; }
+
+  [[nodiscard]] const State& Save() const { return state_; }
+  void Restore(State state) { state_ = std::move(state); }
 
  private:
-  friend struct StateFormat;
-
   const ThrottleSettings& settings_;
-  TokenBucket bucket_;
-  std::map<std::int64_t, Flight> flights_;
-  std::int64_t last_number_ = 0;
+  State state_;
 };
 
 }  // namespace muster

@@ -13,7 +13,7 @@ void ReadLimits(json::Reader& in, Limits& limits) {
     else if (key == "nodes") limits.nodes = in.Int32(1);
     else if (key == "groupObjects") limits.group_objects = in.Int32(1);
     else if (key == "pendingCalls") limits.pending_calls = in.Int32(1);
-    else if (key == "reservations") limits.reservations = in.Int32(1);
+    else if (key == "reservations") limits.bind_calls = in.Int32(1);
     else if (key == "expectations") limits.expectations = in.Int32(1);
     else if (key == "reconcileKeys") limits.reconcile_keys = in.Int32(1);
     else in.FailUnknownField();

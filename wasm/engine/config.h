@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/enum_names.h"
+#include "base/limits.h"
 #include "base/symbol.h"
 #include "calls/throttle.h"
 #include "json/reader.h"
@@ -16,16 +17,6 @@ namespace muster {
 // Who consumes changes: nobody, the host as `reconcile` keys, or the module for group conditions.
 enum class ReconcileMode : std::uint8_t { kOff, kHost, kReport };
 constexpr auto EnumNames(ReconcileMode) { return Names("off", "host", "report"); }
-
-struct Limits {
-  std::int32_t pods = 500'000;
-  std::int32_t nodes = 50'000;
-  std::int32_t group_objects = 200'000;
-  std::int32_t pending_calls = 300'000;
-  std::int32_t reservations = 50'000;
-  std::int32_t expectations = 500'000;
-  std::int32_t reconcile_keys = 1'000'000;
-};
 
 struct Config {
   ThrottleSettings throttle;

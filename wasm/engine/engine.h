@@ -4,12 +4,13 @@
 #include <vector>
 
 #include "calls/throttle.h"
-#include "engine/cluster.h"
+#include "engine/bind_calls.h"
+#include "engine/components.h"
 #include "engine/feed.h"
 #include "engine/operations.h"
 #include "engine/output.h"
 #include "engine/reporter.h"
-#include "engine/reservations.h"
+#include "engine/state.h"
 #include "engine/views.h"
 
 namespace muster {
@@ -27,13 +28,16 @@ class Engine {
 
   [[nodiscard]] Status CheckId(const Symbol& id) const;
   Feed& feed() { return feed_; }
-  [[nodiscard]] const Config& config() const { return cluster_.config; }
+  [[nodiscard]] const Config& config() const { return parts_.config; }
   // An error if the last message overflowed a limit after it had taken effect.
   Status TakeOverflow();
 
- private:
-  friend struct StateFormat;
+  [[nodiscard]] EngineState Save() const;
+  // Into a new engine. It refuses a state that breaks what the engine relies on, and is then of no
+  // use. A checksum does not rule that out, since anyone can compute one.
+  Status Restore(EngineState state);
 
+ private:
   Status CheckAndHandle(auto& op);
   [[nodiscard]] Status Check(const op::Enqueue& op) const;
   [[nodiscard]] Status Check(const op::Reserve& op) const;
@@ -46,9 +50,9 @@ class Engine {
   Status Handle(op::Source& op);
   Status Handle(op::Enqueue& op, const Pod* stored);
   Status Handle(const op::Respond& op);
-  Status Handle(const op::Assume& op, Pod* stored);
-  Status Handle(const op::Forget& op, Pod* stored);
-  Status Handle(const op::Admit& op, Pod* stored);
+  Status Handle(const op::Assume& op, const Pod* stored);
+  Status Handle(const op::Forget& op, const Pod* stored);
+  Status Handle(const op::Admit& op, const Pod* stored);
   Status Handle(const op::Reserve& op, const Pod* stored);
   Status Handle(const op::Unreserve& op, const Pod* stored);
   Status Handle(const op::Metrics& op);
@@ -59,23 +63,28 @@ class Engine {
   Status Handle(const op::Query& op);
   Status Handle(const op::Close& op);
 
-  void Deliver(const Throttle::Flight& flight, const Response& response);
+  // The record of an operation's pod, or null. A whole pod that is new is added, unless pods come
+  // from a watch: a late call must not revive a deleted pod.
+  Result<const Pod*> Resolve(const PodArgument& argument);
+  // Lets the cache count a binding that the host has queued.
+  void PromiseRoom(const Symbol& uid);
+  void Deliver(const Throttle::InFlight& request, const Response& response);
   void CancelAll(const Ending& ending);
   void FollowLeadership();
   void SendRequests();
   bool HandOutResults();
   bool ReviewGroups();
   void ApplyReleases();
-  [[nodiscard]] Views views() const { return {cluster_, reservations_, throttle_}; }
+  [[nodiscard]] Views views() const { return {parts_, bind_calls_, throttle_}; }
   [[nodiscard]] Millis NextWake() const;
 
   Output& output_;
-  Cluster cluster_;
-  Throttle throttle_{cluster_.config.throttle};
-  Feed feed_{cluster_, output_};
+  Components parts_;
+  Throttle throttle_{parts_.config.throttle};
+  Feed feed_{parts_, output_};
   std::vector<Finished> results_;
-  Reservations reservations_{cluster_, results_};
-  Reporter reporter_{cluster_};
+  BindCalls bind_calls_{parts_, results_};
+  Reporter reporter_{parts_};
   HashSet<Symbol> live_ids_;
   // What the host was last told. Nothing once that time has come, so that it is told again.
   std::optional<Millis> announced_wake_ = kNever;

@@ -25,16 +25,16 @@ void Feed::MoveCursor(const Read& read) {
   const op::Source& label = read.label;
   const bool listing = label.phase == op::Phase::kList;
   const bool ended = label.status != 0 || label.error;
-  Source& source = cluster_.sources[label.resource];
+  WatchCursor& cursor = parts_.cursors[label.resource];
   if (!ended && !read.had_input) {
-    if (!listing) source.OnWatchOpened(cluster_.now);
+    if (!listing) cursor.OnWatchOpened(parts_.now);
     return;
   }
 
   if (label.status == kNotFound && IsGroupResource(label.resource)) {
     // Its CRD is gone, and all its objects with it.
-    ++source.listing;
-    source.listed = true;
+    ++cursor.listing;
+    cursor.listed = true;
     DeleteUnlisted(label.resource);
   }
   const bool failed =
@@ -42,13 +42,13 @@ void Feed::MoveCursor(const Read& read) {
   if (failed) {
     const bool relist = label.status == kBadRequest || label.status == kGone ||
                         label.status == kNotFound || (read.garbled && !listing);
-    if (!listing && source.next == NextRead::kList) source.next = NextRead::kWatch;
-    if (listing && source.next == NextRead::kWatch) source.next = NextRead::kList;
-    source.OnFailure(relist, label.retry_after, cluster_.jitter, cluster_.now);
+    if (!listing && cursor.next == NextRead::kList) cursor.next = NextRead::kWatch;
+    if (listing && cursor.next == NextRead::kWatch) cursor.next = NextRead::kList;
+    cursor.OnFailure(relist, label.retry_after, parts_.jitter, parts_.now);
   } else if (ended && !listing) {
-    source.OnWatchEnded(cluster_.jitter, cluster_.now);
+    cursor.OnWatchEnded(parts_.jitter, parts_.now);
   }
-  output_.Cursor(label.resource, source, cluster_.now);
+  output_.Cursor(label.resource, cursor, parts_.now);
 }
 
 std::optional<ApiResource> Feed::resource() const {
@@ -57,38 +57,38 @@ std::optional<ApiResource> Feed::resource() const {
 
 Status Feed::Apply(Event& event) {
   if (read_) read_->had_input = true;
-  if (Source* source = SourceIn(op::Phase::kWatch)) {
+  if (WatchCursor* cursor = CursorIn(op::Phase::kWatch)) {
     if (event.type == EventType::kError) {
       // Any other error may come again at the same place in the stream.
       const bool relist = event.error.code != kTooManyRequests;
-      if (source->next == NextRead::kList) source->next = NextRead::kWatch;
-      source->OnFailure(relist, event.error.retry_after, cluster_.jitter, cluster_.now);
+      if (cursor->next == NextRead::kList) cursor->next = NextRead::kWatch;
+      cursor->OnFailure(relist, event.error.retry_after, parts_.jitter, parts_.now);
     } else {
-      source->OnEvent(event.resource_version, cluster_.now);
+      cursor->OnEvent(event.resource_version, parts_.now);
     }
   }
-  if (event.type != EventType::kDeleted) return Set(event.object, /*listed=*/false);
+  if (event.type != EventType::kDeleted) return Set(std::move(event.object), Cause::kEvent);
   Delete(event.object);
   return {};
 }
 
 Status Feed::Apply(ListPage& page, const ItemErrorHandler& on_error) {
-  Source* source = SourceIn(op::Phase::kList);
-  Read* read = source != nullptr && read_ ? &*read_ : nullptr;
+  WatchCursor* cursor = CursorIn(op::Phase::kList);
+  Read* read = cursor != nullptr && read_ ? &*read_ : nullptr;
   if (read != nullptr) {
     read->had_input = true;
-    if (auto begun = source->BeginPage(read->label.continue_token); !begun) return begun;
+    if (auto begun = cursor->BeginPage(read->label.continue_token); !begun) return begun;
   }
   for (ListPage::Item& item : page.items) {
     const Status status =
-        item.error ? std::unexpected(*item.error) : Set(item.object, /*listed=*/true);
+        item.error ? std::unexpected(*item.error) : Set(std::move(item.object), Cause::kList);
     if (!status) on_error(item, status.error());
     if (item.error && read != nullptr) Keep(read->label.resource, item.name);
   }
   if (read != nullptr) {
     read->had_page = true;
     read->label.continue_token = page.continue_token;
-    if (source->EndPage(page.resource_version, page.continue_token, cluster_.now))
+    if (cursor->EndPage(page.resource_version, page.continue_token, parts_.now))
       DeleteUnlisted(read->label.resource);
   }
   return {};
@@ -100,60 +100,94 @@ void Feed::OnBadMessage(const Error& error) {
   read_->garbled |= error.code == ErrorCode::kSyntax;
 }
 
-Status Feed::Set(Object& object, bool listed) {
-  if (auto* pod = std::get_if<Pod>(&object)) return cluster_.SetPod(std::move(*pod), listed);
-  if (auto* node = std::get_if<Node>(&object)) return cluster_.SetNode(std::move(*node));
-  if (auto* group = std::get_if<GroupObject>(&object))
-    return cluster_.SetGroupObject(std::move(*group));
-  if (auto* lease = std::get_if<Lease>(&object)) cluster_.SetLease(std::move(*lease));
+Status Feed::Set(Object object, Cause cause) {
+  const auto listing = [&](ApiResource resource) { return parts_.cursors[resource].listing; };
+  if (auto* pod = std::get_if<Pod>(&object)) {
+    pod->last_listing = listing(ApiResource::kPods);
+    return parts_.cache.SetPod(std::move(*pod), cause);
+  }
+  if (auto* node = std::get_if<Node>(&object)) {
+    const Node* known = parts_.cache.FindNode(node->name);
+    std::optional<Sample> published = known != nullptr ? known->published : std::nullopt;
+    Refresh(published, node->published, parts_.now);
+    node->published = published;
+    node->last_listing = listing(ApiResource::kNodes);
+    return parts_.cache.SetNode(std::move(*node));
+  }
+  if (auto* group = std::get_if<GroupObject>(&object)) {
+    group->last_listing = listing(group->resource);
+    return parts_.cache.SetGroupObject(std::move(*group));
+  }
+  if (auto* lease = std::get_if<Lease>(&object)) {
+    lease->last_listing = listing(ApiResource::kLeases);
+    parts_.leadership.Observe(std::move(*lease), parts_.now);
+  }
   return {};
 }
 
+// The deletion of an object that was never seen can still be news.
 void Feed::Delete(const Object& object) {
-  if (const auto* pod = std::get_if<Pod>(&object)) cluster_.DeletePod(*pod);
-  if (const auto* node = std::get_if<Node>(&object)) cluster_.DeleteNode(node->name);
-  if (const auto* group = std::get_if<GroupObject>(&object)) cluster_.DeleteGroupObject(*group);
-  if (const auto* lease = std::get_if<Lease>(&object)) cluster_.leadership.OnDeleted(lease->name);
+  Cache& cache = parts_.cache;
+  if (const auto* pod = std::get_if<Pod>(&object)) {
+    DeletePod(*pod);
+  } else if (const auto* node = std::get_if<Node>(&object)) {
+    if (cache.FindNode(node->name) != nullptr) cache.DeleteNode(node->name);
+    else parts_.lost_nodes.push_back(node->name);
+  } else if (const auto* group = std::get_if<GroupObject>(&object)) {
+    if (cache.group_objects(group->resource).contains(group->name))
+      cache.DeleteGroupObject(group->resource, group->name);
+    else parts_.OnGroupObjectChanged(group, nullptr);
+  } else if (const auto* lease = std::get_if<Lease>(&object)) {
+    parts_.leadership.OnDeleted(lease->name);
+  }
+}
+
+// `gone` may be stale, or have only a name. With another UID it is about an earlier pod.
+void Feed::DeletePod(const Pod& gone) {
+  const Pod* known = parts_.cache.FindPod(gone.ref.name);
+  if (known != nullptr && (gone.ref.uid.empty() || gone.ref.uid == known->ref.uid))
+    parts_.cache.DeletePod(gone.ref.name);
+  else parts_.OnUnseenPodDeleted(gone);
 }
 
 // An item that cannot be read was still in the list, so what is known of it stays.
 void Feed::Keep(ApiResource resource, const ObjectName& name) {
   Object known;
   if (resource == ApiResource::kPods) {
-    if (const Pod* pod = cluster_.pods.ByName(name)) known = *pod;
+    if (const Pod* pod = parts_.cache.FindPod(name)) known = *pod;
   } else if (resource == ApiResource::kNodes) {
-    if (const Node* node = cluster_.load.FindNode(name.name)) known = *node;
-  } else if (const GroupObject* group = Find(cluster_.groups.objects(resource), name)) {
+    if (const Node* node = parts_.cache.FindNode(name.name)) known = *node;
+  } else if (const GroupObject* group = Find(parts_.cache.group_objects(resource), name)) {
     known = *group;
   }
-  std::ignore = Set(known, /*listed=*/true);  // No limit applies to a known object.
+  std::ignore = Set(std::move(known), Cause::kList);  // No limit applies to a known object.
 }
 
 void Feed::DeleteUnlisted(ApiResource resource) {
-  const auto unlisted = [listing = cluster_.sources[resource].listing](const auto& object) {
+  const auto unlisted = [listing = parts_.cursors[resource].listing](const auto& object) {
     return object.last_listing != listing;
   };
   if (resource == ApiResource::kPods) {
     const auto names =
-        SortedKeys(cluster_.pods.by_name(), [&](const Pod* pod) { return unlisted(*pod); });
-    for (const ObjectName& name : names) cluster_.DeletePod(*cluster_.pods.ByName(name));
+        SortedKeys(parts_.cache.pods(), [&](const Pod* pod) { return unlisted(*pod); });
+    for (const ObjectName& name : names) parts_.cache.DeletePod(name);
   } else if (resource == ApiResource::kNodes) {
-    const auto names = SortedKeys(cluster_.load.entries(), [&](const auto& entry) {
-      return entry.node && unlisted(*entry.node);
+    const auto names = SortedKeys(parts_.cache.nodes(), [&](const NodeInfo& info) {
+      return info.node && unlisted(*info.node);
     });
-    for (const Symbol& name : names) cluster_.DeleteNode(name);
+    for (const Symbol& name : names) parts_.cache.DeleteNode(name);
   } else if (resource == ApiResource::kLeases) {
-    const auto& lease = cluster_.leadership.lease();
-    if (lease && unlisted(*lease)) cluster_.leadership.Reset();
+    const auto& lease = parts_.leadership.lease();
+    if (lease && unlisted(*lease)) parts_.leadership.Reset();
   } else {
-    const auto& objects = cluster_.groups.objects(resource);
+    const auto& objects = parts_.cache.group_objects(resource);
     for (const ObjectName& name : SortedKeys(objects, unlisted))
-      cluster_.DeleteGroupObject(*Find(objects, name));
+      parts_.cache.DeleteGroupObject(resource, name);
   }
 }
 
-Source* Feed::SourceIn(op::Phase phase) {
-  return read_ && read_->label.phase == phase ? &cluster_.sources[read_->label.resource] : nullptr;
+WatchCursor* Feed::CursorIn(op::Phase phase) {
+  return read_ && read_->label.phase == phase ? &parts_.cursors[read_->label.resource] : nullptr;
 }
 
 }  // namespace muster

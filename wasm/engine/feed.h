@@ -3,25 +3,26 @@
 #include <functional>
 #include <optional>
 
-#include "engine/cluster.h"
+#include "engine/components.h"
 #include "engine/objects.h"
 #include "engine/operations.h"
 #include "engine/output.h"
 
 namespace muster {
 
-// Applies Kubernetes JSON to the cluster, and moves the cursor of the `source` that labels it.
+// Applies Kubernetes JSON to the cache, and moves the cursor of the `source` that labels it.
 class Feed {
  public:
   using ItemErrorHandler = std::function<void(const ListPage::Item&, const Error&)>;
 
-  Feed(Cluster& cluster, Output& output) : cluster_(cluster), output_(output) {}
+  Feed(Components& parts, Output& output) : parts_(parts), output_(output) {}
 
   void Begin(op::Source label);
   // Ends the label and says what to read next. Returns false if there is no label.
   bool End();
   [[nodiscard]] std::optional<ApiResource> resource() const;
 
+  Status Set(Object object, Cause cause);
   Status Apply(Event& event);
   Status Apply(ListPage& page, const ItemErrorHandler& on_error);
   // A message under the label was refused. If it was not even JSON, events may have been lost.
@@ -36,13 +37,13 @@ class Feed {
   };
 
   void MoveCursor(const Read& read);
-  Status Set(Object& object, bool listed);
   void Delete(const Object& object);
+  void DeletePod(const Pod& gone);
   void Keep(ApiResource resource, const ObjectName& name);
   void DeleteUnlisted(ApiResource resource);
-  [[nodiscard]] Source* SourceIn(op::Phase phase);
+  [[nodiscard]] WatchCursor* CursorIn(op::Phase phase);
 
-  Cluster& cluster_;
+  Components& parts_;
   Output& output_;
   std::optional<Read> read_;
 };

@@ -22,8 +22,8 @@ const Pod* BestKnown(const Pod* stored, const PodArgument& argument) {
 }
 
 // A call that merges into a waiting one does not lengthen the queue.
-Status CheckRoom(const Cluster& cluster, const op::Enqueue& op) {
-  const PodCalls* calls = cluster.calls.FindCalls(op.pod.ref.uid);
+Status CheckRoom(const Components& parts, const op::Enqueue& op) {
+  const PodCalls* calls = parts.calls.FindCalls(op.pod.ref.uid);
   const PodCalls::Patch* patch =
       calls != nullptr && calls->patches().waiting ? &*calls->patches().waiting : nullptr;
   if (op.patch && patch != nullptr) {
@@ -38,8 +38,8 @@ Status CheckRoom(const Cluster& cluster, const op::Enqueue& op) {
                   "call.conditions");
   }
   const bool merges = !op.patch && calls != nullptr && calls->bindings().waiting;
-  if (merges || cluster.calls.pending() < cluster.config.limits.pending_calls) return {};
-  return OverLimit("pendingCalls", cluster.config.limits.pending_calls);
+  if (merges || parts.calls.pending() < parts.config.limits.pending_calls) return {};
+  return OverLimit("pendingCalls", parts.config.limits.pending_calls);
 }
 
 }  // namespace
@@ -57,12 +57,25 @@ Status Engine::CheckAndHandle(auto& op) {
     if (auto allowed = Check(op); !allowed) return allowed;
   }
   if constexpr (requires { op.pod.ref; }) {
-    const auto stored = cluster_.Resolve(op.pod);
+    const auto stored = Resolve(op.pod);
     if (!stored) return std::unexpected(stored.error());
     return Handle(op, *stored);
   } else {
     return Handle(op);
   }
+}
+
+Result<const Pod*> Engine::Resolve(const PodArgument& argument) {
+  const Pod* pod = parts_.cache.FindPod(argument.ref.uid);
+  if (pod != nullptr && pod->ref.name != argument.ref.name) {
+    return Refuse(ErrorCode::kInvalidField, Concat("has the UID of ", pod->ref.name.ToString()),
+                  "pod");
+  }
+  const bool watched = std::ranges::count(parts_.config.sources, ApiResource::kPods) != 0;
+  if (pod != nullptr || !argument.whole || watched) return pod;
+  if (auto added = feed_.Set(*argument.whole, Cause::kEvent); !added)
+    return std::unexpected(added.error());
+  return parts_.cache.FindPod(argument.ref.uid);
 }
 
 Status Engine::CheckId(const Symbol& id) const {
@@ -71,14 +84,14 @@ Status Engine::CheckId(const Symbol& id) const {
 }
 
 Status Engine::Handle(op::Configure& op) {
-  const Config old = std::exchange(cluster_.config, std::move(op.config));
-  const Config& config = cluster_.config;
-  if (config.seed != old.seed) cluster_.jitter = {static_cast<std::uint64_t>(config.seed)};
-  cluster_.router.Configure(config.reconcile == ReconcileMode::kHost, config.limits.reconcile_keys);
-  if (!config.publish_load) cluster_.publisher.Cancel();
-  if (config.lease != old.lease) cluster_.leadership.Reset();
+  const Config old = std::exchange(parts_.config, std::move(op.config));
+  const Config& config = parts_.config;
+  if (config.seed != old.seed) parts_.jitter = {static_cast<std::uint64_t>(config.seed)};
+  parts_.OnConfigured();
+  if (!config.publish_load) parts_.publisher.Cancel();
+  if (config.lease != old.lease) parts_.leadership.Reset();
   if (config.reconcile != old.reconcile || config.scheduler_names != old.scheduler_names)
-    cluster_.groups.MarkAllChanged();
+    parts_.groups.MarkAllChanged();
   return {};
 }
 
@@ -89,10 +102,10 @@ Status Engine::Handle(op::Source& op) {
 
 Status Engine::Check(const op::Enqueue& op) const {
   if (closed_) return Closed();
-  if (cluster_.leadership.InTerm()) return CheckRoom(cluster_, op);
+  if (parts_.leadership.InTerm()) return CheckRoom(parts_, op);
   return Refuse(ErrorCode::kNotLeader,
-                Concat(Quote(cluster_.config.lease.host), " does not hold the Lease ",
-                       cluster_.config.lease.name.ToString()));
+                Concat(Quote(parts_.config.lease.host), " does not hold the Lease ",
+                       parts_.config.lease.name.ToString()));
 }
 
 Status Engine::Handle(op::Enqueue& op, const Pod* stored) {
@@ -100,37 +113,38 @@ Status Engine::Handle(op::Enqueue& op, const Pod* stored) {
   Ticket ticket{Caller::kHost, std::move(op.id)};
   if (op.patch) {
     if (stored == nullptr && op.pod.whole && op.pod.whole->bound()) op.patch->DropScheduling();
-    cluster_.calls.AddPatch(op.pod.ref, std::move(ticket), std::move(*op.patch), cluster_.now);
+    parts_.calls.AddPatch(op.pod.ref, std::move(ticket), std::move(*op.patch), parts_.now);
   } else {
-    cluster_.calls.AddBinding(op.pod.ref, std::move(ticket), std::move(op.node), 0, cluster_.now);
+    parts_.calls.AddBinding(op.pod.ref, std::move(ticket), std::move(op.node), 0, parts_.now);
+    PromiseRoom(op.pod.ref.uid);
   }
   return {};
 }
 
-Status Engine::Handle(const op::Assume& op, Pod* stored) {
-  const bool reserved = reservations_.FindReservation(op.pod.ref.uid) != nullptr;
-  if (stored != nullptr && !reserved) cluster_.Assume(*stored, op.node);
+Status Engine::Handle(const op::Assume& op, const Pod* stored) {
+  const bool reserved = bind_calls_.FindCall(op.pod.ref.uid) != nullptr;
+  if (stored != nullptr && !reserved) parts_.cache.Assume(op.pod.ref.uid, op.node);
   return {};
 }
 
-Status Engine::Handle(const op::Forget& op, Pod* stored) {
-  if (reservations_.FindReservation(op.pod.ref.uid) != nullptr) {
-    reservations_.Unreserve(op.pod.ref.uid, /*hung_up=*/false);
+Status Engine::Handle(const op::Forget& op, const Pod* stored) {
+  if (bind_calls_.FindCall(op.pod.ref.uid) != nullptr) {
+    bind_calls_.Unreserve(op.pod.ref.uid, /*hung_up=*/false);
   } else if (stored != nullptr) {
-    cluster_.Assume(*stored, {});
+    parts_.cache.Assume(op.pod.ref.uid, {});
   }
   return {};
 }
 
-Status Engine::Handle(const op::Admit& op, Pod* stored) {
+Status Engine::Handle(const op::Admit& op, const Pod* stored) {
   const Pod* pod = BestKnown(stored, op.pod);
-  auto refusal = pod != nullptr ? cluster_.gangs.Admit(pod->membership.key) : std::nullopt;
-  // If our watch lags, it is we who are short of members. The reservation will wait for it.
-  const bool lagging = stored == nullptr || !cluster_.Synced();
+  auto refusal = pod != nullptr ? parts_.gangs.Admit(pod->membership.key) : std::nullopt;
+  // If our watch lags, it is we who are short of members. The bind call will wait for it.
+  const bool lagging = stored == nullptr || !parts_.Synced();
   if (lagging && refusal != Refusal::kBackingOff && refusal != Refusal::kOtherGangFirst)
     refusal.reset();
-  if (stored != nullptr)
-    cluster_.NoteAnswer(*stored, refusal ? Answer::kRefused : Answer::kAdmitted);
+  if (stored != nullptr && !stored->membership.key.empty())
+    parts_.cache.NoteAnswer(op.pod.ref.uid, refusal ? Answer::kRefused : Answer::kAdmitted);
   output_.Reply(op.id, protocol::Admission{.ok = !refusal,
                                            .message = std::string(refusal ? TextOf(*refusal) : ""),
                                            .code = refusal});
@@ -139,54 +153,53 @@ Status Engine::Handle(const op::Admit& op, Pod* stored) {
 
 Status Engine::Check(const op::Reserve& op) const {
   if (closed_) return Closed();
-  const std::int32_t limit = cluster_.config.limits.reservations;
-  const bool replaces = reservations_.FindReservation(op.pod.ref.uid) != nullptr;
-  if (replaces || reservations_.size() < limit) return {};
+  const std::int32_t limit = parts_.config.limits.bind_calls;
+  const bool replaces = bind_calls_.FindCall(op.pod.ref.uid) != nullptr;
+  if (replaces || bind_calls_.size() < limit) return {};
   return OverLimit("reservations", limit);
 }
 
 Status Engine::Handle(const op::Reserve& op, const Pod* /*stored*/) {
   live_ids_.insert(op.id);
-  reservations_.Reserve(op.id, op.pod, op.node);
+  bind_calls_.Reserve(op.id, op.pod, op.node);
   return {};
 }
 
 Status Engine::Handle(const op::Unreserve& op, const Pod* /*stored*/) {
-  reservations_.Unreserve(op.pod.ref.uid, op.hung_up);
+  bind_calls_.Unreserve(op.pod.ref.uid, op.hung_up);
   return {};
 }
 
 Status Engine::Handle(const op::Metrics& op) {
-  const std::int32_t limit = cluster_.config.limits.nodes;
+  const std::int32_t limit = parts_.config.limits.nodes;
   if (std::ssize(op.measurements) > limit) return OverLimit("nodes", limit);
-  cluster_.load.SetMeasurements(op.measurements, cluster_.now);
-  if (cluster_.config.publish_load && !closed_ && cluster_.Leads())
-    cluster_.publisher.Review(cluster_.now);
+  parts_.load.SetMeasurements(op.measurements, parts_.now);
+  if (parts_.config.publish_load && !closed_ && parts_.Leads()) parts_.publisher.Review(parts_.now);
   return {};
 }
 
 Status Engine::Handle(const op::Score& op, const Pod* stored) {
   const Pod* pod = op.pod.whole ? &*op.pod.whole : stored;
   if (pod == nullptr) return UnknownPod(op.pod.ref);
-  output_.Reply(op.id, views().Scores(op, pod->demand));
+  output_.Reply(op.id, views().Scores(op, pod->demand()));
   return {};
 }
 
 Status Engine::Handle(const op::Expect& op) {
-  Expectations& expectations = cluster_.router.expectations();
-  const std::int32_t limit = cluster_.config.limits.expectations;
+  Expectations& expectations = parts_.router.expectations();
+  const std::int32_t limit = parts_.config.limits.expectations;
   if (expectations.size() + std::ssize(op.uids) > limit) return OverLimit("expectations", limit);
   expectations.Expect(op.group, op.uids);
   return {};
 }
 
 Status Engine::Handle(const op::Observed& op) {
-  cluster_.router.expectations().Observe(op.group, op.uid);
+  parts_.router.expectations().Observe(op.group, op.uid);
   return {};
 }
 
 Status Engine::Handle(const op::Reconciled& op) {
-  if (cluster_.router.queue().Done(op.key, op.ok, cluster_.now)) return {};
+  if (parts_.router.queue().Done(op.key, op.ok, parts_.now)) return {};
   return Refuse(ErrorCode::kNotFound, Concat(op.key.group ? "the group " : "the pod ",
                                              op.key.name.ToString(), " is not being reconciled"));
 }
@@ -194,11 +207,11 @@ Status Engine::Handle(const op::Reconciled& op) {
 Status Engine::Handle(const op::Query& op) {
   using enum op::Topic;
   const Pod* pod = nullptr;
-  if (op.pod && (op.what == kPod || op.what == kGroup)) {
+  if (op.pod && (op.what == kPod || op.what == kGroup || op.what == kFit)) {
     if (op.what == kGroup && op.pod->whole && op.pod->whole->membership.key.empty()) {
       return Refuse(ErrorCode::kNotFound, "is in no group", "pod");
     }
-    const auto stored = cluster_.Resolve(*op.pod);
+    const auto stored = Resolve(*op.pod);
     if (!stored) return std::unexpected(stored.error());
     pod = BestKnown(*stored, *op.pod);
     if (pod == nullptr) return UnknownPod(op.pod->ref);
@@ -207,19 +220,18 @@ Status Engine::Handle(const op::Query& op) {
 
   if (op.what == kPod && pod != nullptr) {
     output_.Reply(op.id, views().OfPod(*pod));
+  } else if (op.what == kFit && pod != nullptr) {
+    output_.Reply(op.id, views().FitOf(*pod, op.name));
   } else if (op.what == kGroup) {
     const GroupKey& key = pod != nullptr ? pod->membership.key : op.key;
-    const Group* group = cluster_.groups.FindGroup(key);
+    const Group* group = parts_.groups.FindGroup(key);
     if (key.empty()) return Refuse(ErrorCode::kNotFound, "is in no group", "pod");
     if (group == nullptr)
       return Refuse(ErrorCode::kNotFound,
                     Concat("the group ", key.DisplayName(), " has no members"));
     output_.Reply(op.id, views().OfGroupWithMembers(key, *group));
   } else if (op.what == kNode) {
-    // Any node may be asked about: one that is not known has no load.
-    const LoadTracker::Entry* entry = cluster_.load.FindEntry(op.name);
-    const LoadTracker::Entry unknown;
-    output_.Reply(op.id, views().OfNode(op.name, entry != nullptr ? *entry : unknown));
+    output_.Reply(op.id, views().OfNode(op.name));
   } else if (op.what == kStats) {
     output_.Reply(op.id, views().Stats());
   } else if (op.what == kSettings) {

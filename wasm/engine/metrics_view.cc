@@ -23,11 +23,11 @@ void WriteDurations(json::Writer& out, const DurationsByResult& durations) {
   });
 }
 
-std::map<std::string_view, std::int64_t> GangsByReason(const Cluster& cluster) {
+std::map<std::string_view, std::int64_t> GangsByReason(const Components& parts) {
   std::map<std::string_view, std::int64_t> gangs;
-  for (const auto& [key, group] : cluster.groups.groups()) {
-    const Minimum minimum = cluster.groups.MinimumOf(key, group);
-    if (const auto report = Describe(group, minimum, cluster.gangs.StateOf(key)))
+  for (const auto& [key, group] : parts.groups.groups()) {
+    const Minimum minimum = parts.groups.MinimumOf(key, group);
+    if (const auto report = Describe(group, minimum, parts.gangs.StateOf(key)))
       ++gangs[NameOf(report->reason)];
   }
   return gangs;
@@ -36,9 +36,9 @@ std::map<std::string_view, std::int64_t> GangsByReason(const Cluster& cluster) {
 }  // namespace
 
 void Views::WriteMetrics(json::Writer& out) const {
-  const CallCounters& counters = cluster_.calls.counters();
+  const CallCounters& counters = parts_.calls.counters();
   out.Object([&] {
-    out.Field("leading", cluster_.Leads());
+    out.Field("leading", parts_.Leads());
     out.Field("writesSaved",
               counters.ended[Outcome::kOverwritten] + counters.ended[Outcome::kSkipped]);
     out.Key("executions").Object([&] {
@@ -46,13 +46,13 @@ void Views::WriteMetrics(json::Writer& out) const {
         WriteDurations(out.Key(NameOf(type)), durations);
       });
     });
-    WriteDurations(out.Key("gangWaits"), reservations_.waits());
+    WriteDurations(out.Key("gangWaits"), bind_calls_.waits());
     out.Key("gangs").Object([&] {
-      for (const auto& [reason, count] : GangsByReason(cluster_)) out.Field(reason, count);
+      for (const auto& [reason, count] : GangsByReason(parts_)) out.Field(reason, count);
     });
     out.Key("watchAgeMs").Object([&] {
-      cluster_.sources.Each([&](ApiResource resource, const Source& source) {
-        if (source.last_heard) out.Field(NameOf(resource), cluster_.now - *source.last_heard);
+      parts_.cursors.Each([&](ApiResource resource, const WatchCursor& cursor) {
+        if (cursor.last_heard) out.Field(NameOf(resource), parts_.now - *cursor.last_heard);
       });
     });
   });

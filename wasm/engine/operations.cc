@@ -126,9 +126,9 @@ void ReadInto(Reader& in, Query& op) {
       Optional("pod", op.pod, ReadPodArgument), Optional("key", op.key, ReadGroupKey),
       Optional("name", op.name, ReadName), Optional("offset", op.offset, Int32From(0)),
       Optional("limit", op.limit, [](Reader& number) { return number.Int32(1, kLargestPage); }));
-  if (op.what == Topic::kPod || op.what == Topic::kGroup)
+  if (op.what == Topic::kPod || op.what == Topic::kGroup || op.what == Topic::kFit)
     in.Require(op.pod || (op.what == Topic::kGroup && !op.key.empty()), "pod");
-  if (op.what == Topic::kNode) in.Require(!op.name.empty(), "name");
+  if (op.what == Topic::kNode || op.what == Topic::kFit) in.Require(!op.name.empty(), "name");
 }
 
 void ReadInto(Reader& in, Configure& op) {

@@ -130,10 +130,11 @@ enum class Topic : std::uint8_t {
   kCalls,
   kMetrics,
   kSettings,
+  kFit,
 };
 constexpr auto EnumNames(Topic) {
   return Names("group", "pod", "node", "stats", "groups", "pods", "nodes", "calls", "metrics",
-               "settings");
+               "settings", "fit");
 }
 
 struct Query {

@@ -25,12 +25,12 @@ void Output::Finished(const Symbol& id, const Ending& ending) {
                                        .message = ending.message});
 }
 
-void Output::Cursor(ApiResource resource, const Source& source, Millis now) {
+void Output::Cursor(ApiResource resource, const WatchCursor& cursor, Millis now) {
   AppendLine(text_, protocol::Cursor{.resource = resource,
-                                     .resource_version = source.resource_version,
-                                     .continue_token = source.continue_token,
-                                     .next = source.next,
-                                     .at = std::max(source.not_before, now)});
+                                     .resource_version = cursor.resource_version,
+                                     .continue_token = cursor.continue_token,
+                                     .next = cursor.next,
+                                     .at = std::max(cursor.not_before, now)});
 }
 
 void Output::Reconcile(const ReconcileKey& key, bool satisfied) {

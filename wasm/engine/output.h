@@ -10,7 +10,7 @@
 #include "calls/http.h"
 #include "protocol/output.h"
 #include "routing/work_queue.h"
-#include "watch/sources.h"
+#include "watch/cursor.h"
 
 namespace muster {
 
@@ -19,7 +19,7 @@ class Output {
  public:
   void Request(std::int64_t number, Request request);
   void Finished(const Symbol& id, const Ending& ending);
-  void Cursor(ApiResource resource, const Source& source, Millis now);
+  void Cursor(ApiResource resource, const WatchCursor& cursor, Millis now);
   void Reconcile(const ReconcileKey& key, bool satisfied);
   void Wake(Millis at);
   // `messages` is JSON values with commas between them.

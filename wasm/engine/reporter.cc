@@ -2,47 +2,48 @@
 
 #include <algorithm>
 
+#include "base/check.h"
 #include "base/text.h"
 
 namespace muster {
 
-std::vector<const Pod*> SortedMembers(const Cluster& cluster, const Group& group) {
-  std::vector<const Pod*> members;
-  members.reserve(group.members.size());
-  for (const Symbol& uid : group.members) members.push_back(cluster.pods.ByUid(uid));
-  std::ranges::sort(members, {},
-                    [](const Pod* pod) -> const Symbol& { return pod->ref.name.name; });
-  return members;
-}
-
 void Reporter::OnGroupChanged(const GroupKey& key) {
-  const Group* group = cluster_.groups.FindGroup(key);
-  if (group == nullptr || cluster_.config.reconcile != ReconcileMode::kReport) {
-    return schedule_.Update(key, std::nullopt, 0, cluster_.now);
+  const Group* group = parts_.groups.FindGroup(key);
+  if (group == nullptr || parts_.config.reconcile != ReconcileMode::kReport) {
+    return schedule_.Update(key, std::nullopt, 0, parts_.now);
   }
-  const Minimum minimum = cluster_.groups.MinimumOf(key, *group);
+  const Minimum minimum = parts_.groups.MinimumOf(key, *group);
   const auto report = minimum.kind == Minimum::Kind::kNoGang
                           ? Report{true, GroupReason::kNoGang, "the group is no gang"}
-                          : Describe(*group, minimum, cluster_.gangs.StateOf(key));
+                          : Describe(*group, minimum, parts_.gangs.StateOf(key));
   // A mistyped minimum must not put off its own report.
   constexpr std::int32_t kLargestExpected = 1000;
   schedule_.Update(key, report, std::max(group->Live(), std::min(minimum.count, kLargestExpected)),
-                   cluster_.now);
+                   parts_.now);
 }
 
 void Reporter::OnPatchFailed(const Symbol& uid) {
-  if (const Pod* pod = cluster_.pods.ByUid(uid))
-    schedule_.RetryLater(pod->membership.key, cluster_.now);
+  if (const Pod* pod = parts_.cache.FindPod(uid))
+    schedule_.RetryLater(pod->membership.key, parts_.now);
 }
 
 void Reporter::RunDue() {
-  if (!cluster_.InCharge()) return;
-  while (const auto key = cluster_.gangs.PopWake(cluster_.now)) Wake(*key);
-  while (const auto due = schedule_.PopDue(cluster_.now)) WriteReport(due->key, due->report);
+  if (!parts_.InCharge()) return;
+  while (const auto key = parts_.gangs.PopRequeue(parts_.now)) Requeue(*key);
+  while (const auto due = schedule_.PopDue(parts_.now)) WriteReport(due->key, due->report);
 }
 
 Millis Reporter::NextDue() const {
-  return cluster_.InCharge() ? std::min(schedule_.NextDue(), cluster_.gangs.NextWake()) : kNever;
+  return parts_.InCharge() ? std::min(schedule_.NextDue(), parts_.gangs.NextRequeue()) : kNever;
+}
+
+Status Reporter::Restore(const ReportSchedule::State& state) {
+  for (const auto& [key, entry] : state) {
+    if (parts_.groups.FindGroup(key) == nullptr)
+      return Inconsistent("the gang ", Quote(key.DisplayName()), " has a report but no members");
+  }
+  schedule_.Restore(state);
+  return {};
 }
 
 void Reporter::WriteReport(const GroupKey& key, const Report& report) {
@@ -51,30 +52,30 @@ void Reporter::WriteReport(const GroupKey& key, const Report& report) {
                                           .reason = Symbol(NameOf(report.reason)),
                                           .message = Symbol(report.message)}}};
   bool wrote = false;
-  for (const Pod* pod : SortedMembers(cluster_, *cluster_.groups.FindGroup(key))) {
-    const bool ours = std::ranges::count(cluster_.config.scheduler_names, pod->scheduler_name) != 0;
+  for (const Pod* pod : parts_.groups.MembersOf(Checked(parts_.groups.FindGroup(key)))) {
+    const bool ours = std::ranges::count(parts_.config.scheduler_names, pod->scheduler_name) != 0;
     if (!ours || pod->finished() || pod->terminating) continue;
-    const PodStatus expected = cluster_.calls.ExpectedStatus(*pod, cluster_.now);
+    const PodStatus expected = parts_.calls.ExpectedStatus(*pod, parts_.now);
     const bool needless = report.reason == GroupReason::kNoGang &&
                           FindCondition(expected.conditions, kGroupReady) == nullptr;
     if (needless || !patch.Changes(&expected)) continue;
-    if (!Enqueue(*pod, patch)) return schedule_.RetryLater(key, cluster_.now);
+    if (!Enqueue(*pod, patch)) return schedule_.RetryLater(key, parts_.now);
     wrote = true;
   }
   if (wrote) schedule_.CountRound(key);
 }
 
-void Reporter::Wake(const GroupKey& key) {
-  const StatusPatch patch{.wake = Symbol(Concat(cluster_.now))};
-  for (const Pod* pod : SortedMembers(cluster_, *cluster_.groups.FindGroup(key))) {
+void Reporter::Requeue(const GroupKey& key) {
+  const StatusPatch patch{.requeue = Symbol(Concat(parts_.now))};
+  for (const Pod* pod : parts_.groups.MembersOf(Checked(parts_.groups.FindGroup(key)))) {
     if (IsAsleep(*pod) && !Enqueue(*pod, patch)) return;
   }
 }
 
 // Returns false if the queue is full.
 bool Reporter::Enqueue(const Pod& pod, const StatusPatch& patch) {
-  if (cluster_.calls.pending() >= cluster_.config.limits.pending_calls) return false;
-  cluster_.calls.AddPatch(pod.ref, {Caller::kModule, Symbol("muster")}, patch, cluster_.now);
+  if (parts_.calls.pending() >= parts_.config.limits.pending_calls) return false;
+  parts_.calls.AddPatch(pod.ref, {Caller::kModule, Symbol("muster")}, patch, parts_.now);
   return true;
 }
 

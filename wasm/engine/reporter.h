@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/cluster.h"
+#include "engine/components.h"
 #include "gangs/report_schedule.h"
 
 namespace muster {
@@ -9,7 +9,7 @@ namespace muster {
 // that wakes those who were refused. Nothing is written unless the module is in charge.
 class Reporter {
  public:
-  explicit Reporter(Cluster& cluster) : cluster_(cluster) {}
+  explicit Reporter(Components& parts) : parts_(parts) {}
 
   void OnGroupChanged(const GroupKey& key);
   void OnPatchFailed(const Symbol& uid);
@@ -17,18 +17,16 @@ class Reporter {
   void RunDue();
   [[nodiscard]] Millis NextDue() const;
 
- private:
-  friend struct StateFormat;
+  [[nodiscard]] ReportSchedule::State Save() const { return schedule_.Save(); }
+  Status Restore(const ReportSchedule::State& state);
 
+ private:
   void WriteReport(const GroupKey& key, const Report& report);
-  void Wake(const GroupKey& key);
+  void Requeue(const GroupKey& key);
   bool Enqueue(const Pod& pod, const StatusPatch& patch);
 
-  Cluster& cluster_;
+  Components& parts_;
   ReportSchedule schedule_;
 };
-
-// A group's members, by name.
-std::vector<const Pod*> SortedMembers(const Cluster& cluster, const Group& group);
 
 }  // namespace muster

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
-#include "engine/reporter.h"
+#include "base/check.h"
+#include "cache/fit.h"
 #include "gangs/report.h"
 #include "load/scoring.h"
 #include "objects/pod_json.h"
@@ -13,8 +15,8 @@ namespace {
 
 using protocol::RawJson;
 
-protocol::Amounts AmountsOf(const Resources& resources) {
-  return {resources.cpu, resources.memory, resources.extended};
+protocol::Amounts AmountsOf(const ResourceList& list) {
+  return {list.cpu(), list.memory(), list.Extended()};
 }
 
 void WriteTerms(json::Writer& out, std::string_view resource, const std::optional<Terms>& terms) {
@@ -84,11 +86,11 @@ void WritePage(json::Writer& out, const op::Query& query, const auto& all, auto&
 }  // namespace
 
 protocol::GroupView Views::OfGroup(const GroupKey& key, const Group& group) const {
-  const Minimum minimum = cluster_.groups.MinimumOf(key, group);
+  const Minimum minimum = parts_.groups.MinimumOf(key, group);
   protocol::GroupView view{.key = key, .counts = group.count};
   if (minimum.problem.empty()) view.min_count = minimum.count;
 
-  const Gang& gang = cluster_.gangs.StateOf(key);
+  const Gang& gang = parts_.gangs.StateOf(key);
   const auto report = Describe(group, minimum, gang);
   if (!report) return view;
   view.held = std::ssize(gang.held);
@@ -102,7 +104,7 @@ protocol::GroupView Views::OfGroup(const GroupKey& key, const Group& group) cons
 }
 
 protocol::GroupView Views::OfGroupWithMembers(const GroupKey& key, const Group& group) const {
-  const auto members = SortedMembers(cluster_, group);
+  const auto members = parts_.groups.MembersOf(group);
   const auto those = [&](auto&& belongs) {
     std::vector<PodRef> refs;
     for (const Pod* pod : members) {
@@ -118,8 +120,8 @@ protocol::GroupView Views::OfGroupWithMembers(const GroupKey& key, const Group& 
 }
 
 protocol::PodView Views::OfPod(const Pod& pod) const {
-  const auto* reservation = reservations_.FindReservation(pod.ref.uid);
-  const PodStatus status = cluster_.calls.ExpectedStatus(pod, cluster_.now);
+  const auto* bind_call = bind_calls_.FindCall(pod.ref.uid);
+  const PodStatus status = parts_.calls.ExpectedStatus(pod, parts_.now);
   return {.ns = pod.ref.name.ns,
           .name = pod.ref.name.name,
           .uid = pod.ref.uid,
@@ -129,80 +131,100 @@ protocol::PodView Views::OfPod(const Pod& pod) const {
           .assumed_node = pod.assumed_node,
           .scheduler_name = pod.scheduler_name,
           .priority = pod.priority,
-          .requests = AmountsOf(pod.demand.requests),
+          .requests = AmountsOf(pod.demand().requests),
           .group = pod.membership.key,
-          .reservation = std::string(reservation != nullptr ? NameOf(reservation->step) : ""),
+          .reservation = std::string(bind_call != nullptr ? NameOf(bind_call->step) : ""),
           .status = RawJson::Of([&](json::Writer& out) { WriteStatus(out, status); })};
 }
 
-protocol::NodeView Views::OfNode(const Symbol& name, const LoadTracker::Entry& entry) const {
-  const NodeLoad& load = entry.load;
-  protocol::NodeView view{.name = name,
-                          .known = entry.node.has_value(),
-                          .cordoned = entry.node && entry.node->cordoned,
-                          .pods = entry.pods,
-                          .capacity = AmountsOf(load.capacity),
-                          .allocatable = AmountsOf(load.allocatable),
-                          .requested = {static_cast<std::int64_t>(load.requested_cpu),
-                                        static_cast<std::int64_t>(load.requested_memory),
-                                        static_cast<std::int64_t>(load.requested_extended)}};
+protocol::NodeView Views::OfNode(const Symbol& name) const {
+  protocol::NodeView view{.name = name};
+  const NodeInfo* info = parts_.cache.FindNodeInfo(name);
+  if (info != nullptr) {
+    view.pods = info->placed.pods;
+    view.requested = AmountsOf(info->placed.requests);
+  }
+  if (info != nullptr && info->node) {
+    view.known = true;
+    view.cordoned = info->node->cordoned;
+    view.capacity = AmountsOf(info->node->capacity);
+    view.allocatable = AmountsOf(info->node->allocatable);
+  }
+  const NodeLoad& load = parts_.load.LoadOf(name);
   if (load.sample) {
     view.sample = {FormatLoadAnnotation(*load.sample)};
-    view.fresh = load.FreshSample(cluster_.now, cluster_.config.scoring.max_sample_age) != nullptr;
+    view.fresh = load.FreshSample(parts_.now, parts_.config.scoring.max_sample_age) != nullptr;
   }
   auto recent = SortedKeys(load.recent);
   std::ranges::sort(recent, {},
                     [&](const Symbol& uid) { return std::pair(Find(load.recent, uid)->at, uid); });
   for (const Symbol& uid : recent)
-    view.recent.push_back({cluster_.pods.ByUid(uid)->ref, Find(load.recent, uid)->at});
+    view.recent.push_back({Checked(parts_.cache.FindPod(uid)).ref, Find(load.recent, uid)->at});
   return view;
 }
 
+protocol::Fit Views::FitOf(const Pod& pod, const Symbol& node) const {
+  const NodeInfo* info = parts_.cache.FindNodeInfo(node);
+  const auto misfit = WhyNotFit(pod.shape, info);
+  protocol::Fit fit{.fits = !misfit};
+  if (misfit) std::tie(fit.cause, fit.subject) = std::pair(NameOf(misfit->cause), misfit->subject);
+  pod.demand().requests.Each([&](std::string_view resource, Amount amount) {
+    fit.requests.emplace_back(Symbol(resource), amount);
+  });
+  if (info == nullptr || !info->node) return fit;
+  info->node->allocatable.Each([&](std::string_view resource, Amount /*all*/) {
+    fit.left.emplace_back(Symbol(resource), info->Left(resource));
+  });
+  return fit;
+}
+
 protocol::Stats Views::Stats() const {
-  const CallCounters& counters = cluster_.calls.counters();
-  const auto failing = [&](ApiResource resource) { return cluster_.sources[resource].failing; };
+  const CallCounters& counters = parts_.calls.counters();
+  const auto failing = [&](ApiResource resource) { return parts_.cursors[resource].failing; };
   protocol::Stats stats{
-      .now = cluster_.now,
-      .pods = cluster_.pods.size(),
-      .nodes = cluster_.load.node_count(),
-      .groups = std::ssize(cluster_.groups.groups()),
-      .group_objects = cluster_.groups.object_count(),
-      .pending_calls = cluster_.calls.pending(),
+      .now = parts_.now,
+      .pods = std::ssize(parts_.cache.pods()),
+      .nodes = parts_.cache.node_count(),
+      .groups = std::ssize(parts_.groups.groups()),
+      .group_objects = parts_.cache.group_object_count(),
+      .pending_calls = parts_.calls.pending(),
       .in_flight_calls = throttle_.in_flight(),
-      .reservations = reservations_.size(),
-      .reconcile_keys = cluster_.router.queue().size(),
-      .expectations = cluster_.router.expectations().size(),
+      .reservations = bind_calls_.size(),
+      .reconcile_keys = parts_.router.queue().size(),
+      .expectations = parts_.router.expectations().size(),
       .calls = counters.accepted,
       .results = counters.ended,
       .requests = throttle_.sent(),
       .retries = counters.retries,
-      .ready = cluster_.Synced() && std::ranges::none_of(cluster_.config.sources, failing)};
-  for (const auto& [name, entry] : cluster_.load.entries()) {
+      .ready = parts_.Synced() && std::ranges::none_of(parts_.config.sources, failing)};
+  for (const auto& [name, entry] : parts_.load.entries()) {
     stats.load_entries += std::ssize(entry.load.recent);
     stats.load_nodes += entry.load.recent.empty() ? 0 : 1;
   }
-  for (const CallType type : AllOf<CallType>()) stats.pending[type] = cluster_.calls.pending(type);
-  cluster_.sources.Each([&](ApiResource resource, const Source& source) {
-    if (source.last_heard || source.failing)
-      stats.sources.push_back({resource, source.listed, source.failing, source.last_heard});
+  for (const CallType type : AllOf<CallType>()) stats.pending[type] = parts_.calls.pending(type);
+  parts_.cursors.Each([&](ApiResource resource, const WatchCursor& cursor) {
+    if (cursor.last_heard || cursor.failing)
+      stats.sources.push_back({resource, cursor.listed, cursor.failing, cursor.last_heard});
   });
   return stats;
 }
 
 void Views::WriteList(json::Writer& out, const op::Query& query) const {
   if (query.what == op::Topic::kGroups) {
-    WritePage(out, query, cluster_.groups.groups(),
+    WritePage(out, query, parts_.groups.groups(),
               [&](const auto& entry) { return OfGroup(entry.first, entry.second); });
   } else if (query.what == op::Topic::kPods) {
-    WritePage(out, query, SortedKeys(cluster_.pods.by_name()),
-              [&](const ObjectName& name) { return OfPod(*cluster_.pods.ByName(name)); });
+    WritePage(out, query, SortedKeys(parts_.cache.pods()),
+              [&](const ObjectName& name) { return OfPod(*parts_.cache.FindPod(name)); });
   } else if (query.what == op::Topic::kNodes) {
-    WritePage(out, query, SortedKeys(cluster_.load.entries()),
-              [&](const Symbol& name) { return OfNode(name, *cluster_.load.FindEntry(name)); });
+    std::set<Symbol> names;
+    for (const auto& [name, info] : parts_.cache.nodes()) names.insert(name);
+    for (const auto& [name, entry] : parts_.load.entries()) names.insert(name);
+    WritePage(out, query, names, [&](const Symbol& name) { return OfNode(name); });
   } else {
-    WritePage(out, query, cluster_.calls.BusyPods(), [&](const Symbol& uid) {
+    WritePage(out, query, parts_.calls.BusyPods(), [&](const Symbol& uid) {
       return RawJson::Of(
-          [&](json::Writer& item) { WriteCalls(item, *cluster_.calls.FindCalls(uid)); });
+          [&](json::Writer& item) { WriteCalls(item, *parts_.calls.FindCalls(uid)); });
     });
   }
 }
@@ -212,10 +234,7 @@ protocol::Scores Views::Scores(const op::Score& request, const Demand& demand) c
   reply.scores.reserve(request.nodes.size());
   if (request.explain) reply.explain.emplace();
   for (const Symbol& name : request.nodes) {
-    const LoadTracker::Entry* entry = cluster_.load.FindEntry(name);
-    const Score score =
-        ScoreNode(cluster_.config.scoring, demand,
-                  entry != nullptr && entry->node ? &entry->load : nullptr, cluster_.now);
+    const Score score = parts_.load.ScoreFor(demand, name, parts_.now);
     reply.scores.emplace_back(name, score.value);
     if (!reply.explain) continue;
     reply.explain->emplace_back(

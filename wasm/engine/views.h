@@ -2,9 +2,9 @@
 #pragma once
 
 #include "calls/throttle.h"
-#include "engine/cluster.h"
+#include "engine/bind_calls.h"
+#include "engine/components.h"
 #include "engine/operations.h"
-#include "engine/reservations.h"
 #include "json/writer.h"
 #include "protocol/replies.h"
 
@@ -12,15 +12,16 @@ namespace muster {
 
 class Views {
  public:
-  Views(const Cluster& cluster, const Reservations& reservations, const Throttle& throttle)
-      : cluster_(cluster), reservations_(reservations), throttle_(throttle) {}
+  Views(const Components& parts, const BindCalls& bind_calls, const Throttle& throttle)
+      : parts_(parts), bind_calls_(bind_calls), throttle_(throttle) {}
 
   [[nodiscard]] protocol::GroupView OfGroup(const GroupKey& key, const Group& group) const;
   [[nodiscard]] protocol::GroupView OfGroupWithMembers(const GroupKey& key,
                                                        const Group& group) const;
   [[nodiscard]] protocol::PodView OfPod(const Pod& pod) const;
-  [[nodiscard]] protocol::NodeView OfNode(const Symbol& name,
-                                          const LoadTracker::Entry& entry) const;
+  // Any node may be asked about: one that is not known has no load.
+  [[nodiscard]] protocol::NodeView OfNode(const Symbol& name) const;
+  [[nodiscard]] protocol::Fit FitOf(const Pod& pod, const Symbol& node) const;
   [[nodiscard]] protocol::Stats Stats() const;
   [[nodiscard]] protocol::Scores Scores(const op::Score& request, const Demand& demand) const;
   void WriteMetrics(json::Writer& out) const;
@@ -28,8 +29,8 @@ class Views {
   void WriteList(json::Writer& out, const op::Query& query) const;
 
  private:
-  const Cluster& cluster_;
-  const Reservations& reservations_;
+  const Components& parts_;
+  const BindCalls& bind_calls_;
   const Throttle& throttle_;
 };
 

@@ -32,7 +32,7 @@ Progress ProgressOf(const Group& group) {
   return {group.Placed(), group.unfit, messages.empty() ? Symbol() : messages.begin()->first};
 }
 
-std::optional<Refusal> Obstacle(const Group& group, const Minimum& minimum) {
+std::optional<Refusal> WhyNotWhole(const Group& group, const Minimum& minimum) {
   if (minimum.kind == Minimum::Kind::kInvalid) return Refusal::kInvalidGroup;
   if (minimum.kind == Minimum::Kind::kUnknown) return Refusal::kUnknownMinimum;
   if (group.Schedulable() < minimum.count) return Refusal::kTooFewMembers;
@@ -40,7 +40,7 @@ std::optional<Refusal> Obstacle(const Group& group, const Minimum& minimum) {
 }
 
 std::optional<Refusal> Admission(const Group& group, const Minimum& minimum, const Gang& gang) {
-  if (const auto obstacle = Obstacle(group, minimum)) return obstacle;
+  if (const auto obstacle = WhyNotWhole(group, minimum)) return obstacle;
   if (group.Running() + 1 >= minimum.count) return std::nullopt;  // It would not be held at all.
   if (gang.beaten_by) return Refusal::kOtherGangFirst;
   if (gang.backoff_until != 0) return Refusal::kBackingOff;

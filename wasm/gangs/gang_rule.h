@@ -36,16 +36,18 @@ struct Gang {
   std::optional<Progress> at_last_expiry;
   Millis backoff_began = 0;
   Millis backoff_until = 0;  // 0 when it does not back off.
+  bool awaits_node = false;  // Whether each kind of ClusterEvent has yet to shorten the back-off.
+  bool awaits_departure = false;
   std::optional<GroupKey> beaten_by;
   Millis owed_since = kNever;  // When it first gave way to a gang that then failed to start.
 
-  std::int32_t wakes = 0;
+  std::int32_t requeues = 0;
   std::optional<Millis> hung_up_after;
   bool was_complete = false;
 };
 
 // Why no member may be held, whatever else is going on.
-std::optional<Refusal> Obstacle(const Group& group, const Minimum& minimum);
+std::optional<Refusal> WhyNotWhole(const Group& group, const Minimum& minimum);
 
 // Why one more member may not be tried now.
 std::optional<Refusal> Admission(const Group& group, const Minimum& minimum, const Gang& gang);

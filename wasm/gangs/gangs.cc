@@ -4,6 +4,9 @@
 #include <limits>
 #include <utility>
 
+#include "base/check.h"
+#include "base/text.h"
+
 namespace muster {
 namespace {
 
@@ -49,7 +52,7 @@ void Gangs::Review(const GroupKey& key, Millis now) {
   const bool attempting = gang.deadline != kNever;
   if (gang.held.empty()) {
     if (attempting) EndAttempt(key, gang, std::nullopt);
-  } else if (const auto obstacle = Obstacle(*group, minimum)) {
+  } else if (const auto obstacle = WhyNotWhole(*group, minimum)) {
     EndAttempt(key, gang, obstacle);
     BackOff(key, gang, BackoffFor(SizeOf(key), 0), now);
   } else if (HasQuorum(*group, minimum)) {
@@ -61,10 +64,10 @@ void Gangs::Review(const GroupKey& key, Millis now) {
   if (gang.deadline != kNever && group->unfit > 0) none_stuck_ = false;
 
   if (group->asleep == 0 || Admission(*group, minimum, gang)) {
-    gang.wakes = 0;
-    wakes_.Clear(key);
-  } else if (gang.wakes == 0) {
-    wakes_.SetIfEarlier(key, now);
+    gang.requeues = 0;
+    requeues_.Clear(key);
+  } else if (gang.requeues == 0) {
+    requeues_.SetIfEarlier(key, now);
   }
 }
 
@@ -91,8 +94,8 @@ void Gangs::Arbitrate(Millis now) {
 
 // A new node is what an autoscaler answers with, so it is tried soon. Pods leave a busy cluster
 // all the time, and must not let the gangs that never fit hold without a gap between them.
-void Gangs::OnRoom(Room room) {
-  const bool new_node = room == Room::kNodeAdded;
+void Gangs::OnClusterEvent(ClusterEvent event) {
+  const bool new_node = event == ClusterEvent::kNodeOffersMore;
   const Millis turns_of_all = timeout_ * std::ssize(timers_.all());
   for (const GroupKey& key : std::exchange(new_node ? awaiting_node_ : awaiting_departure_, {})) {
     Gang& gang = gangs_[key];
@@ -115,9 +118,9 @@ void Gangs::RunDue(Millis now) {
 
 // A wake can be lost: its write may fail, or reach the scheduler while it still handles the
 // refusal. So it is repeated, ever more rarely, while members sleep on.
-std::optional<GroupKey> Gangs::PopWake(Millis now) {
-  auto key = wakes_.PopDue(now);
-  if (key) wakes_.Set(*key, now + BackoffFor(SizeOf(*key), gangs_[*key].wakes++));
+std::optional<GroupKey> Gangs::PopRequeue(Millis now) {
+  auto key = requeues_.PopDue(now);
+  if (key) requeues_.Set(*key, now + BackoffFor(SizeOf(*key), gangs_[*key].requeues++));
   return key;
 }
 
@@ -127,12 +130,39 @@ const Gang& Gangs::StateOf(const GroupKey& key) const {
   return gang != nullptr ? *gang : kUntried;
 }
 
+Gangs::State Gangs::Save() const {
+  State state{gangs_, requeues_.all()};
+  for (auto& [key, gang] : state.gangs) {
+    gang.awaits_node = awaiting_node_.contains(key);
+    gang.awaits_departure = awaiting_departure_.contains(key);
+  }
+  return state;
+}
+
+Status Gangs::Restore(const State& state) {
+  gangs_ = state.gangs;
+  for (const auto& [key, gang] : gangs_) {
+    if (groups_.FindGroup(key) == nullptr)
+      return Inconsistent("the gang ", Quote(key.DisplayName()), " has no members");
+    if (gang.backoff_until != 0) timers_.Set(key, gang.backoff_until);
+    if (gang.deadline != kNever) {
+      timers_.Set(key, gang.deadline);
+      attempting_.insert(key);
+    }
+    if (gang.beaten_by) losers_[*gang.beaten_by].insert(key);
+    if (gang.awaits_node) awaiting_node_.insert(key);
+    if (gang.awaits_departure) awaiting_departure_.insert(key);
+    if (const Millis* at = Find(state.requeues, key)) requeues_.Set(key, *at);
+  }
+  return {};
+}
+
 void Gangs::BeginAttempt(const GroupKey& key, Gang& gang, Millis now) {
   const Group& group = *groups_.FindGroup(key);
   gang.priority = std::numeric_limits<std::int32_t>::min();
   gang.created = kNever;
   for (const Symbol& uid : group.members) {
-    const Pod& pod = *pods_.ByUid(uid);
+    const Pod& pod = Checked(cache_.FindPod(uid));
     if (pod.finished() || pod.terminating) continue;
     gang.priority = std::max(gang.priority, pod.priority);
     gang.created = std::min(gang.created, pod.created);
@@ -201,7 +231,7 @@ void Gangs::Forget(const GroupKey& key) {
   if (gang == nullptr) return;
   EndAttempt(key, *gang, Refusal::kPodDeleted);
   ForgetFailures(key, *gang);
-  wakes_.Clear(key);
+  requeues_.Clear(key);
   gangs_.erase(key);
 }
 

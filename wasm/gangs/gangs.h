@@ -7,11 +7,14 @@
 #include <vector>
 
 #include "base/deadlines.h"
-#include "cache/pod_store.h"
+#include "cache/cache.h"
 #include "gangs/gang_rule.h"
 #include "groups/group_manager.h"
 
 namespace muster {
+
+// Hints that a gang which did not fit might fit now.
+enum class ClusterEvent : std::uint8_t { kNodeOffersMore, kPodLeft };
 
 // Applies the gang rule over time: holds, deadlines, back-off, competition and waking.
 class Gangs {
@@ -22,11 +25,13 @@ class Gangs {
     std::optional<Refusal> refusal;
   };
 
-  // Hints that a gang which did not fit might fit now.
-  enum class Room : std::uint8_t { kNodeAdded, kPodLeft };
+  struct State {
+    std::map<GroupKey, Gang> gangs;
+    std::map<GroupKey, Millis> requeues;
+  };
 
-  Gangs(const PodStore& pods, GroupManager& groups, const Millis& timeout)
-      : pods_(pods), groups_(groups), timeout_(timeout) {}
+  Gangs(const Cache& cache, GroupManager& groups, const Millis& timeout)
+      : cache_(cache), groups_(groups), timeout_(timeout) {}
 
   // Why a member of this group may not be tried now.
   [[nodiscard]] std::optional<Refusal> Admit(const GroupKey& key) const;
@@ -41,20 +46,21 @@ class Gangs {
   // Picks a winner if gangs stand in each other's way. Call it once no group awaits its review.
   void Arbitrate(Millis now);
   // Shortens the back-offs.
-  void OnRoom(Room room);
+  void OnClusterEvent(ClusterEvent event);
 
   void RunDue(Millis now);
   [[nodiscard]] Millis NextDue() const { return timers_.Next(); }
   // A group whose sleeping members should be woken now.
-  std::optional<GroupKey> PopWake(Millis now);
-  [[nodiscard]] Millis NextWake() const { return wakes_.Next(); }
+  std::optional<GroupKey> PopRequeue(Millis now);
+  [[nodiscard]] Millis NextRequeue() const { return requeues_.Next(); }
 
   std::vector<Release> TakeReleases() { return std::exchange(releases_, {}); }
   [[nodiscard]] const Gang& StateOf(const GroupKey& key) const;
 
- private:
-  friend struct StateFormat;
+  [[nodiscard]] State Save() const;
+  Status Restore(const State& state);
 
+ private:
   void BeginAttempt(const GroupKey& key, Gang& gang, Millis now);
   void EndAttempt(const GroupKey& key, Gang& gang, std::optional<Refusal> refusal);
   void Expire(const GroupKey& key, Gang& gang, Millis now);
@@ -64,7 +70,7 @@ class Gangs {
   void Forget(const GroupKey& key);
   [[nodiscard]] std::int32_t SizeOf(const GroupKey& key) const;
 
-  const PodStore& pods_;
+  const Cache& cache_;
   GroupManager& groups_;
   const Millis& timeout_;
 
@@ -72,11 +78,11 @@ class Gangs {
   std::set<GroupKey> attempting_;
   bool none_stuck_ = false;                        // Of those; false if that is not known.
   std::map<GroupKey, std::set<GroupKey>> losers_;  // By winner.
-  // The gangs whose back-off each kind of Room has yet to shorten.
+  // The gangs whose back-off each kind of event has yet to shorten.
   std::set<GroupKey> awaiting_node_;
   std::set<GroupKey> awaiting_departure_;
   Deadlines<GroupKey> timers_;  // An attempt's deadline, or the end of a back-off.
-  Deadlines<GroupKey> wakes_;
+  Deadlines<GroupKey> requeues_;
   std::vector<Release> releases_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/check.h"
 #include "base/containers.h"
 
 namespace muster {
@@ -31,11 +32,12 @@ void ReportSchedule::Update(const GroupKey& key, std::optional<Report> report, s
   constexpr Millis kLongestQuiet = 3 * kMinute;
   const bool starts_over = entry.report != *report && quiet <= kLongestQuiet;
   entry.report = std::move(*report);
-  due_.Set(key, starts_over ? now + quiet : std::min(now + quiet, due_.At(key)));
+  SetDue(key, entry, starts_over ? now + quiet : std::min(now + quiet, entry.due));
 }
 
 void ReportSchedule::RetryLater(const GroupKey& key, Millis now) {
-  if (entries_.contains(key)) due_.SetIfEarlier(key, now + 30 * kSecond);
+  if (Entry* entry = Find(entries_, key))
+    SetDue(key, *entry, std::min(entry->due, now + 30 * kSecond));
 }
 
 void ReportSchedule::CountRound(const GroupKey& key) {
@@ -44,8 +46,21 @@ void ReportSchedule::CountRound(const GroupKey& key) {
 }
 
 std::optional<ReportSchedule::Due> ReportSchedule::PopDue(Millis now) {
-  return due_.PopDue(now).transform(
-      [&](const GroupKey& key) { return Due{key, entries_[key].report}; });
+  return due_.PopDue(now).transform([&](const GroupKey& key) {
+    Entry& entry = Checked(Find(entries_, key));
+    entry.due = kNever;
+    return Due{key, entry.report};
+  });
+}
+
+void ReportSchedule::Restore(const State& state) {
+  entries_ = state;
+  for (const auto& [key, entry] : entries_) due_.Set(key, entry.due);
+}
+
+void ReportSchedule::SetDue(const GroupKey& key, Entry& entry, Millis at) {
+  entry.due = at;
+  due_.Set(key, at);
 }
 
 }  // namespace muster

@@ -14,6 +14,12 @@ namespace muster {
 // again after each round. That bounds the rounds however its members trickle in.
 class ReportSchedule {
  public:
+  struct Entry {
+    Report report;
+    std::int32_t rounds = 0;
+    Millis due = kNever;
+  };
+  using State = std::map<GroupKey, Entry>;
   struct Due {
     GroupKey key;
     Report report;
@@ -27,15 +33,13 @@ class ReportSchedule {
   std::optional<Due> PopDue(Millis now);
   [[nodiscard]] Millis NextDue() const { return due_.Next(); }
 
+  [[nodiscard]] const State& Save() const { return entries_; }
+  void Restore(const State& state);
+
  private:
-  friend struct StateFormat;
+  void SetDue(const GroupKey& key, Entry& entry, Millis at);
 
-  struct Entry {
-    Report report;
-    std::int32_t rounds = 0;
-  };
-
-  std::map<GroupKey, Entry> entries_;
+  State entries_;
   Deadlines<GroupKey> due_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/check.h"
 #include "base/text.h"
 
 namespace muster {
@@ -57,14 +58,15 @@ void GroupManager::OnPodChanged(const Pod* before, const Pod* after) {
   }
 }
 
-void GroupManager::SetObject(GroupObject object) {
-  GroupObject& stored = objects_[object.resource][object.name];
-  if (stored.sizes != object.sizes || stored.name != object.name) MarkGroupsNamed(object.name);
-  stored = std::move(object);
+void GroupManager::OnGroupObjectChanged(const GroupObject* before, const GroupObject* after) {
+  if (before != nullptr && after != nullptr && before->sizes == after->sizes) return;
+  MarkGroupsNamed(Checked(before != nullptr ? before : after).name);
 }
 
-void GroupManager::RemoveObject(ApiResource resource, const ObjectName& name) {
-  if (objects_[resource].erase(name) != 0) MarkGroupsNamed(name);
+void GroupManager::Rebuild() {
+  groups_.clear();
+  for (const auto& [name, pod] : cache_.pods()) OnPodChanged(nullptr, pod);
+  changed_.clear();
 }
 
 void GroupManager::MarkAllChanged() {
@@ -100,9 +102,9 @@ Minimum GroupManager::MinimumFromObject(const GroupKey& key) const {
   if (!resource) return unknown("no member has the annotation ", CountAnnotation(key.source));
 
   const ObjectName name{key.ns, key.name};
-  const GroupObject* object = Find(objects_[*resource], name);
+  const GroupObject* object = Find(cache_.group_objects(*resource), name);
   if (object == nullptr && key.source == GroupSource::kCoscheduling) {
-    object = Find(objects_[ApiResource::kOldCoschedulingPodGroups], name);
+    object = Find(cache_.group_objects(ApiResource::kOldCoschedulingPodGroups), name);
   }
   if (object == nullptr) return unknown(NameOf(*resource), " ", Quote(key.name), " not found");
 
@@ -114,10 +116,13 @@ Minimum GroupManager::MinimumFromObject(const GroupKey& key) const {
   return {.kind = kGang, .count = size->minimum, .timeout = object->timeout};
 }
 
-std::int64_t GroupManager::object_count() const {
-  std::int64_t count = 0;
-  for (const Objects& objects : objects_.values) count += std::ssize(objects);
-  return count;
+std::vector<const Pod*> GroupManager::MembersOf(const Group& group) const {
+  std::vector<const Pod*> members;
+  members.reserve(group.members.size());
+  for (const Symbol& uid : group.members) members.push_back(&Checked(cache_.FindPod(uid)));
+  std::ranges::sort(members, {},
+                    [](const Pod* pod) -> const Symbol& { return pod->ref.name.name; });
+  return members;
 }
 
 void GroupManager::MarkGroupsNamed(const ObjectName& name) {

@@ -4,10 +4,11 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <vector>
 
 #include "base/containers.h"
+#include "cache/cache.h"
 #include "groups/group.h"
-#include "objects/group_object.h"
 
 namespace muster {
 
@@ -15,12 +16,14 @@ namespace muster {
 // Callers look a group up by key each time, so nobody can hold on to a deleted one.
 class GroupManager {
  public:
-  using Objects = HashMap<ObjectName, GroupObject>;
+  explicit GroupManager(const Cache& cache) : cache_(cache) {}
 
   // `before` is null for a new pod, and `after` for a deleted one.
   void OnPodChanged(const Pod* before, const Pod* after);
-  void SetObject(GroupObject object);
-  void RemoveObject(ApiResource resource, const ObjectName& name);
+  void OnGroupObjectChanged(const GroupObject* before, const GroupObject* after);
+
+  // From the cache, with no group counting as changed.
+  void Rebuild();
 
   // Asks for the group to be looked at again.
   void MarkChanged(const GroupKey& key) { changed_.insert(key); }
@@ -31,17 +34,15 @@ class GroupManager {
   [[nodiscard]] const Group* FindGroup(const GroupKey& key) const { return Find(groups_, key); }
   [[nodiscard]] Minimum MinimumOf(const GroupKey& key, const Group& group) const;
   [[nodiscard]] const std::map<GroupKey, Group>& groups() const { return groups_; }
-  [[nodiscard]] const Objects& objects(ApiResource resource) const { return objects_[resource]; }
-  [[nodiscard]] std::int64_t object_count() const;
+  // A group's members, by name.
+  [[nodiscard]] std::vector<const Pod*> MembersOf(const Group& group) const;
 
  private:
-  friend struct StateFormat;
-
   [[nodiscard]] Minimum MinimumFromObject(const GroupKey& key) const;
   void MarkGroupsNamed(const ObjectName& name);
 
+  const Cache& cache_;
   std::map<GroupKey, Group> groups_;
-  EnumArray<ApiResource, Objects> objects_;
   std::set<GroupKey> changed_;
 };
 

@@ -1,37 +1,41 @@
 #pragma once
 
-#include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 
 #include "base/containers.h"
 #include "base/deadlines.h"
+#include "cache/cache.h"
 #include "load/metrics_document.h"
 #include "load/node_load.h"
+#include "load/scoring.h"
 #include "load/settings.h"
-#include "objects/node.h"
-#include "objects/pod.h"
 
 namespace muster {
 
-// Keeps each node's load current: its samples, its requests, and its recently assigned pods.
+// Keeps each node's load current: its samples, and its recently assigned pods.
 class LoadTracker {
  public:
-  // Pods and samples may name a node before the node itself is seen, or after it is gone.
+  // Only for a node that has a sample or a recent pod, whether or not the node itself is known.
   struct Entry {
-    std::optional<Node> node;
     std::optional<Sample> polled;
     NodeLoad load;
-    std::int32_t pods = 0;
   };
 
-  explicit LoadTracker(const ScoringSettings& settings) : settings_(settings) {}
+  struct NodeState {
+    std::optional<Sample> polled;
+    std::optional<Sample> in_use;
+    std::map<Symbol, Millis> placed_at;  // Of the recent pods, by UID.
+    Millis next_cleanup = kNever;
+  };
+  using State = std::map<Symbol, NodeState>;
 
-  // `before` is null for a new pod, and `after` for a deleted one. `listed` says that the pod
-  // comes from a list, and so may have been running for any time.
-  void OnPodChanged(const Pod* before, const Pod* after, bool listed, Millis now);
-  void SetNode(Node node, Millis now);
-  void RemoveNode(const Symbol& name, Millis now);
+  LoadTracker(const Cache& cache, const ScoringSettings& settings)
+      : cache_(cache), settings_(settings) {}
+
+  void OnPodChanged(const Pod* before, const Pod* after, Cause cause, Millis now);
+  void OnNodeChanged(const Symbol& name, Millis now);
   // Replaces all polled samples.
   void SetMeasurements(std::span<const Measurement> measurements, Millis now);
 
@@ -39,24 +43,27 @@ class LoadTracker {
   void RunDue(Millis now);
   [[nodiscard]] Millis NextDue() const { return cleanups_.Next(); }
 
-  [[nodiscard]] const Entry* FindEntry(const Symbol& name) const { return Find(entries_, name); }
-  [[nodiscard]] const Node* FindNode(const Symbol& name) const;
+  // Any node may be asked about.
+  [[nodiscard]] Score ScoreFor(const Demand& pod, const Symbol& node, Millis now) const;
+  [[nodiscard]] const NodeLoad& LoadOf(const Symbol& node) const;
   [[nodiscard]] const HashMap<Symbol, Entry>& entries() const { return entries_; }
-  [[nodiscard]] std::int64_t node_count() const { return node_count_; }
+
+  [[nodiscard]] State Save() const;
+  // After the cache.
+  Status Restore(const State& state);
 
  private:
-  friend struct StateFormat;
-
-  void Add(const Pod& pod, const Symbol& node, std::optional<Millis> placed_at, Millis now);
-  std::optional<RecentPod> Remove(const Pod& pod, const Symbol& node);
+  void Add(const Pod& pod, const Symbol& node, Millis placed_at, Millis now);
+  // Returns when the pod was placed, if it was recent.
+  std::optional<Millis> Remove(const Pod& pod, const Symbol& node);
   void ChooseSample(const Symbol& name, Entry& entry, Millis now);
   void ScheduleCleanup(const Symbol& name, const NodeLoad& load, Millis placed_at, Millis now);
   void FreeIfUnused(const Symbol& name);
 
+  const Cache& cache_;
   const ScoringSettings& settings_;
   HashMap<Symbol, Entry> entries_;
   Deadlines<Symbol> cleanups_;
-  std::int64_t node_count_ = 0;
 };
 
 }  // namespace muster

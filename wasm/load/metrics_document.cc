@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "kube/fields.h"
-#include "objects/pod_json.h"
 
 namespace muster {
 namespace {
@@ -66,7 +65,7 @@ Measurement ReadNodeMetrics(json::Reader& in) {
   in.Object([&](std::string_view key) {
     if (key == "metadata") in.Member("name", [&] { measurement.node = ReadName(in); });
     else if (key == "timestamp") measurement.sample.end = ReadTimestamp(in);
-    else if (key == "usage") measurement.usage = ReadResources(in);
+    else if (key == "usage") measurement.usage = ReadResourceList(in);
   });
   in.Require(!measurement.node.empty(), "metadata.name");
   in.Require(measurement.usage.has_value(), "usage");

@@ -5,7 +5,7 @@
 
 #include "base/symbol.h"
 #include "json/reader.h"
-#include "objects/demand.h"
+#include "kube/resource_list.h"
 #include "objects/sample.h"
 
 namespace muster {
@@ -14,7 +14,7 @@ struct Measurement {
   Symbol node;
   Sample sample;
   // From metrics.k8s.io, which gives amounts. They become percentages of the node's capacity.
-  std::optional<Resources> usage;
+  std::optional<ResourceList> usage;
 };
 
 // Reads a load-watcher document, or a NodeMetricsList of metrics.k8s.io.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 
 #include "base/containers.h"
@@ -15,29 +14,17 @@ namespace muster {
 inline constexpr Millis kMeasuringLag = 60 * kSecond;
 
 struct RecentPod {
-  Demand demand;
+  Interned<Demand> demand;
   Millis at = 0;
   // Not bound yet. It cannot have been measured, however long ago it was placed.
   bool assumed = false;
 };
 
-// Everything that one node's score depends on.
+// What is known of the use of one node, beyond its requests.
 struct NodeLoad {
-  Resources capacity;
-  Resources allocatable;
   std::optional<Sample> sample;
   // The pods that the sample may not include, by UID.
   HashMap<Symbol, RecentPod> recent;
-  // The requests of all its pods, recent ones too. Unsigned, so that removing undoes any adding.
-  std::uint64_t requested_cpu = 0;
-  std::uint64_t requested_memory = 0;
-  std::uint64_t requested_extended = 0;
-
-  void AddRequests(Resources requests, std::int64_t sign) {
-    requested_cpu += static_cast<std::uint64_t>(sign * requests.cpu);
-    requested_memory += static_cast<std::uint64_t>(sign * requests.memory);
-    requested_extended += static_cast<std::uint64_t>(sign * requests.extended);
-  }
 
   // The sample, unless it is older than `max_age`.
   [[nodiscard]] const Sample* FreshSample(Millis now, Millis max_age) const {

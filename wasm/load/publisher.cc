@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/check.h"
 #include "json/writer.h"
 
 namespace muster {
@@ -46,50 +47,51 @@ bool IsWorthPublishing(const Sample& sample, const std::optional<Sample>& publis
 
 void LoadPublisher::Review(Millis now) {
   // Nodes keep their turn, so that all are reached even if a poll comes before the queue is empty.
-  const HashSet<Symbol> queued(queue_.begin(), queue_.end());
+  const HashSet<Symbol> queued(state_.queue.begin(), state_.queue.end());
   for (const Symbol& name : SortedKeys(load_.entries())) {
-    if (!queued.contains(name) && SampleToWrite(name, now) != nullptr) queue_.push_back(name);
+    if (!queued.contains(name) && SampleToWrite(name, now) != nullptr) state_.queue.push_back(name);
   }
 }
 
 std::optional<LoadPublisher::Write> LoadPublisher::TakeNext(Millis now) {
   while (NextDue() <= now) {
-    const Symbol name = std::move(queue_.front());
-    queue_.pop_front();
+    const Symbol name = std::move(state_.queue.front());
+    state_.queue.pop_front();
     if (const Sample* sample = SampleToWrite(name, now)) {
-      written_[name] = {*sample};
-      return Write{name, AnnotationPatch(*load_.FindNode(name), *sample)};
+      state_.written[name] = {*sample};
+      return Write{name, AnnotationPatch(Checked(cache_.FindNode(name)), *sample)};
     }
   }
   return std::nullopt;
 }
 
 void LoadPublisher::OnWritten(const Symbol& node, bool stored, Millis pause_until) {
-  paused_until_ = std::max(paused_until_, pause_until);
+  state_.paused_until = std::max(state_.paused_until, pause_until);
   if (stored) {
-    written_[node].in_flight = false;
+    state_.written[node].in_flight = false;
     OnNodeChanged(node);
   } else {
-    written_.erase(node);
+    state_.written.erase(node);
   }
 }
 
 void LoadPublisher::OnNodeChanged(const Symbol& name) {
-  const Written* written = Find(written_, name);
+  const Written* written = Find(state_.written, name);
   if (written == nullptr || written->in_flight) return;
-  const Node* node = load_.FindNode(name);
+  const Node* node = cache_.FindNode(name);
   if (node == nullptr ||
       (node->published && node->published->end / kSecond >= written->sample.end / kSecond)) {
-    written_.erase(name);
+    state_.written.erase(name);
   }
 }
 
 const Sample* LoadPublisher::SampleToWrite(const Symbol& name, Millis now) const {
-  const LoadTracker::Entry* entry = load_.FindEntry(name);
-  const Written* written = Find(written_, name);
-  if (entry == nullptr || !entry->node || !entry->polled) return nullptr;
+  const LoadTracker::Entry* entry = Find(load_.entries(), name);
+  const Node* node = cache_.FindNode(name);
+  const Written* written = Find(state_.written, name);
+  if (entry == nullptr || node == nullptr || !entry->polled) return nullptr;
   if (written != nullptr && written->in_flight) return nullptr;
-  const auto published = written != nullptr ? written->sample : entry->node->published;
+  const auto published = written != nullptr ? written->sample : node->published;
   const bool worth = IsWorthPublishing(*entry->polled, published, settings_.max_sample_age, now);
   return worth ? &*entry->polled : nullptr;
 }

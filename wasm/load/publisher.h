@@ -1,8 +1,10 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "base/containers.h"
 #include "load/load_tracker.h"
@@ -24,8 +26,18 @@ class LoadPublisher {
     std::string patch;
   };
 
-  LoadPublisher(const LoadTracker& load, const ScoringSettings& settings)
-      : load_(load), settings_(settings) {}
+  struct Written {
+    Sample sample;
+    bool in_flight = true;
+  };
+  struct State {
+    std::deque<Symbol> queue;
+    std::map<Symbol, Written> written;
+    Millis paused_until = 0;
+  };
+
+  LoadPublisher(const Cache& cache, const LoadTracker& load, const ScoringSettings& settings)
+      : cache_(cache), load_(load), settings_(settings) {}
 
   // Looks over every node, after new samples.
   void Review(Millis now);
@@ -34,25 +46,22 @@ class LoadPublisher {
   void OnWritten(const Symbol& node, bool stored, Millis pause_until);
   // Our own write no longer stands in for the node's annotation once the watch shows it.
   void OnNodeChanged(const Symbol& name);
-  void Cancel() { queue_.clear(); }
+  void Cancel() { state_.queue.clear(); }
 
-  [[nodiscard]] Millis NextDue() const { return queue_.empty() ? kNever : paused_until_; }
+  [[nodiscard]] Millis NextDue() const {
+    return state_.queue.empty() ? kNever : state_.paused_until;
+  }
+
+  [[nodiscard]] const State& Save() const { return state_; }
+  void Restore(State state) { state_ = std::move(state); }
 
  private:
-  friend struct StateFormat;
-
-  struct Written {
-    Sample sample;
-    bool in_flight = true;
-  };
-
   [[nodiscard]] const Sample* SampleToWrite(const Symbol& name, Millis now) const;
 
+  const Cache& cache_;
   const LoadTracker& load_;
   const ScoringSettings& settings_;
-  std::deque<Symbol> queue_;
-  HashMap<Symbol, Written> written_;
-  Millis paused_until_ = 0;
+  State state_;
 };
 
 }  // namespace muster

@@ -30,7 +30,8 @@ std::int64_t PredictedCpu(const ScoringSettings& settings, const Demand& pod) {
 struct RecentTotal {
   std::int32_t pods = 0;
   std::int64_t predicted_cpu = 0;
-  Resources requests;
+  Amount cpu = 0;
+  Amount memory = 0;
 };
 
 RecentTotal SumRecent(const ScoringSettings& settings, const NodeLoad& node, const Sample* fresh,
@@ -40,13 +41,14 @@ RecentTotal SumRecent(const ScoringSettings& settings, const NodeLoad& node, con
   for (const auto& [uid, pod] : node.recent) {
     if (!pod.assumed && pod.at <= settled) continue;
     ++total.pods;
-    total.predicted_cpu = AddAmounts(total.predicted_cpu, PredictedCpu(settings, pod.demand));
-    total.requests = total.requests + pod.demand.requests;
+    total.predicted_cpu = AddAmounts(total.predicted_cpu, PredictedCpu(settings, *pod.demand));
+    total.cpu = AddAmounts(total.cpu, pod.demand->requests.cpu());
+    total.memory = AddAmounts(total.memory, pod.demand->requests.memory());
   }
   return total;
 }
 
-double SettledRequests(std::uint64_t all, std::int64_t recent) {
+double SettledRequests(Amount all, Amount recent) {
   return std::max(Real(all) - Real(recent), 0.0);
 }
 
@@ -90,16 +92,16 @@ bool IsUsable(Formula formula, const Sample& sample) {
 struct Inputs {
   const ScoringSettings& settings;
   const Demand& pod;
-  const NodeLoad& node;
+  const ScoredNode& node;
   const Sample* sample;  // Null to go by requests.
   RecentTotal recent;
 };
 
 void TargetLoadPacking(const Inputs& in, Score& score) {
-  const double capacity = Real(in.node.capacity.cpu);
+  const double capacity = Real(in.node.capacity.cpu());
   const double base = in.sample != nullptr
                           ? in.sample->cpu.value_or(0) / 100 * capacity
-                          : SettledRequests(in.node.requested_cpu, in.recent.requests.cpu);
+                          : SettledRequests(in.node.requested.cpu(), in.recent.cpu);
   score.cpu = PackToTarget(in.settings, {.capacity = capacity,
                                          .base = base,
                                          .recent = Real(in.recent.predicted_cpu),
@@ -108,44 +110,43 @@ void TargetLoadPacking(const Inputs& in, Score& score) {
 
 // Upstream divides bytes by 2^20 first. That is exact, so the score is the same.
 void LoadVariationRiskBalancing(const Inputs& in, Score& score) {
-  const auto balance = [&](std::int64_t Resources::* resource, std::uint64_t requested,
-                           std::optional<double> average, std::optional<double> deviation) {
-    const double capacity = Real(in.node.allocatable.*resource);
-    const std::int64_t recent = in.recent.requests.*resource;
-    const double base = in.sample != nullptr ? average.value_or(0) * capacity / 100
-                                             : SettledRequests(requested, recent);
+  const auto balance = [&](std::string_view resource, Amount recent, std::optional<double> average,
+                           std::optional<double> deviation) {
+    const double capacity = Real(in.node.allocatable.Get(resource));
+    const double base = in.sample != nullptr
+                            ? average.value_or(0) * capacity / 100
+                            : SettledRequests(in.node.requested.Get(resource), recent);
     return BalanceRisk(in.settings, {.capacity = capacity,
                                      .base = base,
                                      .deviation = deviation.value_or(0) * capacity / 100,
                                      .recent = Real(recent),
-                                     .pod = Real(in.pod.requests.*resource)});
+                                     .pod = Real(in.pod.requests.Get(resource))});
   };
   const bool measured = in.sample != nullptr;
   const Sample sample = measured ? *in.sample : Sample{};
   if (!measured || HasCpu(sample)) {
-    score.cpu = balance(&Resources::cpu, in.node.requested_cpu,
-                        sample.cpu_average ? sample.cpu_average : sample.cpu, sample.cpu_deviation);
+    score.cpu = balance(kCpu, in.recent.cpu, sample.cpu_average ? sample.cpu_average : sample.cpu,
+                        sample.cpu_deviation);
   }
-  if (measured ? HasMemory(sample) : in.node.allocatable.memory > 0) {
-    score.memory = balance(&Resources::memory, in.node.requested_memory, sample.memory,
-                           sample.memory_deviation);
+  if (measured ? HasMemory(sample) : in.node.allocatable.memory() > 0) {
+    score.memory = balance(kMemory, in.recent.memory, sample.memory, sample.memory_deviation);
   }
 }
 
 }  // namespace
 
-Score ScoreNode(const ScoringSettings& settings, const Demand& pod, const NodeLoad* node,
+Score ScoreNode(const ScoringSettings& settings, const Demand& pod, const ScoredNode* node,
                 Millis now) {
-  if (pod.requests.extended > 0 && settings.extended_resources == ExtendedResources::kNeutral) {
+  if (pod.WantsDevices() && settings.extended_resources == ExtendedResources::kNeutral) {
     return {.value = kNeutralScore, .basis = Basis::kNeutral};
   }
   if (node == nullptr) return {};
 
-  const Sample* fresh = node->FreshSample(now, settings.max_sample_age);
+  const Sample* fresh = node->load.FreshSample(now, settings.max_sample_age);
   const bool usable = fresh != nullptr && IsUsable(settings.formula, *fresh);
-  const bool stale = fresh == nullptr && node->sample;
+  const bool stale = fresh == nullptr && node->load.sample;
   const Inputs inputs{settings, pod, *node, usable ? fresh : nullptr,
-                      SumRecent(settings, *node, fresh, now)};
+                      SumRecent(settings, node->load, fresh, now)};
   Score score{.basis = usable  ? Basis::kSample
                        : stale ? Basis::kStaleSample
                                : Basis::kNoSample,

@@ -43,8 +43,16 @@ struct Score {
   std::optional<Terms> memory;
 };
 
+// Everything that one node's score depends on.
+struct ScoredNode {
+  const ResourceList& capacity;
+  const ResourceList& allocatable;
+  const ResourceList& requested;  // By all its pods, recent ones too.
+  const NodeLoad& load;
+};
+
 // `node` is null for a node that is not known.
-Score ScoreNode(const ScoringSettings& settings, const Demand& pod, const NodeLoad* node,
+Score ScoreNode(const ScoringSettings& settings, const Demand& pod, const ScoredNode* node,
                 Millis now);
 
 }  // namespace muster

@@ -6,6 +6,7 @@
 #include "base/enum_names.h"
 #include "base/symbol.h"
 #include "base/time.h"
+#include "objects/constraints.h"
 #include "objects/demand.h"
 #include "objects/membership.h"
 #include "objects/status.h"
@@ -23,6 +24,15 @@ constexpr auto EnumNames(Phase) {
 enum class Answer : std::uint8_t { kNone, kAdmitted, kRefused };
 constexpr auto EnumNames(Answer) { return Names("none", "admitted", "refused"); }
 
+// What a pod asks for. Pods that ask for the same share it.
+struct Shape {
+  Interned<Demand> demand;
+  Interned<Constraints> constraints;  // None once the pod is bound.
+
+  [[nodiscard]] std::uint32_t hash() const { return HashAll(demand, constraints); }
+  bool operator==(const Shape&) const = default;
+};
+
 // The fields of a pod that Muster uses. A pod is read once, and every component shares this.
 struct Pod {
   PodRef ref;
@@ -31,7 +41,7 @@ struct Pod {
   Symbol kueue_group;
   std::uint64_t version = 0;
   Millis created = 0;
-  Demand demand;
+  Shape shape;
   PodStatus status;
   Membership membership;
   std::int32_t priority = 0;
@@ -42,6 +52,7 @@ struct Pod {
 
   // Muster's own notes, which outlast updates from the watch.
   Symbol assumed_node;
+  Symbol promised_node;  // The target of a binding that the host has queued.
   std::uint32_t last_listing = 0;
   Answer answer = Answer::kNone;
 
@@ -54,6 +65,12 @@ struct Pod {
     if (finished()) return {};
     return bound() ? node : assumed_node;
   }
+  // Where else it takes room.
+  [[nodiscard]] Symbol PromisedNode() const {
+    return finished() || bound() || !assumed_node.empty() ? Symbol() : promised_node;
+  }
+  [[nodiscard]] const Demand& demand() const { return *shape.demand; }
+  [[nodiscard]] const Constraints& constraints() const { return *shape.constraints; }
   [[nodiscard]] const Condition* Scheduled() const {
     return FindCondition(status.conditions, kPodScheduled);
   }

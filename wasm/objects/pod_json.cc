@@ -5,36 +5,15 @@
 
 #include "base/timestamp.h"
 #include "kube/fields.h"
+#include "objects/demand_json.h"
 
 namespace muster {
 namespace {
 
-DemandBuilder::Container ReadContainer(json::Reader& in) {
-  DemandBuilder::Container container;
-  const auto read_amounts = [&](bool are_requests) {
-    in.Object([&](std::string_view name) {
-      if (name == "cpu") {
-        (are_requests ? container.cpu_request : container.cpu_limit) =
-            ReadQuantity(in, Scale::kMilli);
-      } else if (name == "memory") {
-        if (are_requests) container.memory_request = ReadQuantity(in, Scale::kWhole);
-      } else if (IsExtendedResource(name)) {
-        container.AddExtended(are_requests, ReadQuantity(in, Scale::kWhole));
-      }
-    });
-  };
-  in.Member("resources", [&] {
-    in.Object([&](std::string_view key) {
-      if (key == "requests" || key == "limits") read_amounts(key == "requests");
-    });
-  });
-  return container;
-}
-
 // Fills a Pod from the members of its object, in whatever order they come.
 class PodReader {
  public:
-  explicit PodReader(json::Reader& in) : in_(in) {}
+  explicit PodReader(json::Reader& in) : in_(in), demand_(in) {}
 
   void ReadMember(std::string_view key) {
     if (key == "metadata") in_.Object([&](std::string_view field) { ReadMetadata(field); });
@@ -45,7 +24,8 @@ class PodReader {
   Pod Finish() {
     in_.Require(!pod_.ref.name.name.empty(), "metadata.name");
     in_.Require(!pod_.ref.name.ns.empty(), "metadata.namespace");
-    pod_.demand = std::move(demand_).Build();
+    pod_.shape.demand = Interned(demand_.Finish(pod_.status));
+    if (!pod_.bound()) pod_.shape.constraints = Interned(std::move(constraints_));
     pod_.membership = clues_.Resolve(pod_.ref.name.ns, pod_.ref.name.name);
     pod_.kueue_group = Symbol(clues_.KueueGroup());
     pod_.version = ParseVersion(resource_version_);
@@ -60,6 +40,7 @@ class PodReader {
     else if (key == "namespace") pod_.ref.name.ns = ReadNamespace(in_);
     else if (key == "uid") pod_.ref.uid = ReadIdentifier(in_);
     else if (key == "resourceVersion") resource_version_ = in_.StringOrNumber();
+    else if (key == "generation") ReadGeneration();
     else if (key == "creationTimestamp") pod_.created = ReadTimestamp(in_);
     else if (key == "deletionTimestamp") pod_.terminating = !in_.String().empty();
     else if (key == "labels") ReadClues(&GroupClues::Label);
@@ -69,23 +50,26 @@ class PodReader {
   }
 
   void ReadSpec(std::string_view key) {
-    if (key == "containers") in_.Array([&] { demand_.AddContainer(ReadContainer(in_)); });
-    else if (key == "initContainers")
-      in_.Array([&] { demand_.AddInitContainer(ReadContainer(in_)); });
-    else if (key == "overhead") demand_.SetOverhead(ReadResources(in_));
-    else if (key == "nodeName") pod_.node = ReadName(in_);
+    if (demand_.ReadSpec(key)) return;
+    if (key == "nodeName") pod_.node = ReadName(in_);
     else if (key == "schedulerName") pod_.scheduler_name = ReadIdentifier(in_);
     else if (key == "priority") pod_.priority = in_.Int32(std::numeric_limits<std::int32_t>::min());
     else if (key == "schedulingGates") in_.Array([&] { pod_.gated = true; });
     else if (key == "workloadRef") ReadWorkloadRef();
     else if (key == "schedulingGroup")
       in_.Member("podGroupName", [&] { clues_.scheduling_group = in_.String(); });
+    else if (!pod_.bound()) ReadConstraint(in_, key, Strictness::kFromServer, constraints_);
   }
 
   void ReadStatus(std::string_view key) {
     if (key == "conditions") ReadConditions();
     else if (key == "nominatedNodeName") pod_.status.nominated_node = Symbol(in_.String());
     else if (key == "phase") pod_.phase = FromName<Phase>(in_.String()).value_or(Phase::kUnknown);
+    else demand_.ReadStatus(key);
+  }
+
+  void ReadGeneration() {
+    if (in_.StringOrNumber() == "1") demand_.IgnoreStatus();
   }
 
   void ReadClues(std::string_view* (GroupClues::*find)(std::string_view)) {
@@ -123,7 +107,8 @@ class PodReader {
   json::Reader& in_;
   Pod pod_;
   GroupClues clues_;
-  DemandBuilder demand_;
+  DemandReader demand_;
+  Constraints constraints_;
   std::string_view resource_version_;
 };
 
@@ -171,17 +156,6 @@ bool ReadConditionField(json::Reader& in, std::string_view key, Condition& condi
   else if (key == "observedGeneration") condition.observed_generation = in.Integer(0, kLargest);
   else return false;
   return true;
-}
-
-Resources ReadResources(json::Reader& in) {
-  Resources resources;
-  in.Object([&](std::string_view name) {
-    if (name == "cpu") resources.cpu = ReadQuantity(in, Scale::kMilli);
-    else if (name == "memory") resources.memory = ReadQuantity(in, Scale::kWhole);
-    else if (IsExtendedResource(name))
-      resources.extended = AddAmounts(resources.extended, ReadQuantity(in, Scale::kWhole));
-  });
-  return resources;
 }
 
 void WriteTimeOrNull(json::Writer& out, Millis time) {

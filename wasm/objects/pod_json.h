@@ -18,8 +18,6 @@ PodArgument ReadPodArgument(json::Reader& in);
 // Reads the value of `key` if that is a field of a condition, and returns whether it is.
 bool ReadConditionField(json::Reader& in, std::string_view key, Condition& condition);
 
-Resources ReadResources(json::Reader& in);
-
 // As Kubernetes serialises it.
 void WriteCondition(json::Writer& out, const Condition& condition);
 void WriteTimeOrNull(json::Writer& out, Millis time);

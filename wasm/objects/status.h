@@ -11,6 +11,7 @@
 namespace muster {
 
 inline constexpr std::string_view kPodScheduled = "PodScheduled";
+inline constexpr std::string_view kPodResizePending = "PodResizePending";
 
 // A time of 0 is unset.
 struct Condition {

@@ -6,11 +6,11 @@
 namespace muster::plugin {
 namespace {
 
-// The host never says that a pod has ended, so a reservation that no sample covers is dropped at
+// The host never says that a pod has ended, so a reserved pod that no sample covers is dropped at
 // the first of these limits. The last two hold even while the clock stands still.
-constexpr Millis kLongestReservation = kHour;
-constexpr std::int64_t kLongestReservationInCycles = 50'000;
-constexpr std::size_t kMostReservationsOfNode = 256;
+constexpr Millis kLongestAssumption = kHour;
+constexpr std::int64_t kLongestAssumptionInCycles = 50'000;
+constexpr std::size_t kMostAssumedPods = 256;
 
 // A sample from later than the clock shows that the clock is behind.
 Millis LatestKnownTime(const Sample* fresh, Millis now) {
@@ -34,22 +34,22 @@ void Redate(Millis& placed_at, bool& dated_by_later_sample, const Sample* fresh,
 }  // namespace
 
 void NodeState::ReleaseIf(const auto& is_over) {
-  const auto released = std::erase_if(reservations_, [&](Reservation& reservation) {
-    const auto entry = load_.recent.find(reservation.uid);
-    if (!is_over(reservation, entry->second)) return false;
-    load_.AddRequests(entry->second.demand.requests, -1);
+  const auto released = std::erase_if(assumed_, [&](AssumedPod& assumed) {
+    const auto entry = load_.recent.find(assumed.uid);
+    if (!is_over(assumed, entry->second)) return false;
+    requested_.Count(entry->second.demand->requests, -1);
     load_.recent.erase(entry);
     return true;
   });
-  if (released > 0 && reservations_.empty()) {
-    reservations_.shrink_to_fit();
+  if (released > 0 && assumed_.empty()) {
+    assumed_.shrink_to_fit();
     load_.recent = HashMap<Symbol, RecentPod>();
   }
 }
 
 Status NodeState::Update(const NodeFields& node, Millis now) {
-  load_.capacity = node.capacity;
-  load_.allocatable = node.allocatable;
+  capacity_ = node.capacity;
+  allocatable_ = node.allocatable;
   if (annotation_ == node.load_annotation) return {};
   annotation_ = Symbol(node.load_annotation);
   const Result<Sample> sample = ParseLoadAnnotation(annotation_);
@@ -60,27 +60,27 @@ Status NodeState::Update(const NodeFields& node, Millis now) {
 
 void NodeState::Reserve(const PodFields& pod, Moment now, Millis max_sample_age) {
   Unreserve(pod.uid);
-  if (reservations_.size() == kMostReservationsOfNode) Unreserve(Symbol(reservations_[0].uid));
+  if (assumed_.size() == kMostAssumedPods) Unreserve(Symbol(assumed_[0].uid));
   const Sample* fresh = load_.FreshSample(now.time, max_sample_age);
-  reservations_.push_back({.uid = pod.uid, .cycle = now.cycle});
+  assumed_.push_back({.uid = pod.uid, .cycle = now.cycle});
   load_.recent[pod.uid] = {.demand = pod.demand, .at = LatestKnownTime(fresh, now.time)};
-  load_.AddRequests(pod.demand.requests, +1);
+  requested_.Count(pod.demand->requests, +1);
 }
 
 void NodeState::Unreserve(const Symbol& uid) {
   if (!load_.recent.contains(uid)) return;
-  ReleaseIf([&](const Reservation& reservation, RecentPod&) { return reservation.uid == uid; });
+  ReleaseIf([&](const AssumedPod& assumed, RecentPod&) { return assumed.uid == uid; });
 }
 
 void NodeState::Settle(Moment now, Millis max_sample_age) {
   const Sample* fresh = load_.FreshSample(now.time, max_sample_age);
-  for (Reservation& reservation : reservations_) {
-    Redate(load_.recent[reservation.uid].at, reservation.dated_by_later_sample, fresh, now.time);
+  for (AssumedPod& assumed : assumed_) {
+    Redate(load_.recent[assumed.uid].at, assumed.dated_by_later_sample, fresh, now.time);
   }
-  ReleaseIf([&](const Reservation& reservation, const RecentPod& pod) {
+  ReleaseIf([&](const AssumedPod& assumed, const RecentPod& pod) {
     return (fresh != nullptr && HasSettled(pod, fresh, now.time)) ||
-           now.time - pod.at >= kLongestReservation ||
-           now.cycle - reservation.cycle >= kLongestReservationInCycles;
+           now.time - pod.at >= kLongestAssumption ||
+           now.cycle - assumed.cycle >= kLongestAssumptionInCycles;
   });
 }
 

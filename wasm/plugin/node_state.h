@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/symbol.h"
-#include "load/node_load.h"
+#include "load/scoring.h"
 #include "plugin/clock.h"
 #include "plugin/objects.h"
 
@@ -21,15 +21,18 @@ class NodeState {
   void Reserve(const PodFields& pod, Moment now, Millis max_sample_age);
   // Harmless for a pod that is not reserved here.
   void Unreserve(const Symbol& uid);
-  // Drops the reservations that the sample covers, and those that are too old to go by. Must follow
+  // Drops the pods that the sample covers, and those that are too old to go by. Must follow
   // each Update before the node is scored.
   void Settle(Moment now, Millis max_sample_age);
 
   [[nodiscard]] const NodeLoad& load() const { return load_; }
+  [[nodiscard]] ScoredNode ForScoring() const {
+    return {capacity_, allocatable_, requested_, load_};
+  }
 
  private:
   // The pod itself is in `load_.recent`, under the same UID.
-  struct Reservation {
+  struct AssumedPod {
     Symbol uid;
     std::int64_t cycle = 0;
     bool dated_by_later_sample = false;
@@ -37,9 +40,12 @@ class NodeState {
 
   void ReleaseIf(const auto& is_over);
 
+  ResourceList capacity_;
+  ResourceList allocatable_;
+  ResourceList requested_;
   NodeLoad load_;
   Symbol annotation_;
-  std::vector<Reservation> reservations_;  // Oldest first.
+  std::vector<AssumedPod> assumed_;  // Oldest first.
 };
 
 }  // namespace muster::plugin

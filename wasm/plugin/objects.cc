@@ -18,8 +18,14 @@ using protobuf::Message;
 enum ObjectField : std::uint8_t { kMetadata = 1, kSpec = 2, kStatus = 3 };
 enum ObjectMetaField : std::uint8_t { kUid = 5, kCreationTimestamp = 8, kAnnotations = 12 };
 enum TimeField : std::uint8_t { kSeconds = 1 };
-enum PodSpecField : std::uint8_t { kContainers = 2, kInitContainers = 20, kOverhead = 32 };
-enum ContainerField : std::uint8_t { kResources = 8 };
+enum PodSpecField : std::uint8_t {
+  kContainers = 2,
+  kInitContainers = 20,
+  kOverhead = 32,
+  kResourceClaims = 39,
+  kPodResources = 40,
+};
+enum ContainerField : std::uint8_t { kResources = 8, kRestartPolicy = 24 };
 enum ResourceRequirementsField : std::uint8_t { kLimits = 1, kRequests = 2 };
 enum NodeStatusField : std::uint8_t { kCapacity = 1, kAllocatable = 2 };
 enum QuantityField : std::uint8_t { kText = 1 };
@@ -29,45 +35,37 @@ std::int64_t DecodeQuantity(std::string_view quantity, Scale scale) {
   return std::max<std::int64_t>(amount.value_or(0), 0);
 }
 
-// Nothing for an empty list, which protobuf cannot tell from an absent one.
-std::optional<Resources> DecodeResources(Message parent, std::uint32_t list) {
-  std::optional<Resources> resources;
-  parent.ForEachEntry(list, [&](std::string_view name, std::string_view quantity) {
-    if (!resources) resources = Resources{};
-    if (name == "cpu") resources->cpu = DecodeQuantity(quantity, Scale::kMilli);
-    else if (name == "memory") resources->memory = DecodeQuantity(quantity, Scale::kWhole);
-    else if (IsExtendedResource(name))
-      resources->extended =
-          AddAmounts(resources->extended, DecodeQuantity(quantity, Scale::kWhole));
+ResourceList DecodeResources(Message parent, std::uint32_t field) {
+  ResourceList list;
+  parent.ForEachEntry(field, [&](std::string_view name, std::string_view quantity) {
+    if (list.size() < ResourceList::kMostNames)
+      list.Set(name, DecodeQuantity(quantity, ScaleOf(name)));
   });
-  return resources;
+  return list;
 }
 
-DemandBuilder::Container DecodeContainer(Message encoded) {
-  DemandBuilder::Container container;
-  const Message resources = encoded.Child(kResources);
-  for (const ResourceRequirementsField list : {kLimits, kRequests}) {
-    resources.ForEachEntry(list, [&](std::string_view name, std::string_view quantity) {
-      if (name == "cpu") {
-        (list == kRequests ? container.cpu_request : container.cpu_limit) =
-            DecodeQuantity(quantity, Scale::kMilli);
-      } else if (name == "memory") {
-        if (list == kRequests) container.memory_request = DecodeQuantity(quantity, Scale::kWhole);
-      } else if (IsExtendedResource(name)) {
-        container.AddExtended(list == kRequests, DecodeQuantity(quantity, Scale::kWhole));
-      }
-    });
-  }
-  return container;
+StatedResources::Container DecodeRequirements(Message resources) {
+  return {.requests = DecodeResources(resources, kRequests),
+          .limits = DecodeResources(resources, kLimits)};
 }
 
+std::vector<StatedResources::Container> DecodeContainers(Message spec, PodSpecField field) {
+  std::vector<StatedResources::Container> containers;
+  spec.ForEach(field, [&](Message each) {
+    containers.push_back(DecodeRequirements(each.Child(kResources)));
+    containers.back().restarts = each.String(kRestartPolicy) == "Always";
+  });
+  return containers;
+}
+
+// A pod that is being scheduled has no resize, and no score depends on its ports.
 Demand DecodeDemand(Message spec) {
-  DemandBuilder demand;
-  spec.ForEach(kContainers, [&](Message each) { demand.AddContainer(DecodeContainer(each)); });
-  spec.ForEach(kInitContainers,
-               [&](Message each) { demand.AddInitContainer(DecodeContainer(each)); });
-  demand.SetOverhead(DecodeResources(spec, kOverhead).value_or(Resources{}));
-  return std::move(demand).Build();
+  StatedResources pod{.containers = DecodeContainers(spec, kContainers),
+                      .init_containers = DecodeContainers(spec, kInitContainers),
+                      .whole_pod = DecodeRequirements(spec.Child(kPodResources)),
+                      .overhead = DecodeResources(spec, kOverhead)};
+  spec.ForEach(kResourceClaims, [&](Message /*claim*/) { pod.claims_devices = true; });
+  return DemandOf(std::move(pod));
 }
 
 Millis DecodeTime(Message time) {
@@ -79,7 +77,7 @@ Millis DecodeTime(Message time) {
 PodFields DecodePod(std::string_view pod) {
   return {.uid = DecodePodUid(pod),
           .created = DecodeTime(Message(pod).Child(kMetadata).Child(kCreationTimestamp)),
-          .demand = DecodeDemand(Message(pod).Child(kSpec))};
+          .demand = Interned(DecodeDemand(Message(pod).Child(kSpec)))};
 }
 
 Symbol DecodePodUid(std::string_view pod) {
@@ -90,8 +88,10 @@ NodeFields DecodeNode(std::string_view node) {
   const Message metadata = Message(node).Child(kMetadata);
   const Message status = Message(node).Child(kStatus);
   NodeFields fields;
-  fields.capacity = DecodeResources(status, kCapacity).value_or(Resources{});
-  fields.allocatable = DecodeResources(status, kAllocatable).value_or(fields.capacity);
+  fields.capacity = DecodeResources(status, kCapacity);
+  fields.allocatable = DecodeResources(status, kAllocatable);
+  // Protobuf cannot tell an empty list from an absent one.
+  if (fields.allocatable.empty()) fields.allocatable = fields.capacity;
   metadata.ForEachEntry(kAnnotations, [&](std::string_view key, std::string_view value) {
     if (key == kLoadAnnotation) fields.load_annotation = value;
   });

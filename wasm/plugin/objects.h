@@ -12,12 +12,12 @@ namespace muster::plugin {
 struct PodFields {
   Symbol uid;
   Millis created = 0;
-  Demand demand;
+  Interned<Demand> demand;
 };
 
 struct NodeFields {
-  Resources capacity;
-  Resources allocatable;
+  ResourceList capacity;
+  ResourceList allocatable;
   std::string_view load_annotation;  // A view of the encoded node. Empty if it has none.
 };
 

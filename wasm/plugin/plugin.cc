@@ -10,8 +10,8 @@ void Plugin::PreScore() { BeginCycle(host::CurrentPod()); }
 std::int32_t Plugin::Score() {
   if (!pod_) return 0;
   const NodeState* node = nodes_.Get(host::CurrentNodeName());
-  const NodeLoad* load = node != nullptr ? &node->load() : nullptr;
-  return ScoreNode(settings_, pod_->demand, load, clock_.now().time).value;
+  const auto scored = node != nullptr ? std::optional(node->ForScoring()) : std::nullopt;
+  return ScoreNode(settings_, *pod_->demand, scored ? &*scored : nullptr, clock_.now().time).value;
 }
 
 void Plugin::Reserve() {

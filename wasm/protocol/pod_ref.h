@@ -10,6 +10,11 @@ struct PodRef {
   ObjectName name;
   Symbol uid;
 
+  // Names go into request paths.
+  [[nodiscard]] bool IsValid() const {
+    return IsDnsLabel(name.ns) && IsDnsSubdomain(name.name) && !uid.empty();
+  }
+
   void Fields(this auto& self, auto&& field) {
     field("namespace", self.name.ns);
     field("name", self.name.name);

@@ -161,6 +161,23 @@ struct NodeView {
   }
 };
 
+// Whether a pod could go to a node now.
+struct Fit {
+  bool fits = false;
+  std::string cause;
+  std::string subject;
+  Entries<std::int64_t> requests;
+  Entries<std::int64_t> left;  // Of what the node has allocatable.
+
+  void Fields(this auto& self, auto&& field) {
+    field("fits", self.fits);
+    field("cause", self.cause, kIfSet);
+    field("subject", self.subject, kIfSet);
+    field("requests", self.requests);
+    field("left", self.left);
+  }
+};
+
 struct SourceView {
   ApiResource resource = ApiResource::kPods;
   bool listed = false;

@@ -1,9 +1,10 @@
 // Writes and reads any state that `Format::Fields(value, field)` describes, where `field` is called
-// with the name of each member and the member. A member that is zero or empty is left out, so one
-// that a later release adds is zero or empty in an earlier snapshot.
+// with the name of each member and the member. A member that is absent keeps its default, so one
+// that a later release adds has that in an earlier snapshot.
 #pragma once
 
 #include <bit>
+#include <bitset>
 #include <concepts>
 #include <cstdint>
 #include <limits>
@@ -13,11 +14,13 @@
 #include <type_traits>
 #include <utility>
 
-#include "base/deadlines.h"
 #include "base/enum_names.h"
+#include "base/interned.h"
 #include "base/symbol.h"
 #include "json/reader.h"
 #include "json/writer.h"
+#include "kube/labels.h"
+#include "kube/resource_list.h"
 #include "record/bounds.h"
 
 namespace muster::archive {
@@ -30,15 +33,15 @@ inline constexpr bool kIs<Template<Arguments...>, Template> = true;
 template <typename T>
 concept Text = std::same_as<T, Symbol> || std::same_as<T, std::string>;
 template <typename T>
-concept Collection = !Text<T> && requires(T items) { items.begin(); };
+concept Collection = !Text<T> && !std::same_as<T, Labels> && requires(T items) { items.begin(); };
 template <typename T>
 concept Map = Collection<T> && requires { typename T::mapped_type; };
 
 template <typename T>
 bool IsBlank(const T& value) {
-  if constexpr (std::is_arithmetic_v<T>) return value == T{};
-  else if constexpr (Text<T> || Collection<T>) return value.empty();
+  if constexpr (Text<T> || Collection<T>) return value.empty();
   else if constexpr (kIs<T, std::optional>) return !value;
+  else if constexpr (std::equality_comparable<T> && !kIs<T, std::pair>) return value == T{};
   else return false;
 }
 
@@ -60,6 +63,21 @@ void EachField(T& value, auto&& field) {
   }
 }
 
+// The members that may be left out when they are blank, because so is their default.
+template <typename Format, typename T>
+const std::bitset<64>& BlankByDefault() {
+  static const std::bitset<64> kMembers = [] {
+    std::bitset<64> members;
+    std::size_t index = 0;
+    T defaults{};
+    EachField<Format>(defaults, [&](std::string_view /*name*/, const auto& member) {
+      members[index++] = IsBlank(member);
+    });
+    return members;
+  }();
+  return kMembers;
+}
+
 // Recursive, but each call is for a smaller type.
 template <typename Format, typename T>
 void Save(json::Writer& out, const T& value) {
@@ -69,8 +87,12 @@ void Save(json::Writer& out, const T& value) {
     out.Value(value);
   } else if constexpr (kIs<T, std::optional>) {
     if (value) Save<Format>(out, *value);
-  } else if constexpr (kIs<T, Deadlines>) {
-    Save<Format>(out, value.all());
+  } else if constexpr (kIs<T, Interned>) {
+    Save<Format>(out, *value);
+  } else if constexpr (std::same_as<T, Labels>) {
+    WriteLabels(out, value);
+  } else if constexpr (std::same_as<T, ResourceList>) {
+    WriteResourceList(out, value);
   } else if constexpr (Collection<T>) {
     out.Array([&] {
       for (const auto& item : value) Save<Format>(out, item);
@@ -78,8 +100,10 @@ void Save(json::Writer& out, const T& value) {
   } else {
     // One description serves both directions. Nothing is changed through it here.
     out.Object([&] {
+      std::size_t index = 0;
       EachField<Format>(const_cast<T&>(value), [&](std::string_view name, const auto& member) {
-        if (!IsBlank(member)) Save<Format>(out.Key(name), member);
+        if (!BlankByDefault<Format, T>()[index++] || !IsBlank(member))
+          Save<Format>(out.Key(name), member);
       });
     });
   }
@@ -120,17 +144,22 @@ void Load(json::Reader& in, T& value, std::string_view name) {
     value = T(in.String());
   } else if constexpr (kIs<T, std::optional>) {
     value = Loaded<Format, typename T::value_type>(in, name);
-  } else if constexpr (kIs<T, Deadlines>) {
-    for (const auto& [key, at] : Loaded<Format, std::remove_cvref_t<decltype(value.all())>>(in))
-      value.Set(key, at);
+  } else if constexpr (kIs<T, Interned>) {
+    value = T(Loaded<Format, std::remove_cvref_t<decltype(*value)>>(in));
+  } else if constexpr (std::same_as<T, Labels>) {
+    value = ReadLabels(in);
+  } else if constexpr (std::same_as<T, ResourceList>) {
+    value = ReadResourceList(in);
   } else if constexpr (Map<T>) {
     in.Array([&] {
       value.insert(Loaded<Format, std::pair<typename T::key_type, typename T::mapped_type>>(in));
     });
   } else if constexpr (Collection<T>) {
+    value.clear();
     in.Array([&] { value.insert(value.end(), Loaded<Format, typename T::value_type>(in, name)); });
   } else {
-    EachField<Format>(value, [](std::string_view /*name*/, auto& member) { Blank(member); });
+    if constexpr (Format::kAbsentMeansZero)
+      EachField<Format>(value, [](std::string_view /*name*/, auto& member) { Blank(member); });
     in.Object([&](std::string_view key) {
       EachField<Format>(value, [&](std::string_view field, auto& member) {
         if (field == key) Load<Format>(in, member, key);

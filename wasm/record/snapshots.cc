@@ -5,12 +5,11 @@
 
 #include "base/text.h"
 #include "protocol/digest.h"
-#include "record/state.h"
+#include "record/stored_state.h"
 
 namespace muster {
 namespace {
 
-constexpr std::int32_t kVersion = 1;
 constexpr std::size_t kPageSize = std::size_t{4} << 20;
 constexpr std::size_t kLargestState = std::size_t{1} << 30;
 
@@ -26,7 +25,7 @@ std::size_t StartOf(std::string_view state, std::int32_t page) {
 Status Snapshots::Take(const op::Snapshot& op, const Engine& engine, Output& output) {
   if (auto unused = engine.CheckId(op.id); !unused) return unused;
   if (op.page == 0) {
-    outgoing_ = SaveState(engine);
+    outgoing_ = FormatState(engine.Save());
     outgoing_checksum_ = Digest().Add(outgoing_).Hex();
   }
   const auto pages = static_cast<std::int32_t>((outgoing_.size() + kPageSize - 1) / kPageSize);
@@ -35,7 +34,7 @@ Status Snapshots::Take(const op::Snapshot& op, const Engine& engine, Output& out
 
   const std::size_t start = StartOf(outgoing_, op.page);
   const auto write_state = [&](json::Writer& out) {
-    out.Field("version", kVersion);
+    out.Field("version", kStateVersion);
     out.Field("page", op.page);
     out.Field("pages", pages);
     out.Field("checksum", outgoing_checksum_);
@@ -50,7 +49,7 @@ Status Snapshots::Take(const op::Snapshot& op, const Engine& engine, Output& out
 }
 
 Status Snapshots::Restore(const op::Restore& op, std::unique_ptr<Engine>& engine, Output& output) {
-  if (op.version != kVersion) {
+  if (op.version > kStateVersion) {
     return Refuse(ErrorCode::kInvalidField,
                   Concat("is ", op.version, ", which needs a later release of Muster"),
                   "state.version");
@@ -71,9 +70,12 @@ Status Snapshots::Restore(const op::Restore& op, std::unique_ptr<Engine>& engine
     return Refuse(ErrorCode::kInvalidField, "does not match: the snapshot is damaged",
                   "state.checksum");
   }
-  auto restored = LoadState(state, output);
-  if (!restored) return std::unexpected(restored.error());
-  engine = std::move(*restored);
+  auto restored = std::make_unique<Engine>(output);
+  auto facts = ParseState(op.version, state);
+  const Status status =
+      facts ? restored->Restore(std::move(*facts)) : std::unexpected(facts.error());
+  if (!status) return Refuse(ErrorCode::kInvalidField, status.error().Message(), "state.data");
+  engine = std::move(restored);
   return {};
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <map>
 #include <span>
+#include <vector>
 
 #include "base/containers.h"
 #include "base/names.h"
@@ -12,6 +15,8 @@ namespace muster {
 // watch has yet to show. Until then, the reconciler's view of the group is stale.
 class Expectations {
  public:
+  using State = std::map<ObjectName, std::vector<Symbol>>;
+
   void Expect(const ObjectName& group, std::span<const Symbol> uids) {
     for (const Symbol& uid : uids) size_ += awaited_[group].insert(uid).second ? 1 : 0;
   }
@@ -27,9 +32,19 @@ class Expectations {
   [[nodiscard]] bool Satisfied(const ObjectName& group) const { return !awaited_.contains(group); }
   [[nodiscard]] std::int64_t size() const { return size_; }
 
- private:
-  friend struct StateFormat;
+  [[nodiscard]] State Save() const {
+    State state;
+    for (const auto& [group, uids] : awaited_) {
+      state[group].assign(uids.begin(), uids.end());
+      std::ranges::sort(state[group]);
+    }
+    return state;
+  }
+  void Restore(const State& state) {
+    for (const auto& [group, uids] : state) Expect(group, uids);
+  }
 
+ private:
   HashMap<ObjectName, HashSet<Symbol>> awaited_;
   std::int64_t size_ = 0;
 };

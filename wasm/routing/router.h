@@ -32,8 +32,6 @@ class Router {
   [[nodiscard]] const WorkQueue& queue() const { return queue_; }
 
  private:
-  friend struct StateFormat;
-
   void Route(const Pod& pod, bool let_go);
   void Enqueue(const ReconcileKey& key);
 

@@ -13,7 +13,7 @@ constexpr Rate kRetryRate{.per_second = 10, .burst = 100};
 }  // namespace
 
 void WorkQueue::Add(const ReconcileKey& key) {
-  State& state = states_[key];
+  KeyState& state = states_[key];
   if (!std::exchange(state.dirty, true) && !state.running) order_.push_back(key);
 }
 
@@ -22,14 +22,14 @@ std::optional<ReconcileKey> WorkQueue::Get(Millis now) {
   if (order_.empty()) return std::nullopt;
   ReconcileKey key = std::move(order_.front());
   order_.pop_front();
-  State& state = states_[key];
+  KeyState& state = states_[key];
   state.dirty = false;
   state.running = true;
   return key;
 }
 
 bool WorkQueue::Done(const ReconcileKey& key, bool ok, Millis now) {
-  State* state = Find(states_, key);
+  KeyState* state = Find(states_, key);
   if (state == nullptr || !state->running) return false;
   state->running = false;
   if (ok) {
@@ -46,6 +46,17 @@ bool WorkQueue::Done(const ReconcileKey& key, bool ok, Millis now) {
     states_.erase(key);
   }
   return true;
+}
+
+WorkQueue::State WorkQueue::Save() const {
+  return {order_, {states_.begin(), states_.end()}, retries_.all(), retry_budget_};
+}
+
+void WorkQueue::Restore(const State& state) {
+  order_ = state.order;
+  states_.insert(state.keys.begin(), state.keys.end());
+  retries_ = Deadlines(state.retries);
+  retry_budget_ = state.retry_budget;
 }
 
 }  // namespace muster

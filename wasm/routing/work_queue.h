@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 
 #include "base/containers.h"
@@ -26,6 +27,18 @@ struct ReconcileKey {
 // run cause exactly one more.
 class WorkQueue {
  public:
+  struct KeyState {
+    bool dirty = false;
+    bool running = false;
+    std::int32_t failures = 0;
+  };
+  struct State {
+    std::deque<ReconcileKey> order;
+    std::map<ReconcileKey, KeyState> keys;
+    std::map<ReconcileKey, Millis> retries;
+    TokenBucket retry_budget;
+  };
+
   void Add(const ReconcileKey& key);
   // Hands out the next key, which runs until Done.
   std::optional<ReconcileKey> Get(Millis now);
@@ -36,17 +49,12 @@ class WorkQueue {
   [[nodiscard]] bool Knows(const ReconcileKey& key) const { return states_.contains(key); }
   [[nodiscard]] std::int64_t size() const { return std::ssize(states_); }
 
+  [[nodiscard]] State Save() const;
+  void Restore(const State& state);
+
  private:
-  friend struct StateFormat;
-
-  struct State {
-    bool dirty = false;
-    bool running = false;
-    std::int32_t failures = 0;
-  };
-
   std::deque<ReconcileKey> order_;
-  HashMap<ReconcileKey, State> states_;
+  HashMap<ReconcileKey, KeyState> states_;
   Deadlines<ReconcileKey> retries_;
   TokenBucket retry_budget_;
 };

@@ -34,6 +34,11 @@ struct LeaseSettings {
 // take over, so a watch that is down, or is catching up, does not leave two writers.
 class Leadership {
  public:
+  struct State {
+    std::optional<Lease> lease;
+    std::optional<Millis> heard;
+  };
+
   explicit Leadership(const LeaseSettings& settings) : settings_(settings) {}
 
   void Observe(Lease lease, Millis now);
@@ -50,9 +55,13 @@ class Leadership {
   bool TakeTermEnded() { return std::exchange(term_ended_, false); }
   [[nodiscard]] const std::optional<Lease>& lease() const { return lease_; }
 
- private:
-  friend struct StateFormat;
+  [[nodiscard]] State Save() const { return {lease_, heard_}; }
+  void Restore(const State& state) {
+    lease_ = state.lease;
+    heard_ = state.heard;
+  }
 
+ private:
   void EndTerm();
 
   const LeaseSettings& settings_;

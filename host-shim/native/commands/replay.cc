@@ -55,7 +55,7 @@ class Player {
     const Line line = Parse(text);
     if (!std::exchange(has_header_, true)) {
       if (line.format != kRecordingFormat) throw Failure(file_, " is not a recording");
-      if (line.version != kRecordingVersion)
+      if (line.version > kRecordingVersion)
         Refuse(Concat("version ", line.version, " needs a later release of Muster"));
     } else if (!line.state.empty()) {
       Restore(line.state);

@@ -18,6 +18,6 @@ struct SnapshotHandlers {
 void TakeSnapshot(Host& host, Millis now, SnapshotHandlers handlers);
 
 inline constexpr std::string_view kRecordingFormat = "muster-recording";
-inline constexpr std::int32_t kRecordingVersion = 1;
+inline constexpr std::int32_t kRecordingVersion = 2;
 
 }  // namespace muster::shim

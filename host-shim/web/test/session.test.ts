@@ -189,7 +189,7 @@ test("a bad file is refused with its line", async () => {
   const cases: [string, RegExp][] = [
     [`${good}{"in":[}\n`, /^line 4: this is not JSON/],
     [`${good}{"out":1}\n`, /^line 4: expected an entry/],
-    [good.replace('"version":1', '"version":2'), /^line 1: .*version 1, not 2/],
+    [good.replace('"version":1', '"version":3'), /^line 1: .*versions 1 and 2, not 3/],
     [good.replace('"data":"', '"data":"x'), /^line 2: the snapshot cannot be restored/],
     [`${good.split("\n")[0]}\n`, /^line 2: .*snapshot is not whole/],
     ["steps:\n  - settle\n  - a: b: c\n", /^line 3: /],

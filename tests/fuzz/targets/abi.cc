@@ -153,7 +153,8 @@ void CheckState(std::string_view state) {
   Audited module;
   module.Call(R"({"op":"clock","now":1})");
   static const std::string before = StateOf(module.instance);
-  if (module.Call(RestoreMessage(state)).starts_with(kError))
+  const std::int32_t version = state.contains(R"("engine":)") ? 1 : kStateVersion;
+  if (module.Call(RestoreMessage(state, version)).starts_with(kError))
     return ExpectSame(StateOf(module.instance), before, "the state after a refusal");
   Exercise(module);
 }

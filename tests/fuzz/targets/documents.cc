@@ -56,8 +56,8 @@ std::string MeasurementsIn(std::string_view text) {
   for (const Measurement& each : measurements) {
     const std::string published = FormatLoadAnnotation(each.sample);
     Expect(ParseLoadAnnotation(published).has_value(), "the plugin would refuse ", published);
-    const Resources usage = each.usage.value_or(Resources{});
-    lines.insert(Concat(each.node, " ", published, " ", usage.cpu, " ", usage.memory));
+    const ResourceList usage = each.usage.value_or(ResourceList());
+    lines.insert(Concat(each.node, " ", published, " ", usage.cpu(), " ", usage.memory()));
   }
   return Json(lines).dump();
 }

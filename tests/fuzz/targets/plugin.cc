@@ -29,17 +29,24 @@ std::string EncodeAmounts(json::Reader& in, std::uint64_t number) {
   return bytes;
 }
 
+std::string EncodeRequirements(json::Reader& in) {
+  std::string bytes;
+  in.Object([&](std::string_view key) {
+    if (key == "limits") bytes += EncodeAmounts(in, 1);
+    else if (key == "requests") bytes += EncodeAmounts(in, 2);
+  });
+  return bytes;
+}
+
 std::string EncodeContainers(json::Reader& in, std::uint64_t number) {
   std::string bytes;
   in.Array([&] {
-    std::string resources;
-    in.Member("resources", [&] {
-      in.Object([&](std::string_view key) {
-        if (key == "limits") resources += EncodeAmounts(in, 1);
-        else if (key == "requests") resources += EncodeAmounts(in, 2);
-      });
+    std::string container = Field(1, "main");
+    in.Object([&](std::string_view key) {
+      if (key == "resources") container += Field(8, EncodeRequirements(in));
+      else if (key == "restartPolicy") container += Field(24, in.String());
     });
-    bytes += Field(number, Field(1, "main"), Field(8, resources));
+    bytes += Field(number, container);
   });
   return bytes;
 }
@@ -53,6 +60,8 @@ std::string EncodePod(std::string_view text, const Pod& pod) {
       if (key == "containers") spec += EncodeContainers(in, 2);
       else if (key == "initContainers") spec += EncodeContainers(in, 20);
       else if (key == "overhead") spec += EncodeAmounts(in, 32);
+      else if (key == "resources") spec += Field(40, EncodeRequirements(in));
+      else if (key == "resourceClaims") in.Array([&] { spec += Field(39, ""); });
     });
   });
   const std::string created = wire::Integer(1, static_cast<std::uint64_t>(pod.created / kSecond));
@@ -77,7 +86,12 @@ void CheckPod(std::string_view text) {
   Expect(pod->membership == again->membership, "it is in another group when spelt ", *respelt);
 
   const plugin::PodFields decoded = plugin::DecodePod(EncodePod(text, *pod));
-  Expect(decoded.demand == pod->demand, "it asks for something else as protobuf");
+  // The plugin has no use for ports, and never meets a resize.
+  Demand scored = pod->demand();
+  scored.host_ports.clear();
+  Expect(
+      *decoded.demand == scored || respelt->contains("tatuses") || respelt->contains("allocated"),
+      "it asks for something else as protobuf");
   ExpectSame(decoded.uid, pod->ref.uid, "the UID");
   ExpectSame(decoded.created, pod->created / kSecond * kSecond, "the time of creation");
 }
@@ -97,7 +111,7 @@ Texts Strings(std::string_view bytes, std::uint32_t number) {
   return strings;
 }
 
-void CheckScores(const ScoringSettings& settings, const Demand& pod, const NodeLoad& node) {
+void CheckScores(const ScoringSettings& settings, const Demand& pod, const ScoredNode& node) {
   const std::int32_t score = ScoreNode(settings, pod, &node, 0).value;
   Expect(score >= 0 && score <= 100, "a score of ", score);
 }
@@ -108,8 +122,7 @@ void CheckProtobuf(std::string_view bytes) {
   Expect(bytes.contains(node.load_annotation), "the annotation is not from the input");
   Expect(pod.created >= 0 && pod.created <= kLatestTime, "a time of ", pod.created);
   for (const Formula formula : AllOf<Formula>()) {
-    CheckScores({.formula = formula}, pod.demand,
-                {.capacity = node.capacity, .allocatable = node.allocatable});
+    CheckScores({.formula = formula}, *pod.demand, {node.capacity, node.allocatable, {}, {}});
   }
 
   // One unknown field of each wire type.
@@ -155,8 +168,10 @@ void CheckSettings(std::string_view text) {
   if (!settings) return;
   const Demand pod{.cpu_requests_without_limit = {100}, .containers_without_cpu = 1};
   for (const double load : {0.0, 40.0, 100.0, kLargestPercent}) {
-    const Resources size{.cpu = 4000, .memory = 1 << 30};
-    CheckScores(*settings, pod, {size, size, Sample{.cpu = load, .cpu_deviation = load}});
+    ResourceList size;
+    size.Set(kCpu, 4000);
+    size.Set(kMemory, 1 << 30);
+    CheckScores(*settings, pod, {size, size, {}, {Sample{.cpu = load, .cpu_deviation = load}}});
   }
 }
 

@@ -13,12 +13,14 @@ std::string Padded(std::int64_t number, std::size_t width) {
   return std::string(width - std::min(width, digits.size()), '0') + digits;
 }
 
-// The module's own reader says which of the many ways to name a group counts.
-void FindGroup(Pod& pod) {
+// The module's own reader says what the pod asks for, and which way to name a group counts.
+void Interpret(Pod& pod) {
   const std::string text = ToJson(pod);
   json::Reader in(text);
   std::string_view version;
-  const Membership membership = ReadPod(in, version).membership;
+  const muster::Pod read = ReadPod(in, version);
+  const Membership& membership = read.membership;
+  pod.shape = read.shape;
   pod.group = membership.key;
   if (membership.staged || pod.group.source == GroupSource::kPod) return;
   pod.minimum = std::max(ParseInteger<std::int32_t>(membership.count).value_or(0), 0);
@@ -42,7 +44,7 @@ void ApiServer::Complete(Metadata& meta) {
 
 void ApiServer::Create(Pod pod) {
   Complete(pod.meta);
-  FindGroup(pod);
+  Interpret(pod);
   if (pod.bound() && pod.phase == Phase::kPending) pod.phase = Phase::kRunning;
   const ObjectName name = pod.meta.name;
   Announce(Change::kAdded, pods_[name] = std::move(pod));

@@ -4,62 +4,42 @@
 #include <set>
 
 namespace muster::sim {
-namespace {
 
-bool Meets(const Node& node, const Requirement& requirement) {
-  const Symbol* value = requirement.on_name ? &node.name : node.offer.labels.Find(requirement.key);
-  const Operator op = requirement.op;
-  if (value == nullptr) return op == Operator::kNotIn || op == Operator::kDoesNotExist;
-  if (op == Operator::kExists || op == Operator::kDoesNotExist) return op == Operator::kExists;
-  if (op == Operator::kIn || op == Operator::kNotIn)
-    return (std::ranges::count(requirement.values, *value) != 0) == (op == Operator::kIn);
-  const auto number = ParseInteger<std::int64_t>(*value);
-  const auto bound = ParseInteger<std::int64_t>(requirement.values.front());
-  return number && bound && (op == Operator::kGt ? *number > *bound : *number < *bound);
+// A total that has wrapped around is more than any node has.
+Amount Account::Of(std::string_view resource) const {
+  const Amount total = resource == kPods ? pods_ : requested_.Get(resource);
+  return total < 0 ? kLargestAmount : std::min(total, kLargestAmount);
 }
 
-bool IsSelected(const PodSpec& pod, const Node& node) {
-  for (const auto& [key, wanted] : pod.node_selector.entries) {
-    const Symbol* value = node.offer.labels.Find(key);
-    if (value == nullptr || *value != wanted) return false;
-  }
-  const auto meets = [&](const Requirement& requirement) { return Meets(node, requirement); };
-  return !pod.node_affinity ||
-         std::ranges::any_of(*pod.node_affinity, [&](const AffinityTerm& term) {
-           return !term.empty() && std::ranges::all_of(term, meets);
-         });
+bool Account::Blocks(const HostPort& port) const {
+  return std::ranges::any_of(ports_,
+                             [&](const auto& used) { return used.first.ConflictsWith(port); });
 }
 
-bool Tolerates(const PodSpec& pod, const Taint& taint) {
-  return std::ranges::any_of(pod.tolerations, [&](const Toleration& toleration) {
-    const auto& [key, value, effect] = toleration.taint;
-    return (effect == Effect::kAny || effect == taint.effect) &&
-           (key.empty() || key == taint.key) && (toleration.any_value || value == taint.value);
-  });
+void Account::Count(const Demand& pod, std::int32_t times) {
+  requested_.Count(pod.requests, times);
+  pods_ += times;
+  for (const HostPort& port : pod.host_ports) AddToTally(ports_, port, times);
 }
 
-}  // namespace
-
-bool Fits(const PodSpec& pod, const Node& node, const Amounts& used, Rejections* why) {
+bool Fits(const Shape& pod, const Node& node, const Account& used, Rejections* why) {
   const auto reject = [why](const auto&... reason) {
     if (why != nullptr) ++(*why)[Concat(reason...)];
     return false;
   };
-  if (node.offer.cordoned &&
-      !Tolerates(pod, {Symbol("node.kubernetes.io/unschedulable"), {}, Effect::kNoSchedule})) {
-    return reject("node(s) were unschedulable");
-  }
-  for (const Taint& taint : node.offer.taints) {
-    if (taint.effect != Effect::kPreferNoSchedule && !Tolerates(pod, taint))
-      return reject("node(s) had untolerated taint {", taint.key, ": ", taint.value, "}");
-  }
-  if (!IsSelected(pod, node)) return reject("node(s) didn't match Pod's node affinity/selector");
+  if (pod.constraints->IsKeptOffByCordon(node)) return reject("node(s) were unschedulable");
+  if (const Taint* taint = pod.constraints->UntoleratedTaint(node))
+    return reject("node(s) had untolerated taint {", taint->key, ": ", taint->value, "}");
+  if (!pod.constraints->Selects(node))
+    return reject("node(s) didn't match Pod's node affinity/selector");
+  const auto is_taken = [&](const HostPort& port) { return used.Blocks(port); };
+  if (std::ranges::any_of(pod.demand->host_ports, is_taken))
+    return reject("node(s) didn't have free ports for the requested pod ports");
 
-  bool fits = true;
-  for (const auto& [name, amount] : pod.requests.entries) {
-    if (used.Get(name) + amount <= node.offer.allocatable.Get(name)) continue;
-    fits = name == "pods" ? reject("Too many pods") : reject("Insufficient ", name);
-  }
+  bool fits = used.Of(kPods) < node.allocatable.Get(kPods) || reject("Too many pods");
+  pod.demand->requests.Each([&](std::string_view name, Amount amount) {
+    if (used.Of(name) + amount > node.allocatable.Get(name)) fits = reject("Insufficient ", name);
+  });
   return fits;
 }
 

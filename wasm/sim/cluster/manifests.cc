@@ -28,10 +28,12 @@ Owner ReadOwner(Reader& in) {
 // Long annotations, such as kubectl's copy of the whole object, would fill the memory.
 Labels ReadAnnotations(Reader& in) {
   constexpr std::size_t kLongest = 512;
-  Labels annotations = ReadLabels(in);
-  std::erase_if(annotations.entries,
-                [](const auto& entry) { return entry.second.view().size() > kLongest; });
-  return annotations;
+  std::vector<Labels::Entry> entries;
+  in.Object([&](std::string_view key) {
+    if (const std::string_view value = in.String(); value.size() <= kLongest)
+      entries.push_back({Symbol(key), Symbol(value)});
+  });
+  return Labels(std::move(entries));
 }
 
 Symbol ReadNamePrefix(Reader& in) {
@@ -77,23 +79,14 @@ void ReadPodStatus(Reader& in, Pod& pod, Findings& findings) {
     findings.newest_time = std::max(findings.newest_time, condition.last_transition);
     return condition;
   };
-  in.Object([&](std::string_view key) {
-    if (key == "phase") pod.phase = in.OneOf<Phase>();
-    else if (key == "conditions") pod.status.conditions = in.List(read_condition);
+  const std::string resize = json::ObjectText([&](json::Writer& out) {
+    in.Object([&](std::string_view key) {
+      if (key == "phase") pod.phase = in.OneOf<Phase>();
+      else if (key == "conditions") pod.status.conditions = in.List(read_condition);
+      else CopyResizeStatus(in, key, out);
+    });
   });
-}
-
-Taint ReadTaint(Reader& in) {
-  Taint taint;
-  in.Object([&](std::string_view key) {
-    if (key == "key") taint.key = Symbol(in.String());
-    else if (key == "value") taint.value = Symbol(in.String());
-    else if (key == "effect") taint.effect = in.OneOf<Effect>();
-    else if (key != "timeAdded") in.FailUnknownField();
-  });
-  in.Require(!taint.key.empty(), "key");
-  in.Require(taint.effect != Effect::kAny, "effect");
-  return taint;
+  if (resize != "{}") pod.resize = Symbol(resize);
 }
 
 void ReadNodeStatus(Reader& in, Node& node, Findings& findings) {
@@ -101,8 +94,8 @@ void ReadNodeStatus(Reader& in, Node& node, Findings& findings) {
     if (key == "lastHeartbeatTime" || key == "lastTransitionTime") ReadPastTime(in, findings);
   };
   in.Object([&](std::string_view key) {
-    if (key == "capacity") node.capacity = ReadAmounts(in);
-    else if (key == "allocatable") node.offer.allocatable = ReadAmounts(in);
+    if (key == "capacity") node.capacity = ReadResourceList(in);
+    else if (key == "allocatable") node.allocatable = ReadResourceList(in);
     else if (key == "conditions") in.Array([&] { in.Object(read_times); });
   });
 }
@@ -147,31 +140,6 @@ void CheckPlacesOfGangKeys(const Workload& workload, Findings& findings) {
 
 }  // namespace
 
-Labels ReadLabels(Reader& in) {
-  Labels labels;
-  in.Object(
-      [&](std::string_view key) { labels.entries.emplace_back(Symbol(key), Symbol(in.String())); });
-  labels.Sort();
-  return labels;
-}
-
-Amounts ReadAmounts(Reader& in) {
-  Amounts amounts;
-  in.Object([&](std::string_view name) {
-    const std::int64_t amount = ReadQuantity(in, name == "cpu" ? Scale::kMilli : Scale::kWhole);
-    amounts[Symbol(name)] = static_cast<std::uint64_t>(AddAmounts(amount, 0));
-    RequireFewResources(in, amounts);
-  });
-  amounts.Sort();
-  return amounts;
-}
-
-void RequireFewResources(Reader& in, const Amounts& amounts) {
-  constexpr std::size_t kMost = 256;
-  if (amounts.entries.size() > kMost)
-    in.Fail(Concat("a pod or a node may name ", kMost, " resources"), {}, ErrorCode::kLimit);
-}
-
 Pod ReadPodManifest(Reader& in, Findings& findings) {
   Pod pod;
   pod.meta = ReadObject(in, findings, /*may_generate_name=*/true, [&](std::string_view key) {
@@ -184,30 +152,31 @@ Pod ReadPodManifest(Reader& in, Findings& findings) {
 
 Node ReadNodeManifest(Reader& in, Findings& findings) {
   Node node;
-  Node::Offer& offer = node.offer;
   const auto read_spec = [&](std::string_view key) {
-    if (key == "unschedulable") offer.cordoned = in.Bool();
-    else if (key == "taints") offer.taints = in.List(ReadTaint);
+    if (key == "unschedulable") node.cordoned = in.Bool();
+    else if (key == "taints")
+      node.taints = in.List([](Reader& taint) { return ReadTaint(taint, Strictness::kAsTyped); });
   };
   Metadata meta = ReadObject(in, findings, /*may_generate_name=*/false, [&](std::string_view key) {
     if (key == "spec") in.Object(read_spec);
     else if (key == "status") ReadNodeStatus(in, node, findings);
   });
+  if (node.taints.size() > Node::kMostTaints) in.Fail("a node may have 256 taints", "spec.taints");
   node.name = meta.name.name;
   node.load = meta.annotations.Get(kLoadAnnotation);
   if (const auto sample = ParseLoadAnnotation(node.load))
     findings.newest_time = std::max(findings.newest_time, sample->end);
-  if (std::ranges::count(offer.taints, Effect::kPreferNoSchedule, &Taint::effect) != 0)
+  if (std::ranges::count(node.taints, Effect::kPreferNoSchedule, &Taint::effect) != 0)
     findings.NotModelled("the taint effect PreferNoSchedule");
 
   // What the API server and the kubelet would fill in.
-  constexpr std::uint64_t kUsualPods = 110;
-  offer.labels = std::move(meta.labels);
-  if (Symbol& host = offer.labels[Symbol("kubernetes.io/hostname")]; host.empty()) host = node.name;
-  if (offer.allocatable.entries.empty()) offer.allocatable = node.capacity;
-  if (node.capacity.entries.empty()) node.capacity = offer.allocatable;
-  in.Require(!node.capacity.entries.empty(), "status.allocatable");
-  if (offer.allocatable.Find("pods") == nullptr) offer.allocatable[Symbol("pods")] = kUsualPods;
+  constexpr Amount kUsualPods = 110;
+  node.labels = std::move(meta.labels);
+  if (node.labels.Get(kHostnameLabel).empty()) node.labels.Set(Symbol(kHostnameLabel), node.name);
+  if (node.allocatable.empty()) node.allocatable = node.capacity;
+  if (node.capacity.empty()) node.capacity = node.allocatable;
+  in.Require(!node.capacity.empty(), "status.allocatable");
+  if (!node.allocatable.Find(kPods)) node.allocatable.Set(kPods, kUsualPods);
   return node;
 }
 

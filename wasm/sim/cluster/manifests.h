@@ -24,11 +24,9 @@ Workload ReadWorkload(json::Reader& in, std::string_view kind, Findings& finding
 PriorityClass ReadPriorityClass(json::Reader& in, Findings& findings);
 GroupDocument ReadGroupDocument(json::Reader& in, ApiResource resource, Findings& findings);
 
-// The parts that pod_spec.cc shares with manifests.cc.
+// The parts of a pod that pod_spec.cc reads.
 void ReadPodSpec(json::Reader& in, Pod& pod, Findings& findings);
-Labels ReadLabels(json::Reader& in);
-Amounts ReadAmounts(json::Reader& in);
-// Amounts are searched one by one, so there may not be many.
-void RequireFewResources(json::Reader& in, const Amounts& amounts);
+// Writes what a member of a pod's status tells of a resize, if anything.
+void CopyResizeStatus(json::Reader& in, std::string_view key, json::Writer& out);
 
 }  // namespace muster::sim

@@ -9,11 +9,12 @@ namespace {
 
 using json::Writer;
 
-void WriteLabels(Writer& out, std::string_view key, const Labels& labels) {
-  if (labels.entries.empty()) return;
-  out.Key(key).Object([&] {
-    for (const auto& [name, value] : labels.entries) out.Field(name, value);
-  });
+void WriteLabelsIfAny(Writer& out, std::string_view key, const Labels& labels) {
+  if (!labels.empty()) WriteLabels(out.Key(key), labels);
+}
+
+void WriteMembersOf(Writer& out, std::string_view object) {
+  if (!object.empty()) out.Raw(object.substr(1, object.size() - 2));
 }
 
 void WriteController(Writer& out, const Owner& owner) {
@@ -37,8 +38,8 @@ void WriteHead(Writer& out, std::string_view api_version, std::string_view kind,
     out.Field("resourceVersion", Concat(meta.version));
     if (meta.created != 0) out.Field("creationTimestamp", FormatTimestamp(meta.created));
     if (meta.deleted != 0) out.Field("deletionTimestamp", FormatTimestamp(meta.deleted));
-    WriteLabels(out, "labels", meta.labels);
-    WriteLabels(out, "annotations", meta.annotations);
+    WriteLabelsIfAny(out, "labels", meta.labels);
+    WriteLabelsIfAny(out, "annotations", meta.annotations);
     if (!meta.controller.uid.empty())
       out.Key("ownerReferences").Array([&] { WriteController(out, meta.controller); });
   });
@@ -58,8 +59,7 @@ std::string ToJson(const Pod& pod) {
   return json::ObjectText([&](Writer& out) {
     WriteHead(out, "v1", "Pod", pod.meta);
     out.Key("spec").Object([&] {
-      const std::string_view fixed = pod.spec->json;
-      out.Raw(fixed.substr(1, fixed.size() - 2));
+      WriteMembersOf(out, pod.spec->json);
       out.Field("schedulerName", pod.scheduler);
       out.FieldIfSet("priority", pod.priority);
       out.FieldIfSet("nodeName", pod.node);
@@ -70,24 +70,25 @@ std::string ToJson(const Pod& pod) {
         for (const Condition& condition : pod.status.conditions) WriteCondition(out, condition);
       });
       out.FieldIfSet("nominatedNodeName", pod.status.nominated_node);
+      WriteMembersOf(out, pod.resize);
     });
   });
 }
 
 std::string ToJson(const Node& node) {
-  Metadata meta{.name = {.name = node.name}, .version = node.version, .labels = node.offer.labels};
-  if (!node.load.empty()) meta.annotations[Symbol(kLoadAnnotation)] = node.load;
+  Metadata meta{.name = {.name = node.name}, .version = node.version, .labels = node.labels};
+  if (!node.load.empty()) meta.annotations.Set(Symbol(kLoadAnnotation), node.load);
   return json::ObjectText([&](Writer& out) {
     WriteHead(out, "v1", "Node", meta);
     out.Key("spec").Object([&] {
-      if (node.offer.cordoned) out.Field("unschedulable", true);
+      if (node.cordoned) out.Field("unschedulable", true);
       out.Key("taints").Array([&] {
-        for (const Taint& taint : node.offer.taints) WriteTaint(out, taint);
+        for (const Taint& taint : node.taints) WriteTaint(out, taint);
       });
     });
     out.Key("status").Object([&] {
-      WriteAmounts(out, "capacity", node.capacity);
-      WriteAmounts(out, "allocatable", node.offer.allocatable);
+      WriteResourcesIfAny(out, "capacity", node.capacity);
+      WriteResourcesIfAny(out, "allocatable", node.allocatable);
     });
   });
 }
@@ -99,12 +100,8 @@ std::string ToJson(const GroupDocument& group) {
   });
 }
 
-void WriteAmounts(Writer& out, std::string_view key, const Amounts& amounts) {
-  if (amounts.entries.empty()) return;
-  out.Key(key).Object([&] {
-    for (const auto& [name, amount] : amounts.entries)
-      out.Field(name, Concat(amount, name == "cpu" ? "m" : ""));
-  });
+void WriteResourcesIfAny(Writer& out, std::string_view key, const ResourceList& list) {
+  if (!list.empty()) WriteResourceList(out.Key(key), list);
 }
 
 std::string Compact(std::string_view json) {

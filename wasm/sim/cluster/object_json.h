@@ -13,8 +13,8 @@ std::string ToJson(const Pod& pod);
 std::string ToJson(const Node& node);
 std::string ToJson(const GroupDocument& group);
 
-// Leaves the member out if there are no amounts.
-void WriteAmounts(json::Writer& out, std::string_view key, const Amounts& amounts);
+// Leaves the member out if the list is empty.
+void WriteResourcesIfAny(json::Writer& out, std::string_view key, const ResourceList& list);
 
 // JSON text without the white space between its tokens.
 std::string Compact(std::string_view json);

@@ -1,4 +1,5 @@
-// Reads a pod's spec: what it asks for, where it may go, and what of that the model leaves out.
+// Reads a pod's spec as it was typed: refuses slips, fills in the API server's defaults, keeps what
+// scheduling depends on, and says what of that the model leaves out.
 #include <algorithm>
 #include <limits>
 
@@ -20,58 +21,60 @@ constexpr auto kNoConstraints = Names(
     "restartPolicy", "securityContext", "serviceAccount", "serviceAccountName", "setHostnameAsFQDN",
     "shareProcessNamespace", "subdomain", "terminationGracePeriodSeconds");
 
-enum class TolerationOperator : std::uint8_t { kUnset, kEqual, kExists };
-constexpr auto EnumNames(TolerationOperator) { return Names("", "Equal", "Exists"); }
-
-struct Container {
-  Symbol name;
-  Amounts requests;
-  Amounts limits;
-  bool keeps_running = false;
+struct Port {
+  std::int32_t of_container = 0;
+  std::int32_t of_host = 0;
+  std::string_view protocol;
+  std::string_view address;
 };
 
-void RaiseTo(Amounts& most, const Amounts& other) {
-  for (const auto& [name, amount] : other.entries) most[name] = std::max(most.Get(name), amount);
+struct Container {
+  std::string_view name;
+  ResourceList requests;
+  ResourceList limits;
+  bool keeps_running = false;
+  std::vector<Port> ports;
+};
+
+Port ReadPort(Reader& in) {
+  Port port;
+  in.Object([&](std::string_view key) {
+    if (key == "containerPort") port.of_container = in.Int32(0, 65'535);
+    else if (key == "hostPort") port.of_host = in.Int32(0, 65'535);
+    else if (key == "protocol") port.protocol = in.String();
+    else if (key == "hostIP") port.address = in.String();
+  });
+  return port;
 }
 
-Requirement ReadRequirement(Reader& in) {
-  Requirement requirement;
-  bool has_operator = false;
-  in.Object([&](std::string_view key) {
-    has_operator = has_operator || key == "operator";
-    if (key == "key") requirement.key = Symbol(in.String());
-    else if (key == "operator") requirement.op = in.OneOf<Operator>();
-    else if (key == "values")
-      requirement.values = in.List([](Reader& value) { return Symbol(value.String()); });
-    else in.FailUnknownField();
+// On the host's network, each port is a host port.
+void WriteHostPorts(json::Writer& out, std::vector<Port> ports, bool host_network) {
+  for (Port& port : ports) {
+    if (host_network && port.of_host == 0) port.of_host = port.of_container;
+  }
+  std::erase_if(ports, [](const Port& port) { return port.of_host == 0; });
+  if (ports.empty()) return;
+  out.Key("ports").Array([&] {
+    for (const Port& port : ports) {
+      out.Object([&] {
+        out.Field("containerPort", port.of_container);
+        out.Field("hostPort", port.of_host);
+        out.FieldIfSet("protocol", port.protocol);
+        out.FieldIfSet("hostIP", port.address);
+      });
+    }
   });
-  in.Require(!requirement.key.empty(), "key");
-  in.Require(has_operator, "operator");
-  if (requirement.op != Operator::kExists && requirement.op != Operator::kDoesNotExist)
-    in.Require(!requirement.values.empty(), "values");
-  return requirement;
 }
 
-AffinityTerm ReadTerm(Reader& in) {
-  AffinityTerm term;
-  in.Object([&](std::string_view key) {
-    if (key != "matchExpressions" && key != "matchFields") return in.FailUnknownField();
-    in.Array([&] { term.emplace_back(ReadRequirement(in)).on_name = key == "matchFields"; });
-  });
-  return term;
-}
-
-Toleration ReadToleration(Reader& in) {
-  Toleration toleration;
-  in.Object([&](std::string_view key) {
-    if (key == "key") toleration.taint.key = Symbol(in.String());
-    else if (key == "value") toleration.taint.value = Symbol(in.String());
-    else if (key == "effect") toleration.taint.effect = in.OneOf<Effect>();
-    else if (key == "operator")
-      toleration.any_value = in.OneOf<TolerationOperator>() == TolerationOperator::kExists;
-    else if (key != "tolerationSeconds") in.FailUnknownField();
-  });
-  return toleration;
+// Copies a member of the status of a pod or of a container, if it is what the kubelet has granted.
+void CopyGranted(Reader& in, std::string_view key, json::Writer& out) {
+  if (key == "allocatedResources") {
+    WriteResourceList(out.Key(key), ReadResourceList(in));
+  } else if (key == "resources") {
+    ResourceList requests;
+    in.Member("requests", [&] { requests = ReadResourceList(in); });
+    out.Key(key).Object([&] { WriteResourcesIfAny(out, "requests", requests); });
+  }
 }
 
 class SpecReader {
@@ -92,10 +95,8 @@ class SpecReader {
     });
     in_.Require(!containers_.empty(), "containers");
     spec_.json = Symbol(text);
-    if (in_.ok()) spec_.requests = TotalRequests();
     pod_.spec = std::make_shared<const PodSpec>(std::move(spec_));
 
-    if (host_network_ && has_ports_) unmodelled_.emplace_back("hostNetwork with ports");
     // A pod that has its node only matters by keeping others away.
     if (pod_.bound()) unmodelled_.clear();
     if (pod_.bound() && repels_) findings.NotModelled("the podAntiAffinity of a bound pod");
@@ -105,11 +106,11 @@ class SpecReader {
  private:
   // Reads a member that is written back as it is, and returns false for any other.
   bool ReadKeptMember(std::string_view key) {
-    if (key == "nodeSelector") spec_.node_selector = ReadLabels(in_);
-    else if (key == "affinity") in_.Object([&](std::string_view kind) { ReadAffinity(kind); });
-    else if (key == "tolerations") spec_.tolerations = in_.List(ReadToleration);
-    else if (key == "overhead") overhead_ = ReadAmounts(in_);
+    if (key == "affinity") NoteAffinities(in_.Fork());
+    if (Constraints checked; ReadConstraint(in_, key, Strictness::kAsTyped, checked)) return true;
+    if (key == "overhead") ReadList();
     else if (key == "resources") ReadResources(whole_pod_);
+    else if (key == "resourceClaims") ReadDeviceClaims();
     else if (key == "priorityClassName") spec_.priority_class = ReadName(in_);
     else if (key == "schedulingGates") in_.Array([&] { spec_.gated = true; });
     else if (key == "workloadRef" || key == "schedulingGroup") ReadLabels(in_);
@@ -130,15 +131,20 @@ class SpecReader {
       unmodelled_.push_back(Concat("spec.", Shorten(key, 80)));
   }
 
-  void ReadAffinity(std::string_view kind) {
-    in_.Object([&](std::string_view strength) {
-      const bool required = strength == "requiredDuringSchedulingIgnoredDuringExecution";
-      repels_ = repels_ || (required && kind == "podAntiAffinity");
-      if (!required || kind != "nodeAffinity")
-        return unmodelled_.push_back(Concat("spec.affinity.", kind, ".", strength));
-      in_.Member("nodeSelectorTerms", [&] { spec_.node_affinity = in_.List(ReadTerm); });
-      in_.Require(spec_.node_affinity.has_value(), "nodeSelectorTerms");
+  void NoteAffinities(Reader in) {
+    in.Object([&](std::string_view kind) {
+      in.Object([&](std::string_view strength) {
+        const bool required = strength == "requiredDuringSchedulingIgnoredDuringExecution";
+        repels_ = repels_ || (required && kind == "podAntiAffinity");
+        if (!required || kind != "nodeAffinity")
+          unmodelled_.push_back(Concat("spec.affinity.", kind, ".", strength));
+      });
     });
+  }
+
+  void ReadDeviceClaims() {
+    in_.Array([] {});
+    unmodelled_.emplace_back("spec.resourceClaims");
   }
 
   void ReadVolume() {
@@ -148,58 +154,37 @@ class SpecReader {
     });
   }
 
-  void ReadPort() {
-    has_ports_ = true;
-    in_.Member("hostPort", [&] { unmodelled_.emplace_back("spec.containers[].ports[].hostPort"); });
+  ResourceList ReadList() {
+    ResourceList list = ReadResourceList(in_);
+    named_.FillFrom(list);
+    RequireFewResources(in_, named_);
+    return list;
   }
 
   // As on the API server, a limit without a request is the request.
   void ReadResources(Container& container) {
     in_.Object([&](std::string_view key) {
-      if (key == "requests") container.requests = ReadAmounts(in_);
-      else if (key == "limits") container.limits = ReadAmounts(in_);
+      if (key == "requests") container.requests = ReadList();
+      else if (key == "limits") container.limits = ReadList();
       else if (key != "claims") in_.FailUnknownField();
     });
-    for (const auto& [name, limit] : container.limits.entries) {
-      if (container.requests.Find(name) == nullptr) container.requests[name] = limit;
-    }
-    named_ += container.requests;
-    RequireFewResources(in_, named_);
+    container.requests.FillFrom(container.limits);
   }
 
   Container ReadContainer() {
     Container container;
     in_.Object([&](std::string_view key) {
-      if (key == "name") container.name = Symbol(in_.String());
+      if (key == "name") container.name = in_.String();
       else if (key == "resources") ReadResources(container);
       else if (key == "restartPolicy") container.keeps_running = in_.String() == "Always";
-      else if (key == "ports") in_.Array([&] { ReadPort(); });
+      else if (key == "ports") container.ports = in_.List(ReadPort);
       else if (key == "requests" || key == "limits") in_.Fail("belongs under resources");
     });
     return container;
   }
 
-  // The most that the pod needs at any time. A sidecar runs beside all that start after it.
-  [[nodiscard]] Amounts TotalRequests() const {
-    Amounts running;
-    Amounts total;
-    for (const Container& container : init_containers_) {
-      Amounts starting = running;
-      starting += container.requests;
-      RaiseTo(total, starting);
-      if (container.keeps_running) running = starting;
-    }
-    for (const Container& container : containers_) running += container.requests;
-    RaiseTo(total, running);
-    RaiseTo(total, whole_pod_.requests);
-    total += overhead_;
-    total[Symbol("pods")] = 1;
-    std::erase_if(total.entries, [](const auto& entry) { return entry.second == 0; });
-    return total;
-  }
-
-  static void WriteContainers(json::Writer& out, std::string_view key,
-                              const std::vector<Container>& containers) {
+  void WriteContainers(json::Writer& out, std::string_view key,
+                       const std::vector<Container>& containers) const {
     if (containers.empty()) return;
     out.Key(key).Array([&] {
       for (const Container& container : containers) {
@@ -207,9 +192,10 @@ class SpecReader {
           out.Field("name", container.name);
           if (container.keeps_running) out.Field("restartPolicy", "Always");
           out.Key("resources").Object([&] {
-            WriteAmounts(out, "limits", container.limits);
-            WriteAmounts(out, "requests", container.requests);
+            WriteResourcesIfAny(out, "limits", container.limits);
+            WriteResourcesIfAny(out, "requests", container.requests);
           });
+          WriteHostPorts(out, container.ports, host_network_);
         });
       }
     });
@@ -221,16 +207,33 @@ class SpecReader {
   std::vector<Container> containers_;
   std::vector<Container> init_containers_;
   Container whole_pod_;
-  Amounts overhead_;
-  Amounts named_;  // Has each resource that a container names.
+  ResourceList named_;  // Has each resource that has come up.
   std::vector<std::string> unmodelled_;
   bool host_network_ = false;
-  bool has_ports_ = false;
   bool repels_ = false;
 };
 
 }  // namespace
 
 void ReadPodSpec(Reader& in, Pod& pod, Findings& findings) { SpecReader(in, pod).Read(findings); }
+
+void CopyResizeStatus(Reader& in, std::string_view key, json::Writer& out) {
+  if (key != "containerStatuses" && key != "initContainerStatuses")
+    return CopyGranted(in, key, out);
+  std::vector<std::string> statuses = in.List([](Reader& status) {
+    return json::ObjectText([&](json::Writer& copy) {
+      status.Object([&](std::string_view field) {
+        if (field == "name") copy.Field(field, status.String());
+        else CopyGranted(status, field, copy);
+      });
+    });
+  });
+  std::erase_if(statuses,
+                [](const std::string& text) { return !text.contains(R"("resources":)"); });
+  if (statuses.empty()) return;
+  out.Key(key).Array([&] {
+    for (const std::string& status : statuses) out.Raw(status);
+  });
+}
 
 }  // namespace muster::sim

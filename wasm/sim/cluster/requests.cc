@@ -2,7 +2,6 @@
 
 #include "kube/fields.h"
 #include "objects/pod_json.h"
-#include "sim/cluster/manifests.h"
 #include "sim/cluster/object_json.h"
 
 namespace muster::sim {
@@ -31,8 +30,7 @@ void MergeCondition(std::string_view patch, Pod& pod) {
 void MergePatch(std::string_view patch, Pod& pod) {
   Reader in(patch);
   const auto merge_annotations = [&] {
-    const Labels annotations = ReadLabels(in);
-    for (const auto& [key, value] : annotations.entries) pod.meta.annotations[key] = value;
+    for (const auto& [key, value] : ReadLabels(in)) pod.meta.annotations.Set(key, value);
   };
   const auto merge_status = [&](std::string_view key) {
     if (key == "conditions") in.Array([&] { MergeCondition(in.Skip(), pod); });

@@ -25,16 +25,17 @@ std::size_t EnoughNodes(std::size_t nodes) {
 
 // GPUs and the like are packed, with up to 100 points. For other pods, free CPU only breaks a tie
 // between Muster's scores.
-std::int64_t OwnScore(const PodSpec& pod, const Amounts& allocatable, const Amounts& used) {
-  const auto percent_used = [&](const auto& name) {
-    const std::uint64_t all = std::max<std::uint64_t>(allocatable.Get(name), 1);
-    return static_cast<std::int64_t>(std::min(used.Get(name) + pod.requests.Get(name), all) * 100 /
-                                     all);
+std::int64_t OwnScore(const ResourceList& pod, const ResourceList& allocatable,
+                      const Account& used) {
+  const auto percent_used = [&](std::string_view name) {
+    const Amount all = std::max<Amount>(allocatable.Get(name), 1);
+    return std::min(used.Of(name) + pod.Get(name), all) * 100 / all;
   };
-  for (const auto& [name, amount] : pod.requests.entries) {
-    if (IsExtendedResource(name)) return percent_used(name);
-  }
-  return (100 - percent_used(std::string_view("cpu"))) * (kExtenderWeight - 1) / 100;
+  std::optional<std::int64_t> packing;
+  pod.Each([&](std::string_view name, Amount /*amount*/) {
+    if (!packing && IsExtendedResource(name)) packing = percent_used(name);
+  });
+  return packing.value_or((100 - percent_used(kCpu)) * (kExtenderWeight - 1) / 100);
 }
 
 std::string_view WithoutMark(std::string_view refusal) {
@@ -101,7 +102,9 @@ void Scheduler::OnNode(Change change, const Node& node) {
   }
   if (change == Change::kAdded) nodes_.push_back(&site);
   site.node = &node;
-  if (std::exchange(site.offer, node.offer) != node.offer || change == Change::kAdded) WakeParked();
+  const muster::Node before = std::exchange(site.last_seen, node);
+  if (change == Change::kAdded || node.OffersMoreThan(before) || before.OffersMoreThan(node))
+    WakeParked();
 }
 
 void Scheduler::Activate(const Symbol& uid) {
@@ -171,7 +174,7 @@ std::vector<Scheduler::Site*> Scheduler::FeasibleSites(const Pod& pod) {
     if (next_node_ >= nodes_.size()) next_node_ = 0;
     Site* site = nodes_[next_node_++];
     if (forced != nullptr && *forced != site->node->name) continue;
-    if (Fits(*pod.spec, *site->node, site->used)) feasible.push_back(site);
+    if (Fits(pod.shape, *site->node, site->used)) feasible.push_back(site);
   }
   return feasible;
 }
@@ -181,7 +184,7 @@ Rejections Scheduler::WhyNoSite(const Pod& pod) const {
   Rejections why;
   for (const Site* site : nodes_) {
     if (forced != nullptr && *forced != site->node->name) ++why["node(s) were not the forced one"];
-    else Fits(*pod.spec, *site->node, site->used, &why);
+    else Fits(pod.shape, *site->node, site->used, &why);
   }
   return why;
 }
@@ -200,7 +203,7 @@ Scheduler::Site& Scheduler::Choose(const Pod& pod, const std::vector<Site*>& fea
   for (std::size_t i = 0; i < feasible.size(); ++i) {
     const std::int64_t total =
         kExtenderWeight * scores[i] +
-        OwnScore(*pod.spec, feasible[i]->offer.allocatable, feasible[i]->used);
+        OwnScore(pod.shape.demand->requests, feasible[i]->node->allocatable, feasible[i]->used);
     if (total > best_total) std::tie(best, best_total) = std::pair(i, total);
   }
   return *feasible[best];
@@ -243,15 +246,15 @@ void Scheduler::Occupy(const Pod& pod, Site& site) {
   const Placement* earlier = Find(placements_, pod.meta.uid);
   if (earlier == nullptr || earlier->site != &site) {
     Vacate(pod.meta.uid);
-    site.used += pod.spec->requests;
+    site.used.Add(*pod.shape.demand);
   }
-  placements_[pod.meta.uid] = {&site, pod.spec, pod.bound()};
+  placements_[pod.meta.uid] = {&site, pod.shape.demand, pod.bound()};
 }
 
 void Scheduler::Vacate(const Symbol& uid) {
   const auto placement = placements_.extract(uid);
   if (!placement) return;
-  placement->second.site->used -= placement->second.spec->requests;
+  placement->second.site->used.Remove(*placement->second.demand);
   WakeParked();
 }
 

@@ -49,13 +49,13 @@ class Scheduler : public Watcher {
 
   struct Site {
     const Node* node = nullptr;  // Null for one that only pods name.
-    Node::Offer offer;           // As last seen.
-    Amounts used;
+    muster::Node last_seen;
+    Account used;
   };
 
   struct Placement {
     Site* site = nullptr;
-    std::shared_ptr<const PodSpec> spec;
+    Interned<Demand> demand;
     bool bound = false;
   };
 

@@ -5,7 +5,7 @@
 namespace muster::sim {
 namespace {
 
-using Usage = std::map<Symbol, Amounts>;
+using Usage = std::map<Symbol, Account>;
 
 struct Candidate {
   std::vector<const Pod*> waiting;
@@ -17,10 +17,10 @@ bool HasRoomFor(const Candidate& gang, const std::map<Symbol, Node>& nodes, Usag
   std::int32_t missing = std::max(gang.waiting.front()->minimum - gang.started, 1);
   for (const Pod* pod : gang.waiting) {
     const auto node = std::ranges::find_if(nodes, [&](const auto& entry) {
-      return Fits(*pod->spec, entry.second, used[entry.first]);
+      return Fits(pod->shape, entry.second, used[entry.first]);
     });
     if (node == nodes.end()) continue;
-    used[node->first] += pod->spec->requests;
+    used[node->first].Add(*pod->shape.demand);
     if (--missing == 0) return true;
   }
   return false;
@@ -90,7 +90,7 @@ std::vector<std::string> GangsThatFit(const Model& model) {
   Usage used;
   std::map<std::pair<GroupKey, Symbol>, Candidate> candidates;
   for (const auto& [name, pod] : model.server.pods()) {
-    if (pod.takes_room()) used[pod.node] += pod.spec->requests;
+    if (pod.takes_room()) used[pod.node].Add(*pod.shape.demand);
     const bool waits = model.scheduler.IsResponsibleFor(pod);
     if (pod.group.empty() ? !waits : pod.minimum == 0) continue;
     Candidate& gang = candidates[{pod.group, pod.group.empty() ? pod.meta.uid : Symbol()}];

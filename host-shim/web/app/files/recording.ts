@@ -1,4 +1,4 @@
-/** Reads version 1 of the files that `muster run --record` writes. */
+/** Reads the files that `muster run --record` writes. */
 import type { Input, Millis, State } from "../../binding/index.ts";
 import type { Timeline } from "../replay/timeline.ts";
 import { faultAt, readAll, readText, wholeLines } from "./text.ts";
@@ -25,8 +25,8 @@ function parseLine(text: string, number: number): Line {
 }
 
 function startOf(header: Line): Millis {
-  if (header.version !== 1) {
-    throw faultAt(1, `this page reads recordings of version 1, not ${header.version}`);
+  if (header.version !== 1 && header.version !== 2) {
+    throw faultAt(1, `this page reads recordings of versions 1 and 2, not ${header.version}`);
   }
   if (typeof header.startedAt !== "number") throw faultAt(1, "startedAt must be a number");
   return header.startedAt;

@@ -1,19 +1,18 @@
-// The names under which the module's state is stored. Recordings hold snapshots, and must open in
-// every later release: a name may be added here, but one that changes needs a migration.
+// The names under which the module's facts are stored. Recordings hold snapshots, and must open in
+// every later release: a name may be added here, but one that changes needs a new version and a
+// step from the old one.
 #pragma once
 
-#include "engine/engine.h"
+#include "engine/state.h"
 
 namespace muster {
 
-// A friend of each class that has state. Groups are not stored, because the pods determine them.
-struct StateFormat {
+struct Format {
+  static constexpr bool kAbsentMeansZero = false;
+
   // clang-format off
   static void Fields(ObjectName& s, auto&& f) { f("namespace", s.ns); f("name", s.name); }
   static void Fields(PodRef& s, auto&& f) { Fields(s.name, f); f("uid", s.uid); }
-  static void Fields(Resources& s, auto&& f) {
-    f("cpu", s.cpu); f("memory", s.memory); f("extended", s.extended);
-  }
   static void Fields(TokenBucket& s, auto&& f) { f("spent", s.spent); f("asOf", s.as_of); }
   static void Fields(Histogram& s, auto&& f) { f("counts", s.counts); f("sum", s.sum); }
   static void Fields(DurationsByResult& s, auto&& f) {
@@ -21,10 +20,34 @@ struct StateFormat {
   }
 
   // Pods.
-  static void Fields(Demand& s, auto&& f) {
-    f("requests", s.requests); f("limits", s.cpu_limits_and_overhead);
-    f("unlimited", s.cpu_requests_without_limit); f("unsized", s.containers_without_cpu);
+  static void Fields(HostPort& s, auto&& f) {
+    f("number", s.number); f("protocol", s.protocol); f("address", s.address);
   }
+  static void CpuUse(Demand& s, auto&& f) {
+    f("limits", s.cpu_limits_and_overhead); f("unlimited", s.cpu_requests_without_limit);
+    f("unsized", s.containers_without_cpu);
+  }
+  static void Fields(Demand& s, auto&& f) {
+    f("requests", s.requests); f("hostPorts", s.host_ports); f("claimsDevices", s.claims_devices);
+    CpuUse(s, f);
+  }
+  static void Fields(Requirement& s, auto&& f) {
+    f("key", s.key); f("operator", s.op); f("values", s.values);
+  }
+  static void Fields(NodeSelectorTerm& s, auto&& f) {
+    f("labels", s.on_labels); f("name", s.on_name);
+  }
+  static void Fields(Toleration& s, auto&& f) {
+    f("key", s.key); f("value", s.value); f("effect", s.effect); f("operator", s.op);
+  }
+  static void Fields(Constraints::Preference& s, auto&& f) {
+    f("weight", s.weight); f("term", s.term);
+  }
+  static void Fields(Constraints& s, auto&& f) {
+    f("nodeSelector", s.node_selector); f("nodeAffinity", s.node_affinity);
+    f("preferences", s.preferences); f("tolerations", s.tolerations);
+  }
+  static void Fields(Shape& s, auto&& f) { f("demand", s.demand); f("constraints", s.constraints); }
   static void Fields(Condition& s, auto&& f) {
     f("type", s.type); f("status", s.status); f("reason", s.reason); f("message", s.message);
     f("since", s.last_transition); f("probed", s.last_probe);
@@ -34,10 +57,11 @@ struct StateFormat {
     f("namespace", s.ns); f("name", s.name); f("source", s.source); f("podGroup", s.pod_group);
     f("replicaKey", s.replica_key);
   }
-  static void Fields(Pod& s, auto&& f) {
+  static void Fields(Pod& s, auto&& f) { AllButShape(s, f); Fields(s.shape, f); }
+  static void AllButShape(Pod& s, auto&& f) {
     Fields(s.ref, f);
     f("node", s.node); f("scheduler", s.scheduler_name); f("kueueGroup", s.kueue_group);
-    f("version", s.version); f("created", s.created); f("demand", s.demand);
+    f("version", s.version); f("created", s.created);
     f("conditions", s.status.conditions); f("nominated", s.status.nominated_node);
     f("group", s.membership.key); f("owner", s.membership.owner); f("count", s.membership.count);
     f("countOverrides", s.membership.count_overrides); f("staged", s.membership.staged);
@@ -64,67 +88,60 @@ struct StateFormat {
     f("priority", s.priority); f("created", s.created); f("minimum", s.minimum);
     f("expiries", s.expiries); f("atLastExpiry", s.at_last_expiry);
     f("backoffBegan", s.backoff_began); f("backoffUntil", s.backoff_until);
-    f("beatenBy", s.beaten_by); f("owedSince", s.owed_since); f("wakes", s.wakes);
+    f("beatenBy", s.beaten_by); f("owedSince", s.owed_since); f("wakes", s.requeues);
+    f("awaitsNode", s.awaits_node); f("awaitsDeparture", s.awaits_departure);
     f("hungUpAfter", s.hung_up_after); f("wasComplete", s.was_complete);
   }
-  static void Fields(Gangs& s, auto&& f) {
-    f("gangs", s.gangs_); f("attempting", s.attempting_); f("losers", s.losers_);
-    f("awaitingNode", s.awaiting_node_); f("awaitingDeparture", s.awaiting_departure_);
-    f("timers", s.timers_); f("wakes", s.wakes_);
-  }
+  static void Fields(Gangs::State& s, auto&& f) { f("gangs", s.gangs); f("requeues", s.requeues); }
   static void Fields(ReportSchedule::Entry& s, auto&& f) {
     f("ready", s.report.ready); f("reason", s.report.reason); f("message", s.report.message);
-    f("rounds", s.rounds);
+    f("rounds", s.rounds); f("due", s.due);
   }
-  static void Fields(Reservations::Reservation& s, auto&& f) {
+  static void Fields(BindCall& s, auto&& f) {
     f("id", s.id); f("pod", s.pod); f("node", s.node); f("since", s.since); f("step", s.step);
-    f("group", s.group);
+    f("group", s.group); f("givesUpAt", s.gives_up_at);
+  }
+  static void Fields(BindCalls::State& s, auto&& f) {
+    f("calls", s.calls); f("lostNodes", s.lost_nodes); f("waits", s.waits);
   }
 
-  // Load.
+  // Nodes and their load.
   static void Fields(Sample& s, auto&& f) {
     f("end", s.end); f("cpu", s.cpu); f("cpuAverage", s.cpu_average); f("cpuStd", s.cpu_deviation);
     f("memory", s.memory); f("memoryStd", s.memory_deviation); f("firstRead", s.first_read);
   }
+  static void Fields(Taint& s, auto&& f) {
+    f("key", s.key); f("value", s.value); f("effect", s.effect);
+  }
   static void Fields(Node& s, auto&& f) {
-    f("name", s.name); f("uid", s.uid); f("capacity", s.capacity); f("allocatable", s.allocatable);
-    f("cordoned", s.cordoned); f("taints", s.taints); f("published", s.published);
-    f("listing", s.last_listing);
+    f("name", s.name); f("uid", s.uid); f("labels", s.labels); f("taints", s.taints);
+    f("cordoned", s.cordoned); f("capacity", s.capacity); f("allocatable", s.allocatable);
+    f("published", s.published); f("listing", s.last_listing);
   }
-  static void Fields(RecentPod& s, auto&& f) {
-    f("demand", s.demand); f("at", s.at); f("assumed", s.assumed);
-  }
-  static void Fields(LoadTracker::Entry& s, auto&& f) {
-    f("node", s.node); f("polled", s.polled); f("pods", s.pods); f("capacity", s.load.capacity);
-    f("allocatable", s.load.allocatable); f("sample", s.load.sample); f("recent", s.load.recent);
-    f("requestedCpu", s.load.requested_cpu); f("requestedMemory", s.load.requested_memory);
-    f("requestedExtended", s.load.requested_extended);
-  }
-  static void Fields(LoadTracker& s, auto&& f) {
-    f("entries", s.entries_); f("cleanups", s.cleanups_); f("nodes", s.node_count_);
+  static void Fields(LoadTracker::NodeState& s, auto&& f) {
+    f("polled", s.polled); f("inUse", s.in_use); f("placedAt", s.placed_at);
+    f("nextCleanup", s.next_cleanup);
   }
   static void Fields(LoadPublisher::Written& s, auto&& f) {
     f("sample", s.sample); f("inFlight", s.in_flight);
   }
-  static void Fields(LoadPublisher& s, auto&& f) {
-    f("queue", s.queue_); f("written", s.written_); f("pausedUntil", s.paused_until_);
+  static void Fields(LoadPublisher::State& s, auto&& f) {
+    f("queue", s.queue); f("written", s.written); f("pausedUntil", s.paused_until);
   }
 
   // Routing.
   static void Fields(ReconcileKey& s, auto&& f) { Fields(s.name, f); f("group", s.group); }
-  static void Fields(WorkQueue::State& s, auto&& f) {
+  static void Fields(WorkQueue::KeyState& s, auto&& f) {
     f("dirty", s.dirty); f("running", s.running); f("failures", s.failures);
   }
-  static void Fields(Router& s, auto&& f) {
-    f("enabled", s.enabled_); f("limit", s.limit_);
-    f("awaited", s.expectations_.awaited_); f("expectations", s.expectations_.size_);
-    f("order", s.queue_.order_); f("keys", s.queue_.states_); f("retries", s.queue_.retries_);
-    f("retryBudget", s.queue_.retry_budget_);
+  static void Fields(WorkQueue::State& s, auto&& f) {
+    f("order", s.order); f("keys", s.keys); f("retries", s.retries);
+    f("retryBudget", s.retry_budget);
   }
 
   // Calls.
   static void Fields(StatusPatch& s, auto&& f) {
-    f("conditions", s.conditions); f("nomination", s.nomination); f("wake", s.wake);
+    f("conditions", s.conditions); f("nomination", s.nomination); f("wake", s.requeue);
   }
   static void Fields(Retries& s, auto&& f) {
     f("failures", s.failures); f("throttles", s.throttles);
@@ -150,25 +167,25 @@ struct StateFormat {
     f("stored", s.stored); f("version", s.version); f("boundTo", s.bound_to);
     f("boundAt", s.bound_at); f("inDoubt", s.in_doubt); f("expires", s.expires);
   }
-  static void Fields(PodCalls& s, auto&& f) {
-    f("pod", s.ref_); f("patch", s.patches_.started); f("nextPatch", s.patches_.waiting);
-    f("binding", s.bindings_.started); f("nextBinding", s.bindings_.waiting);
-    f("inFlight", s.in_flight_); f("unseen", s.unseen_); f("cancelled", s.cancelled_);
+  static void Fields(PodCalls::State& s, auto&& f) {
+    f("pod", s.ref); f("patch", s.patches.started); f("nextPatch", s.patches.waiting);
+    f("binding", s.bindings.started); f("nextBinding", s.bindings.waiting);
+    f("inFlight", s.in_flight); f("unseen", s.unseen); f("cancelled", s.cancelled);
   }
-  static void Fields(CallQueue& s, auto&& f) {
-    f("timers", s.timers_); f("bindingsInARow", s.bindings_in_a_row_); f("pending", s.pending_);
-    f("accepted", s.counters_.accepted); f("ended", s.counters_.ended);
-    f("executions", s.counters_.executions); f("retries", s.counters_.retries);
+  static void Fields(CallQueue::State& s, auto&& f) {
+    f("pods", s.pods); f("ready", s.ready); f("bindingsInARow", s.bindings_in_a_row);
+    f("accepted", s.counters.accepted); f("ended", s.counters.ended);
+    f("executions", s.counters.executions); f("retries", s.counters.retries);
   }
-  static void Fields(Throttle::Flight& s, auto&& f) {
+  static void Fields(Throttle::InFlight& s, auto&& f) {
     f("subject", s.subject); f("forNode", s.for_node); f("sent", s.sent);
   }
-  static void Fields(Throttle& s, auto&& f) {
-    f("bucket", s.bucket_); f("flights", s.flights_); f("lastNumber", s.last_number_);
+  static void Fields(Throttle::State& s, auto&& f) {
+    f("bucket", s.bucket); f("flights", s.in_flight); f("lastNumber", s.last_number);
   }
 
   // The engine.
-  static void Fields(Source& s, auto&& f) {
+  static void Fields(WatchCursor& s, auto&& f) {
     f("next", s.next); f("resourceVersion", s.resource_version); f("continue", s.continue_token);
     f("notBefore", s.not_before); f("listing", s.listing); f("listed", s.listed);
     f("failing", s.failing); f("failures", s.failures); f("watchBegan", s.watch_began);
@@ -179,7 +196,7 @@ struct StateFormat {
     f("holder", s.holder); f("duration", s.duration); f("renewed", s.renewed);
     f("seen", s.seen); f("listing", s.last_listing);
   }
-  static void Fields(Leadership& s, auto&& f) { f("lease", s.lease_); f("heard", s.heard_); }
+  static void Fields(Leadership::State& s, auto&& f) { f("lease", s.lease); f("heard", s.heard); }
   static void Fields(LeaseSettings& s, auto&& f) { Fields(s.name, f); f("holder", s.host); }
   static void Fields(ScoringSettings& s, auto&& f) {
     f("formula", s.formula); f("target", s.target_utilization);
@@ -189,7 +206,7 @@ struct StateFormat {
   }
   static void Fields(Limits& s, auto&& f) {
     f("pods", s.pods); f("nodes", s.nodes); f("groupObjects", s.group_objects);
-    f("pendingCalls", s.pending_calls); f("reservations", s.reservations);
+    f("pendingCalls", s.pending_calls); f("reservations", s.bind_calls);
     f("expectations", s.expectations); f("reconcileKeys", s.reconcile_keys);
   }
   static void Fields(Config& s, auto&& f) {
@@ -199,22 +216,16 @@ struct StateFormat {
     f("schedulerNames", s.scheduler_names); f("sources", s.sources); f("lease", s.lease);
     f("publishLoad", s.publish_load); f("scoring", s.scoring); f("limits", s.limits);
   }
-  static void Fields(Engine& s, auto&& f) {
-    Cluster& c = s.cluster_;
-    f("config", c.config); f("now", c.now); f("jitter", c.jitter.state); f("sources", c.sources);
-    f("groupObjects", c.groups.objects_); f("gangs", c.gangs); f("load", c.load);
-    f("publisher", c.publisher); f("router", c.router); f("calls", c.calls);
-    f("throttle", s.throttle_); f("reservations", s.reservations_.by_uid_);
-    f("podDeadlines", s.reservations_.pod_deadlines_); f("lostNodes", s.reservations_.lost_nodes_);
-    f("reports", s.reporter_.schedule_.entries_); f("reportsDue", s.reporter_.schedule_.due_);
-    f("liveIds", s.live_ids_); f("wasSynced", s.was_in_charge_); f("closed", s.closed_);
-    f("leadership", c.leadership); f("gangWaits", s.reservations_.waits_);
+  static void Fields(EngineState& s, auto&& f) {
+    f("config", s.config); f("now", s.now); f("jitter", s.jitter.state);
+    f("wasInCharge", s.was_in_charge); f("closed", s.closed); f("cursors", s.cursors);
+    f("leadership", s.leadership); f("pods", s.cache.pods); f("nodes", s.cache.nodes);
+    f("groupObjects", s.cache.group_objects); f("load", s.load); f("publisher", s.publisher);
+    f("expectations", s.expectations); f("workQueue", s.work_queue); f("calls", s.calls);
+    f("requests", s.requests); f("gangs", s.gangs); f("reports", s.reports);
+    f("bindCalls", s.bind_calls);
   }
   // clang-format on
-
-  // The whole state: the fields above, and the two stores whose elements point to one another.
-  static void Save(json::Writer& out, const Engine& engine);
-  static void Load(json::Reader& in, Engine& engine);
 };
 
 }  // namespace muster

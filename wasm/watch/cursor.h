@@ -15,7 +15,7 @@ namespace muster {
 
 // How far one resource has been read, and what its host should ask for next. Keeping this in the
 // module gives every host paging, resuming, relisting and back-off without parsing a byte.
-struct Source {
+struct WatchCursor {
   NextRead next = NextRead::kList;
   std::string resource_version;
   std::string continue_token;
@@ -41,6 +41,6 @@ struct Source {
   void OnFailure(bool relist, std::optional<Millis> retry_after, Jitter& jitter, Millis now);
 };
 
-using Sources = EnumArray<ApiResource, Source>;
+using WatchCursors = EnumArray<ApiResource, WatchCursor>;
 
 }  // namespace muster

@@ -1,4 +1,4 @@
-#include "watch/sources.h"
+#include "watch/cursor.h"
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@ constexpr Backoff kBackoff{.first = 250, .factor = 2, .longest = 15 * kSecond};
 
 }  // namespace
 
-Status Source::BeginPage(std::string_view requested_with) {
+Status WatchCursor::BeginPage(std::string_view requested_with) {
   if (requested_with.empty()) {
     ++listing;
   } else if (requested_with != continue_token) {
@@ -19,7 +19,7 @@ Status Source::BeginPage(std::string_view requested_with) {
 }
 
 // `failures` stays, or a list that works and a watch that does not would chase each other.
-bool Source::EndPage(std::string_view version, std::string_view next_token, Millis now) {
+bool WatchCursor::EndPage(std::string_view version, std::string_view next_token, Millis now) {
   resource_version = version;
   continue_token = next_token;
   last_heard = now;
@@ -32,7 +32,7 @@ bool Source::EndPage(std::string_view version, std::string_view next_token, Mill
   return true;
 }
 
-void Source::OnWatchOpened(Millis now) {
+void WatchCursor::OnWatchOpened(Millis now) {
   if (next == NextRead::kRelist) return;
   next = NextRead::kWatch;
   continue_token.clear();
@@ -40,7 +40,7 @@ void Source::OnWatchOpened(Millis now) {
   last_heard = now;
 }
 
-void Source::OnEvent(std::string_view version, Millis now) {
+void WatchCursor::OnEvent(std::string_view version, Millis now) {
   if (next == NextRead::kRelist) return;
   OnWatchOpened(now);
   if (!version.empty()) resource_version = version;
@@ -48,7 +48,7 @@ void Source::OnEvent(std::string_view version, Millis now) {
   not_before = 0;
 }
 
-void Source::OnWatchEnded(Jitter& jitter, Millis now) {
+void WatchCursor::OnWatchEnded(Jitter& jitter, Millis now) {
   if (failing) return;  // An ERROR event has already said why.
   OnWatchOpened(now);
   // A server that ends each watch at once must not be asked in a tight loop.
@@ -58,7 +58,8 @@ void Source::OnWatchEnded(Jitter& jitter, Millis now) {
   ++failures;
 }
 
-void Source::OnFailure(bool relist, std::optional<Millis> retry_after, Jitter& jitter, Millis now) {
+void WatchCursor::OnFailure(bool relist, std::optional<Millis> retry_after, Jitter& jitter,
+                            Millis now) {
   // A proxy that cuts every quiet watch after a while must not lengthen the gaps between them.
   const bool was_open = !failing && next == NextRead::kWatch && now - watch_began >= kSecond;
   if (was_open && !relist) failures = 0;

@@ -1,0 +1,197 @@
+#include "cache/cache.h"
+
+#include <utility>
+
+#include "base/check.h"
+#include "base/text.h"
+
+namespace muster {
+namespace {
+
+bool SameCondition(const Condition* one, const Condition* other) {
+  return one == nullptr || other == nullptr ? one == other : *one == *other;
+}
+
+void CarryNotesOver(const Pod& from, Pod& to) {
+  if (SameCondition(to.Scheduled(), from.Scheduled())) to.answer = from.answer;
+  if (to.bound()) return;
+  to.assumed_node = from.assumed_node;
+  to.promised_node = from.promised_node;
+}
+
+}  // namespace
+
+Status Cache::SetPod(Pod pod, Cause cause) {
+  if (const auto* known = Find(pods_by_uid_, pod.ref.uid)) {
+    Pod& stored = **known;
+    if (stored.ref.name != pod.ref.name) {
+      return Refuse(ErrorCode::kInvalidField, Concat("is the UID of ", stored.ref.name.ToString()),
+                    "metadata.uid");
+    }
+    CarryNotesOver(stored, pod);
+    std::swap(stored, pod);
+    Recount(&pod, &stored);
+    observer_.OnPodChanged(&pod, &stored, cause);
+    return {};
+  }
+  DeletePod(pod.ref.name);
+  if (std::ssize(pods_by_uid_) >= limits_.pods) return OverLimit("pods", limits_.pods);
+  observer_.OnPodChanged(nullptr, &Insert(std::move(pod)), cause);
+  return {};
+}
+
+void Cache::DeletePod(const ObjectName& name) {
+  const auto named = pods_by_name_.extract(name);
+  if (!named) return;
+  const auto gone = std::move(Checked(pods_by_uid_.extract(named->second->ref.uid)).second);
+  Recount(gone.get(), nullptr);
+  observer_.OnPodChanged(gone.get(), nullptr, Cause::kEvent);
+}
+
+Status Cache::SetNode(Node node) {
+  if (FindNode(node.name) == nullptr && node_count_ >= limits_.nodes)
+    return OverLimit("nodes", limits_.nodes);
+  std::optional<Node>& stored = nodes_[node.name].node;
+  const std::optional<Node> before = std::exchange(stored, std::move(node));
+  if (!before) ++node_count_;
+  observer_.OnNodeChanged(before ? &*before : nullptr, &Checked(stored));
+  return {};
+}
+
+void Cache::DeleteNode(const Symbol& name) {
+  NodeInfo* info = Find(nodes_, name);
+  if (info == nullptr || !info->node) return;
+  const Node gone = std::move(*info->node);
+  info->node.reset();
+  --node_count_;
+  FreeIfUnused(gone.name);
+  observer_.OnNodeChanged(&gone, nullptr);
+}
+
+Status Cache::SetGroupObject(GroupObject object) {
+  GroupObjects& objects = group_objects_[object.resource];
+  if (GroupObject* stored = Find(objects, object.name)) {
+    std::swap(*stored, object);
+    observer_.OnGroupObjectChanged(&object, stored);
+    return {};
+  }
+  if (group_object_count() >= limits_.group_objects)
+    return OverLimit("groupObjects", limits_.group_objects);
+  GroupObject& stored = objects[object.name];
+  stored = std::move(object);
+  observer_.OnGroupObjectChanged(nullptr, &stored);
+  return {};
+}
+
+void Cache::DeleteGroupObject(ApiResource resource, const ObjectName& name) {
+  if (const auto gone = group_objects_[resource].extract(name))
+    observer_.OnGroupObjectChanged(&gone->second, nullptr);
+}
+
+void Cache::Note(const Symbol& uid, auto Pod::* note, const auto& value) {
+  const auto* known = Find(pods_by_uid_, uid);
+  if (known == nullptr) return;
+  Pod& pod = **known;
+  if (pod.bound() || pod.*note == value) return;
+  const Pod before = pod;
+  pod.*note = value;
+  Recount(&before, &pod);
+  observer_.OnPodChanged(&before, &pod, Cause::kNote);
+}
+
+void Cache::Assume(const Symbol& uid, const Symbol& node) { Note(uid, &Pod::assumed_node, node); }
+
+void Cache::Promise(const Symbol& uid, const Symbol& node) { Note(uid, &Pod::promised_node, node); }
+
+void Cache::NoteAnswer(const Symbol& uid, Answer answer) { Note(uid, &Pod::answer, answer); }
+
+const Pod* Cache::FindPod(const Symbol& uid) const {
+  const auto* pod = Find(pods_by_uid_, uid);
+  return pod != nullptr ? pod->get() : nullptr;
+}
+
+const Pod* Cache::FindPod(const ObjectName& name) const {
+  const Pod* const* pod = Find(pods_by_name_, name);
+  return pod != nullptr ? *pod : nullptr;
+}
+
+const Node* Cache::FindNode(const Symbol& name) const {
+  const NodeInfo* info = FindNodeInfo(name);
+  return info != nullptr && info->node ? &*info->node : nullptr;
+}
+
+std::int64_t Cache::group_object_count() const {
+  std::int64_t count = 0;
+  for (const GroupObjects& objects : group_objects_.values) count += std::ssize(objects);
+  return count;
+}
+
+Cache::State Cache::Save() const {
+  State state;
+  state.pods.reserve(pods_by_name_.size());
+  for (const ObjectName& name : SortedKeys(pods_by_name_)) state.pods.push_back(*FindPod(name));
+  for (const Symbol& name : SortedKeys(nodes_)) {
+    if (const Node* node = FindNode(name)) state.nodes.push_back(*node);
+  }
+  for (const GroupObjects& objects : group_objects_.values) {
+    for (const ObjectName& name : SortedKeys(objects))
+      state.group_objects.push_back(*Find(objects, name));
+  }
+  return state;
+}
+
+Status Cache::Restore(State state) {
+  for (Pod& pod : state.pods) {
+    if (!pod.ref.IsValid() || FindPod(pod.ref.uid) != nullptr || FindPod(pod.ref.name) != nullptr)
+      return Inconsistent("the pod ", Quote(pod.ref.name.ToString()), " is invalid or repeated");
+    Insert(std::move(pod));
+  }
+  for (Node& node : state.nodes) {
+    if (!IsDnsSubdomain(node.name) || FindNode(node.name) != nullptr)
+      return Inconsistent("the node ", Quote(node.name), " is invalid or repeated");
+    NodeInfo& info = nodes_[node.name];
+    info.node = std::move(node);
+    ++node_count_;
+  }
+  for (const GroupObject& object : state.group_objects)
+    group_objects_[object.resource][object.name] = object;
+  return {};
+}
+
+Pod& Cache::Insert(Pod&& pod) {
+  auto owned = std::make_unique<Pod>(std::move(pod));
+  Pod& stored = *owned;
+  pods_by_name_.emplace(stored.ref.name, &stored);
+  pods_by_uid_.emplace(stored.ref.uid, std::move(owned));
+  Recount(nullptr, &stored);
+  return stored;
+}
+
+// The one place where a node's totals change.
+void Cache::Recount(const Pod* before, const Pod* after) {
+  if (before != nullptr && after != nullptr && before->shape.demand == after->shape.demand &&
+      before->OccupiedNode() == after->OccupiedNode() &&
+      before->PromisedNode() == after->PromisedNode()) {
+    return;
+  }
+  if (after != nullptr) Count(*after, +1);
+  if (before != nullptr) Count(*before, -1);
+}
+
+void Cache::Count(const Pod& pod, std::int32_t times) {
+  const Symbol occupied = pod.OccupiedNode();
+  const Symbol node = occupied.empty() ? pod.PromisedNode() : occupied;
+  if (node.empty()) return;
+  NodeInfo& info = nodes_[node];
+  Usage& usage = occupied.empty() ? info.promised : info.placed;
+  usage.Count(pod.demand(), times);
+  Check(usage.pods >= 0);
+  if (!info.node) FreeIfUnused(node);
+}
+
+void Cache::FreeIfUnused(const Symbol& node) {
+  const NodeInfo& info = Checked(FindNodeInfo(node));
+  if (!info.node && info.placed.pods == 0 && info.promised.pods == 0) nodes_.erase(node);
+}
+
+}  // namespace muster

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "base/containers.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "cache/node_info.h"
+#include "objects/group_object.h"
+#include "objects/pod.h"
+
+namespace muster {
+
+// Why a pod's record has changed.
+enum class Cause : std::uint8_t {
+  kEvent,
+  kList,  // So the pod may have been as it is for any time.
+  kNote,  // Only Muster's own notes differ.
+};
+
+// The one picture of the cluster: its objects, and what each node has left. The engine writes to
+// it. Every other component has it as const, and hears of each change from the observer.
+class Cache {
+ public:
+  // Called once a change is stored. `before` is null for a new object, and `after` for a deleted
+  // one.
+  struct Observer {
+    virtual void OnPodChanged(const Pod* before, const Pod* after, Cause cause) = 0;
+    virtual void OnNodeChanged(const Node* before, const Node* after) = 0;
+    virtual void OnGroupObjectChanged(const GroupObject* before, const GroupObject* after) = 0;
+
+   protected:
+    ~Observer() = default;
+  };
+
+  struct State {
+    std::vector<Pod> pods;
+    std::vector<Node> nodes;
+    std::vector<GroupObject> group_objects;
+  };
+
+  using GroupObjects = HashMap<ObjectName, GroupObject>;
+
+  Cache(const Limits& limits, Observer& observer) : limits_(limits), observer_(observer) {}
+
+  // A pod with a known name and a new UID is a deletion and an addition.
+  Status SetPod(Pod pod, Cause cause);
+  Status SetNode(Node node);
+  Status SetGroupObject(GroupObject object);
+  // Each does nothing if there is no such object.
+  void DeletePod(const ObjectName& name);
+  void DeleteNode(const Symbol& name);
+  void DeleteGroupObject(ApiResource resource, const ObjectName& name);
+
+  // Muster's notes on a pod, where an empty node forgets. Each ignores a pod that is unknown or
+  // bound.
+  void Assume(const Symbol& uid, const Symbol& node);
+  void Promise(const Symbol& uid, const Symbol& node);
+  void NoteAnswer(const Symbol& uid, Answer answer);
+
+  // A pod stays at its address until it is deleted. A node moves when another comes or goes.
+  [[nodiscard]] const Pod* FindPod(const Symbol& uid) const;
+  [[nodiscard]] const Pod* FindPod(const ObjectName& name) const;
+  [[nodiscard]] const NodeInfo* FindNodeInfo(const Symbol& name) const {
+    return Find(nodes_, name);
+  }
+  [[nodiscard]] const Node* FindNode(const Symbol& name) const;
+
+  [[nodiscard]] const HashMap<ObjectName, const Pod*>& pods() const { return pods_by_name_; }
+  [[nodiscard]] const HashMap<Symbol, NodeInfo>& nodes() const { return nodes_; }
+  [[nodiscard]] const GroupObjects& group_objects(ApiResource resource) const {
+    return group_objects_[resource];
+  }
+  [[nodiscard]] std::int64_t node_count() const { return node_count_; }
+  [[nodiscard]] std::int64_t group_object_count() const;
+
+  [[nodiscard]] State Save() const;
+  // Into an empty cache, and without a word to the observer.
+  Status Restore(State state);
+
+ private:
+  Pod& Insert(Pod&& pod);
+  void Note(const Symbol& uid, auto Pod::* note, const auto& value);
+  void Recount(const Pod* before, const Pod* after);
+  void Count(const Pod& pod, std::int32_t times);
+  void FreeIfUnused(const Symbol& node);
+
+  const Limits& limits_;
+  Observer& observer_;
+  HashMap<Symbol, std::unique_ptr<Pod>> pods_by_uid_;
+  HashMap<ObjectName, const Pod*> pods_by_name_;
+  HashMap<Symbol, NodeInfo> nodes_;
+  std::int64_t node_count_ = 0;
+  EnumArray<ApiResource, GroupObjects> group_objects_;
+};
+
+}  // namespace muster

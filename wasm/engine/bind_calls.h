@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "base/containers.h"
+#include "base/deadlines.h"
+#include "base/histogram.h"
+#include "engine/components.h"
+
+namespace muster {
+
+// The scheduler's wish to bind a pod, which the ABI calls a `reserve`.
+struct BindCall {
+  enum class Step : std::uint8_t { kAwaitingPod, kHeld, kBinding };
+
+  Symbol id;
+  PodRef pod;
+  Symbol node;
+  Millis since = 0;
+  Step step = Step::kAwaitingPod;
+  GroupKey group;               // Once it is held.
+  Millis gives_up_at = kNever;  // While it awaits its pod.
+};
+constexpr auto EnumNames(BindCall::Step) { return Names("awaitingPod", "held", "binding"); }
+
+// Takes each bind call from its arrival to its one result: wait for the pod, be held for its gang,
+// be bound. The result is a success for a pod that is bound, and only for one.
+class BindCalls {
+ public:
+  struct State {
+    std::vector<BindCall> calls;
+    std::map<Symbol, Millis> lost_nodes;  // Until when each is refused.
+    DurationsByResult waits;
+  };
+
+  BindCalls(Components& parts, std::vector<Finished>& results) : parts_(parts), results_(results) {}
+
+  void Reserve(const Symbol& id, const PodArgument& pod, const Symbol& node);
+  // Too late for a gang that has been released, or for a binding that has been sent.
+  void Unreserve(const Symbol& uid, bool hung_up);
+  // Those that are being bound end with their bindings.
+  void CancelAll(const Ending& ending);
+
+  void OnPodChanged(const Components::PodChange& change);
+  void OnNodeLost(const Symbol& node);
+  // The module has come to be in charge.
+  void Resume();
+  void OnReleased(const Gangs::Release& release);
+  void OnBindingEnded(const Symbol& uid, Ending ending);
+
+  void RunDue();
+  [[nodiscard]] Millis NextDue() const { return deadlines_.Next(); }
+
+  [[nodiscard]] const BindCall* FindCall(const Symbol& uid) const { return Find(by_uid_, uid); }
+  [[nodiscard]] std::int64_t size() const { return std::ssize(by_uid_); }
+  [[nodiscard]] const DurationsByResult& waits() const { return waits_; }
+
+  [[nodiscard]] State Save() const;
+  Status Restore(const State& state);
+
+ private:
+  using Step = BindCall::Step;
+
+  BindCall& Add(BindCall call);
+  void GiveUpAt(BindCall& call, Millis at);
+  void Advance(BindCall& call);
+  void Bind(BindCall& call);
+  void End(const Symbol& uid, Ending ending);
+  [[nodiscard]] std::vector<Symbol> PodsFor(const Symbol& node) const;
+  [[nodiscard]] bool IsJustLost(const Symbol& name) const;
+  [[nodiscard]] bool IsBound(const Symbol& uid) const;
+  [[nodiscard]] std::optional<Refusal> WhyNotBindable(const BindCall& call, const Pod& pod) const;
+
+  Components& parts_;
+  std::vector<Finished>& results_;
+  HashMap<Symbol, BindCall> by_uid_;
+  std::set<std::pair<Symbol, Symbol>> nodes_and_uids_;
+  Deadlines<Symbol> deadlines_;
+  Deadlines<Symbol> lost_nodes_;
+  DurationsByResult waits_;
+};
+
+}  // namespace muster

@@ -1,0 +1,108 @@
+#include "kube/resource_list.h"
+
+#include "base/text.h"
+#include "kube/fields.h"
+
+namespace muster {
+namespace {
+
+// Where the entry of that name is, or belongs.
+auto PlaceOf(auto& entries, std::string_view name) {
+  return std::ranges::lower_bound(entries, name, {},
+                                  [](const auto& entry) { return entry.name.view(); });
+}
+
+}  // namespace
+
+void ResourceList::Set(std::string_view name, Amount amount) {
+  amount = std::min(amount, kLargestAmount);
+  if (name == kCpu) {
+    cpu_ = amount;
+  } else if (name == kMemory) {
+    memory_ = amount;
+  } else if (const auto place = PlaceOf(others_, name);
+             place != others_.end() && place->name == name) {
+    place->amount = amount;
+  } else {
+    others_.insert(place, {Symbol(name), amount});
+  }
+}
+
+std::optional<Amount> ResourceList::Find(std::string_view name) const {
+  if (name == kCpu) return cpu_;
+  if (name == kMemory) return memory_;
+  constexpr std::size_t kFew = 16;
+  const auto place = others_.size() <= kFew
+                         ? std::ranges::find_if(others_, [&](auto& e) { return e.name == name; })
+                         : PlaceOf(others_, name);
+  if (place == others_.end() || place->name != name) return std::nullopt;
+  return place->amount;
+}
+
+Amount ResourceList::Extended() const {
+  Amount sum = 0;
+  for (const auto& [name, amount] : others_) {
+    if (IsExtendedResource(name)) sum = AddAmounts(sum, std::max<Amount>(amount, 0));
+  }
+  return sum;
+}
+
+void ResourceList::Merge(const ResourceList& other, auto&& combine) {
+  if (other.cpu_) cpu_ = combine(cpu_, *other.cpu_);
+  if (other.memory_) memory_ = combine(memory_, *other.memory_);
+  for (const auto& [name, amount] : other.others_) {
+    const auto place = PlaceOf(others_, name);
+    if (place != others_.end() && place->name == name) {
+      place->amount = combine(std::optional(place->amount), amount);
+    } else {
+      others_.insert(place, {name, combine(std::optional<Amount>(), amount)});
+    }
+  }
+}
+
+void ResourceList::Add(const ResourceList& more) {
+  Merge(more, [](auto mine, Amount theirs) { return AddAmounts(mine.value_or(0), theirs); });
+}
+
+void ResourceList::RaiseTo(const ResourceList& other) {
+  Merge(other, [](auto mine, Amount theirs) { return std::max(mine.value_or(0), theirs); });
+}
+
+void ResourceList::FillFrom(const ResourceList& defaults) {
+  Merge(defaults, [](auto mine, Amount theirs) { return mine.value_or(theirs); });
+}
+
+void ResourceList::Count(const ResourceList& list, std::int64_t times) {
+  Merge(list, [times](auto total, Amount amount) {
+    using Wrapping = std::uint64_t;
+    return static_cast<Amount>(static_cast<Wrapping>(total.value_or(0)) +
+                               static_cast<Wrapping>(times) * static_cast<Wrapping>(amount));
+  });
+  if (!list.others_.empty())
+    std::erase_if(others_, [](const Entry& entry) { return entry.amount == 0; });
+}
+
+ResourceList ReadResourceList(json::Reader& in) {
+  ResourceList list;
+  in.Object([&](std::string_view name) {
+    list.Set(name, ReadQuantity(in, ScaleOf(name)));
+    RequireFewResources(in, list);
+  });
+  return list;
+}
+
+void WriteResourceList(json::Writer& out, const ResourceList& list) {
+  out.Object([&] {
+    list.Each([&](std::string_view name, Amount amount) {
+      out.Field(name, Concat(amount, name == kCpu ? "m" : ""));
+    });
+  });
+}
+
+void RequireFewResources(json::Reader& in, const ResourceList& list) {
+  if (list.size() <= ResourceList::kMostNames) return;
+  in.Fail(Concat("a pod or a node may name ", ResourceList::kMostNames, " resources"), {},
+          ErrorCode::kLimit);
+}
+
+}  // namespace muster
