@@ -26,15 +26,26 @@ endif()
 add_library(muster_headers INTERFACE)
 target_include_directories(muster_headers SYSTEM INTERFACE "${MUSTER_TOOLS}/native/include")
 
+# Everything is compiled after this has passed.
+file(GLOB_RECURSE layered_files CONFIGURE_DEPENDS
+  wasm/*.h wasm/*.cc host-shim/native/*.h host-shim/native/*.cc)
+add_custom_command(OUTPUT layers.checked
+  COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/layers.cmake"
+  COMMAND "${CMAKE_COMMAND}" -E touch layers.checked
+  DEPENDS cmake/layers.cmake ${layered_files}
+  COMMENT "Checking the layers"
+  VERBATIM)
+add_custom_target(layers DEPENDS layers.checked)
+
 include(cmake/precompile.cmake)
 add_subdirectory(wasm)
 if(NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(host-shim/native)
-  if(MUSTER_TESTS)
-    enable_testing()
-    add_subdirectory(tests)
-  endif()
   if(NOT MUSTER_SANITIZE)
     include(cmake/install.cmake)
   endif()
+endif()
+if(MUSTER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
 endif()

@@ -1,5 +1,5 @@
 # A thin front to scripts/setup.py and the CMake presets. Each target installs what it lacks.
-.PHONY: all modules program package test-programs test test-extension bench-extension unit lint format demo clean
+.PHONY: all modules program package lint format demo clean help
 .NOTPARALLEL:
 
 SETUP := python3 scripts/setup.py
@@ -8,49 +8,34 @@ build = { test -f build/$(1)/build.ninja || cmake --preset $(1) --log-level=WARN
 
 all: modules program web ## Fills build/dist.
 
-modules:
+modules: ## Only the WebAssembly modules.
 	@$(SETUP) native wasi
 	@$(call build,wasi)
 
-program:
+program: ## Only the muster program.
 	@$(SETUP) native wasmtime
 	@$(call build,native)
 
 package: all ## Makes build/muster-*.tar.gz.
 	@cmake --build --preset native --target tarball
 
-test-programs: modules
-	@$(SETUP) wasmtime test
-	@$(call build,sanitize)
-
-unit: test-programs ## The quick tests, which need no cluster.
-	@build/sanitize/tests/unit_tests
-
-test: package test-programs test-web ## All tests.
-	@$(SETUP) cluster go examples
-	@ctest --test-dir build/sanitize --output-on-failure --no-tests=error --parallel 3
-
-test-extension: test-programs ## Needs MUSTER_EXTENSION_SCHEDULER; see docs/plugin.md.
-	@$(SETUP) cluster
-	@build/sanitize/tests/cluster_tests '[extension]'
-
-bench-extension: test-programs ## Likewise.
-	@$(SETUP) cluster
-	@build/sanitize/tests/cluster_tests '[extension-benchmark]'
-
-lint: test-programs lint-web
+lint: test-programs lint-web ## Checks every language in the tree.
 	@$(SETUP) lint go examples
 	@scripts/lint.sh
 
-format: format-web
+format: format-web ## Formats them.
 	@$(SETUP) lint go
 	@scripts/lint.sh --fix
 
-demo: all
+demo: all ## Schedules gangs on a local control plane. STAY=1 leaves it up.
 	@$(SETUP) cluster
 	@scripts/demo.sh $(if $(STAY),--stay)
 
-clean:
+clean: ## Removes build/.
 	rm -rf build
 
-include tests/*/targets.mk
+help: ## Lists these targets.
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+include host-shim/web/targets.mk
+-include tests/targets.mk

@@ -8,3 +8,9 @@ function(muster_precompile target)
   # A package upgrade gives system headers other dates, but in the past, so Ninja rebuilds nothing.
   target_compile_options(${target} PRIVATE -fpch-validate-input-files-content)
 endfunction()
+
+# For a target with the same options as one that has called muster_precompile.
+function(muster_reuse_precompiled target from)
+  target_precompile_headers(${target} REUSE_FROM ${from})
+  target_compile_options(${target} PRIVATE -fpch-validate-input-files-content)
+endfunction()

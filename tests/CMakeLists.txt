@@ -1,18 +1,19 @@
+if(CMAKE_SYSTEM_NAME STREQUAL "WASI")
+  include(fuzz/json/wasi.cmake)
+  return()
+endif()
+
 find_package(Catch2 3 REQUIRED PATHS "${MUSTER_TOOLS}/test" NO_DEFAULT_PATH)
 include(Catch)
 # conda-forge builds Catch2 against a newer C++ library than Debian has.
 target_link_libraries(Catch2::Catch2 INTERFACE "${MUSTER_TOOLS}/test/lib/libstdc++.so.6")
 
-function(muster_precompile_tests target)
-  muster_precompile(${target} <filesystem> <nlohmann/json.hpp> <catch2/catch_test_macros.hpp>
-    <catch2/matchers/catch_matchers_string.hpp>)
-endfunction()
-
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
-muster_precompile_tests(test_support)
-target_link_libraries(test_support PUBLIC muster_shim Catch2::Catch2WithMain)
+muster_precompile(test_support <filesystem> <nlohmann/json.hpp> <catch2/catch_test_macros.hpp>
+  <catch2/matchers/catch_matchers_string.hpp>)
+target_link_libraries(test_support PUBLIC muster_shim muster_core Catch2::Catch2WithMain)
 set_property(SOURCE support/paths.cc PROPERTY COMPILE_DEFINITIONS
   MUSTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" MUSTER_DIST_DIR="${MUSTER_DIST}")
 
@@ -22,10 +23,14 @@ function(muster_add_tests folder label seconds)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_support)
-  muster_precompile_tests(${folder}_tests)
+  muster_reuse_precompiled(${folder}_tests test_support)
   add_dependencies(${folder}_tests muster)
   catch_discover_tests(${folder}_tests PROPERTIES LABELS ${label} TIMEOUT ${seconds})
 endfunction()
+
+# Gives clang-tidy a command for the file.
+add_library(muster-web OBJECT EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/wasm/entry/web.cc")
+target_link_libraries(muster-web PRIVATE muster_sim)
 
 muster_add_tests(unit unit 120)
 muster_add_tests(cluster cluster 600)

@@ -19,11 +19,11 @@ set_target_properties(wasmtime PROPERTIES
 file(GLOB_RECURSE shim_sources CONFIGURE_DEPENDS *.cc)
 list(FILTER shim_sources EXCLUDE REGEX "/main\\.cc$")
 add_library(muster_shim STATIC ${shim_sources})
-target_include_directories(muster_shim PUBLIC .)
+target_include_directories(muster_shim PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 muster_precompile(muster_shim <filesystem>)
 target_compile_definitions(muster_shim PUBLIC MUSTER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(muster_shim PUBLIC
-  muster_core wasmtime CURL::libcurl "${YAML_LIBRARY}" Threads::Threads)
+  muster_protocol wasmtime CURL::libcurl "${YAML_LIBRARY}" Threads::Threads)
 
 add_executable(muster main.cc)
 target_link_libraries(muster PRIVATE muster_shim)

@@ -1,3 +1,9 @@
+# The parts of the plugin that need no host.
+set(plugin "${PROJECT_SOURCE_DIR}/wasm/plugin")
+add_library(muster_plugin_readers STATIC
+  "${plugin}/config.cc" "${plugin}/objects.cc" "${plugin}/protobuf.cc")
+target_link_libraries(muster_plugin_readers PUBLIC muster_core)
+
 add_library(json_differential STATIC fuzz/json/differential.cc fuzz/json/probe.cc)
 target_link_libraries(json_differential PUBLIC test_support)
 target_link_libraries(unit_tests PRIVATE json_differential muster_plugin_readers)
@@ -5,7 +11,7 @@ target_link_libraries(unit_tests PRIVATE json_differential muster_plugin_readers
 file(GLOB fuzzer_sources CONFIGURE_DEPENDS fuzz/*.cc fuzz/targets/*.cc)
 add_executable(fuzzer ${fuzzer_sources})
 target_link_libraries(fuzzer PRIVATE json_differential muster_plugin_readers muster_sim)
-muster_precompile_tests(fuzzer)
+muster_reuse_precompiled(fuzzer test_support)
 # The C++ library comes with Catch2; libFuzzer would put the older one of the system before it.
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer -nostdlib++)
 set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/fuzz")
@@ -13,7 +19,7 @@ set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINA
 # libFuzzer steers by these counters. The other tests share the libraries, so they go without the
 # rest of -fsanitize=fuzzer-no-link, which would slow them.
 if(MUSTER_SANITIZE)
-  set_property(TARGET json_differential muster_core muster_plugin_readers muster_sim
+  set_property(TARGET json_differential muster_protocol muster_core muster_plugin_readers muster_sim
     APPEND PROPERTY COMPILE_OPTIONS -fsanitize-coverage=inline-8bit-counters,pc-table)
 endif()
 

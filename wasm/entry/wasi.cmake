@@ -16,9 +16,7 @@ endfunction()
 
 muster_add_module(muster
   SOURCES entry/reactor.cc
-  EXPORTS muster_abi_version muster_input muster_call muster_output
+  EXPORTS muster_abi_version muster_input muster_call muster_output muster_failed_check
   OPTIONS -mexec-model=reactor)
 
-muster_add_module(muster-stdio SOURCES entry/stdio.cc)
-
-include("${PROJECT_SOURCE_DIR}/tests/fuzz/json/probe_module.cmake" OPTIONAL)
+muster_add_module(muster-stdio SOURCES entry/stdio.cc entry/command_runtime.cc)

@@ -5,8 +5,4 @@ if(CMAKE_SYSTEM_NAME STREQUAL "WASI")
   muster_add_module(muster-plugin
     SOURCES entry/plugin.cc ${plugin_sources}
     OPTIONS -nostartfiles -Wl,--no-entry)
-elseif(MUSTER_TESTS)
-  # The parts that need no host.
-  add_library(muster_plugin_readers STATIC plugin/config.cc plugin/objects.cc plugin/protobuf.cc)
-  target_link_libraries(muster_plugin_readers PUBLIC muster_core)
 endif()

@@ -17,14 +17,14 @@ web: $(WEB_PACKAGES) ## Fills build/dist/share/muster/web, and host-shim/web/dis
 	@cp build/emscripten/wasm/muster-web.wasm $(WEB)/dist/
 	@cp -R $(WEB)/dist build/dist/share/muster/web/module
 
-test-web: web modules program
+test-web: web modules program ## The Node and browser tests.
 	@$(SETUP) browser cluster
 	@$(NPM) test
 
-lint-web: $(WEB_PACKAGES)
+lint-web: $(WEB_PACKAGES) ## Biome and tsc.
 	@$(SETUP) node
 	@$(NPM) run lint
 
-format-web: $(WEB_PACKAGES)
+format-web: $(WEB_PACKAGES) ## Formats host-shim/web.
 	@$(SETUP) node
 	@$(NPM) run format
