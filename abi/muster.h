@@ -20,7 +20,7 @@ extern "C" {
 #endif
 
 #define MUSTER_ABI_MAJOR 1
-#define MUSTER_ABI_MINOR 0
+#define MUSTER_ABI_MINOR 1
 
 /* major << 16 | minor. A host must refuse another major; a higher minor only adds. */
 uint32_t muster_abi_version(void);
@@ -33,6 +33,11 @@ uint32_t muster_call(uint32_t length);
 
 /* The output: JSON Lines in UTF-8, with no terminating zero. Valid until the next muster_call. */
 const char* muster_output(void);
+
+/* Since 1.1. The one export to call after a trap: the place of the check that failed, such as
+ * "wasm/engine/engine.cc:42", in at most 256 bytes with its terminating zero. It is empty if the
+ * trap had another cause. */
+const char* muster_failed_check(void);
 
 #ifdef __cplusplus
 }

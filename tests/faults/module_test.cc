@@ -3,6 +3,7 @@
 
 #include "faults/rig.h"
 #include "faults/tripwire.h"
+#include "files/text_file.h"
 
 namespace muster::test {
 namespace {
@@ -42,6 +43,37 @@ TEST_CASE("A gang that is half bound when the module traps is bound whole") {
 
 TEST_CASE("A gang that is half bound when the module overruns its deadline is bound whole") {
   CheckLossWhileBinding(kEndlessLoop, "it overran its deadline");
+}
+
+TEST_CASE("A failed check is logged with its place, and the module is started again") {
+  const Scratch scratch;
+  Rig rig;
+  rig.Start({"--module", scratch.Write("faulty.wasm", ModuleThatCallsItself())});
+  rig.HoldGang();
+  const Json condition = ConditionOf("Long", "True", "", std::string(kTrippingInput, 'x'));
+  rig.muster().Write(
+      Json({{"op", "admit"}, {"id", "trip"}, {"pod", TestPod("long").Condition(condition).json}})
+          .dump());
+  CHECK(rig.muster().Answer("trip")["code"] == "module_restarted");
+  CHECK(rig.Logs("the module is lost (a check failed at wasm/entry/reactor.cc:"));
+  rig.MakeRoom();
+  rig.CheckGangRuns();
+}
+
+TEST_CASE("muster eval and muster replay name the place of a failed check") {
+  const Scratch scratch;
+  const std::string module = scratch.Write("faulty.wasm", ModuleThatCallsItself());
+  const Json pod = TestPod("long")
+                       .Condition(ConditionOf("Long", "True", "", std::string(kTrippingInput, 'x')))
+                       .json;
+  const std::string recording = shim::ReadFile(SourcePath("tests/recordings/stuck-gang.v1.jsonl")) +
+                                Json({{"in", Json::array({pod})}, {"hash", "0"}}).dump() + "\n";
+  for (const Ran& ran : {Run({ProgramPath(), "eval", "--module", module}, pod.dump()),
+                         Run({ProgramPath(), "replay", "--module", module, "-"}, recording)}) {
+    CAPTURE(ran.err);
+    CHECK(ran.err.contains("the module stopped: a check failed at wasm/entry/reactor.cc:"));
+    CHECK(ran.exit_code == 1);
+  }
 }
 
 TEST_CASE("Held bind calls are answered when Muster is stopped while its module keeps trapping") {

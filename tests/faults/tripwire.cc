@@ -11,6 +11,8 @@
 namespace muster::test {
 namespace {
 
+constexpr std::size_t kHeaderSize = 8;
+constexpr char kCustomSection = 0;
 constexpr char kExportSection = 7;
 constexpr char kCodeSection = 10;
 
@@ -43,6 +45,26 @@ std::size_t IndexOfCall(std::string_view exports) {
   throw shim::Failure("the module does not export muster_call");
 }
 
+// The contents of the first section with that id, and for a custom one, that name.
+std::string_view Section(std::string_view sections, char id, std::string_view name = {}) {
+  while (!sections.empty()) {
+    const bool has_id = Take(sections, 1)[0] == id;
+    std::string_view section = TakeSized(sections);
+    if (has_id && (name.empty() || TakeSized(section) == name)) return section;
+  }
+  throw shim::Failure("the module lacks the section ", int{id});
+}
+
+std::size_t IndexOfFunction(std::string_view sections, std::string_view name) {
+  constexpr char kFunctionNames = 1;
+  std::string_view names = Section(Section(sections, kCustomSection, "name"), kFunctionNames);
+  for (std::size_t left = TakeNumber(names); left > 0; --left) {
+    const std::size_t index = TakeNumber(names);
+    if (TakeSized(names) == name) return index;
+  }
+  throw shim::Failure("the module has no function ", name);
+}
+
 std::string WithPrologue(std::string_view function, std::string_view prologue) {
   std::string_view body = function;
   for (std::size_t left = TakeNumber(body); left > 0; --left) {
@@ -63,24 +85,37 @@ std::string WithPrologueAt(std::string_view code, std::size_t index, std::string
   return changed;
 }
 
-}  // namespace
-
-std::string ModuleWithTripwire(std::string_view instructions) {
+// The function runs `instructions` first, if its first argument is kTrippingInput or more.
+std::string WithTripwire(std::string_view module, std::size_t function,
+                         std::string_view instructions) {
   // local.get 0, i32.const kTrippingInput, i32.ge_u, if, the instructions, end.
   const std::string prologue = Concat("\x20", Number(0), "\x41", Number(kTrippingInput),
                                       "\x4f\x04\x40", instructions, "\x0b");
-  const std::string original = shim::ReadFile(ModulePath("muster.wasm"));
-  std::string_view rest = original;
-  std::string changed(Take(rest, 8));
-  std::size_t call = 0;
-  while (!rest.empty()) {
-    const char id = Take(rest, 1)[0];
-    const std::string_view section = TakeSized(rest);
-    if (id == kExportSection) call = IndexOfCall(section);
-    changed +=
-        id + (id == kCodeSection ? Sized(WithPrologueAt(section, call, prologue)) : Sized(section));
+  std::string changed(Take(module, kHeaderSize));
+  while (!module.empty()) {
+    const char id = Take(module, 1)[0];
+    const std::string_view section = TakeSized(module);
+    changed += id + (id == kCodeSection ? Sized(WithPrologueAt(section, function, prologue))
+                                        : Sized(section));
   }
   return changed;
+}
+
+}  // namespace
+
+std::string ModuleWithTripwire(std::string_view instructions) {
+  const std::string module = shim::ReadFile(ModulePath("muster.wasm"));
+  return WithTripwire(module, IndexOfCall(Section(module.substr(kHeaderSize), kExportSection)),
+                      instructions);
+}
+
+std::string ModuleThatCallsItself() {
+  const std::string module = shim::ReadFile(ModulePath("muster.wasm"));
+  const std::string sections = module.substr(kHeaderSize);
+  // i32.const 0, call muster_call, drop.
+  const std::string call = Concat("\x41", Number(0), "\x10",
+                                  Number(IndexOfCall(Section(sections, kExportSection))), "\x1a");
+  return WithTripwire(module, IndexOfFunction(sections, "dlmalloc"), call);
 }
 
 }  // namespace muster::test

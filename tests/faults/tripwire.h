@@ -16,4 +16,7 @@ inline constexpr std::size_t kTrippingInput = std::size_t{1} << 20;
 // `instructions` first. No input should make the real one trap or hang.
 std::string ModuleWithTripwire(std::string_view instructions);
 
+// Likewise, but an allocation of that size starts a call within the call, which fails a check.
+std::string ModuleThatCallsItself();
+
 }  // namespace muster::test

@@ -188,5 +188,17 @@ TEST_CASE("Bindings that meet a revoked token go through once the token file is 
   rig.CheckGangRuns();
 }
 
+TEST_CASE("A request is given up within the module's time-out, as that is set") {
+  Rig rig;
+  const TestPod pod = rig.Create(IdlePods(1))[0];
+  rig.StartMuster();
+  rig.muster().Write(R"({"op":"configure","config":{"requestTimeoutMs":3000}})");
+  rig.proxy().Inject({.fault = Fault::kHoldRequest, .matching = "/status", .times = 1});
+  const Json call = {{"type", "pod_status_patch"}, {"pod", pod.Ref()}, {"nominatedNodeName", "n1"}};
+  CHECK(rig.muster().Ask({{"op", "enqueue"}, {"call", call}})["result"] == "success");
+  // The program has hung up on the first try by the time that the second one is answered.
+  CHECK(rig.muster().Err().contains("timed out"));
+}
+
 }  // namespace
 }  // namespace muster::test

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <source_location>
+#include <string_view>
 
 namespace muster {
 
@@ -11,11 +12,17 @@ namespace muster {
 // The place of the check that failed, such as "wasm/cache/cache.cc:42", or an empty string.
 const char* FailedCheck();
 
+// Hears of the place before the trap. A module that can reach its host's log defines this.
+void ReportFailedCheck(std::string_view place);
+// How every log leads up to the place.
+inline constexpr std::string_view kCheckFailedAt = "a check failed at ";
+
 inline void Check(bool holds, std::source_location place = std::source_location::current()) {
   if (!holds) CheckFailed(place);
 }
 
-// What a pointer or an optional holds. In WebAssembly, reading through a null pointer does not trap.
+// What a pointer or an optional holds. In WebAssembly, reading through a null pointer does not
+// trap.
 auto& Checked(auto&& nullable, std::source_location place = std::source_location::current()) {
   if (!nullable) CheckFailed(place);
   return *nullable;

@@ -3,11 +3,17 @@
 
 #include <cstdint>
 
+#include "base/check.h"
+#include "base/text.h"
 #include "plugin/config.h"
 #include "plugin/host.h"
 
 // NOLINTNEXTLINE(*-reserved-identifier): the linker chose this name.
 extern "C" void __wasm_call_ctors();
+
+void muster::ReportFailedCheck(std::string_view place) {
+  plugin::host::Log(Concat("muster: ", kCheckFailedAt, place));
+}
 
 namespace muster::plugin {
 namespace {
@@ -28,19 +34,19 @@ Plugin* instance = nullptr;
 }
 
 [[clang::export_name("prescore")]] std::int32_t PreScore() {
-  instance->PreScore();
+  Checked(instance).PreScore();
   return kSuccess;
 }
 
 [[clang::export_name("score")]] std::int64_t Score() {
-  return std::int64_t{instance->Score()} << 32 | kSuccess;
+  return std::int64_t{Checked(instance).Score()} << 32 | kSuccess;
 }
 
 [[clang::export_name("reserve")]] std::int32_t Reserve() {
-  instance->Reserve();
+  Checked(instance).Reserve();
   return kSuccess;
 }
 
-[[clang::export_name("unreserve")]] void Unreserve() { instance->Unreserve(); }
+[[clang::export_name("unreserve")]] void Unreserve() { Checked(instance).Unreserve(); }
 
 }  // namespace muster::plugin

@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <memory>
 #include <string_view>
+#include <utility>
 
+#include "base/check.h"
 #include "module/instance.h"
 #include "muster.h"
 
@@ -18,6 +20,7 @@ struct Reactor {
   std::size_t capacity = 0;
   std::size_t granted = 0;
   std::string_view output;
+  bool in_call = false;
 };
 
 Reactor& Get() {
@@ -47,9 +50,14 @@ char* muster_input(uint32_t length) {
 
 uint32_t muster_call(uint32_t length) {
   Reactor& reactor = Get();
+  // A call that trapped has left the state half changed, so the instance is not to be used again.
+  muster::Check(!std::exchange(reactor.in_call, true));
   reactor.output = length <= reactor.granted ? reactor.instance.Call({reactor.input.get(), length})
                                              : kBeyondBuffer;
+  reactor.in_call = false;
   return static_cast<uint32_t>(reactor.output.size());
 }
 
 const char* muster_output() { return Get().output.data(); }
+
+const char* muster_failed_check() { return muster::FailedCheck(); }

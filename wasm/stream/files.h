@@ -9,6 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/check.h"
+
 namespace muster {
 
 // Calls `on_bytes` with each read, as soon as it arrives.
@@ -16,6 +18,7 @@ bool ReadAll(int file, auto&& on_bytes) {
   std::string buffer(std::size_t{64} << 10, '\0');
   while (true) {
     const ssize_t size = ::read(file, buffer.data(), buffer.size());
+    Check(size <= std::ssize(buffer));
     if (size > 0) {
       on_bytes(std::string_view(buffer.data(), static_cast<std::size_t>(size)));
     } else if (size == 0 || errno != EINTR) {

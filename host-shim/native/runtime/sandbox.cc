@@ -8,6 +8,7 @@
 #include <utility>
 #include <wasmtime.hh>
 
+#include "base/check.h"
 #include "files/text_file.h"
 #include "muster.h"
 #include "protocol/limits.h"
@@ -131,6 +132,8 @@ class Reactor final : public Module {
       return std::string_view(Region(OrThrow(output_.call(guest_.store(), {}), "trap"), written),
                               written);
     } catch (const Failure& failure) {
+      if (const std::string place = FailedCheck(); !place.empty())
+        return std::unexpected(Concat(kCheckFailedAt, place));
       const bool overran = std::string_view(failure.what()).ends_with("interrupt");
       return std::unexpected(overran ? "it overran its deadline" : failure.what());
     }
@@ -139,6 +142,20 @@ class Reactor final : public Module {
   std::size_t MemoryBytes() override { return memory_.data(guest_.store()).size(); }
 
  private:
+  // Empty if none has failed, or if the module is of ABI 1.0 or cannot say.
+  std::string FailedCheck() {
+    constexpr std::string_view kExport = "muster_failed_check";
+    constexpr std::uint32_t kLongest = 256;
+    guest_.RenewDeadline();
+    try {
+      auto place = guest_.Function<Nothing, std::uint32_t>(kExport).call(guest_.store(), {});
+      const char* text = Region(OrThrow(std::move(place), kExport), kLongest);
+      return {text, ::strnlen(text, kLongest)};
+    } catch (const Failure&) {
+      return {};
+    }
+  }
+
   // The module is not trusted to give addresses within its memory.
   char* Region(std::uint32_t address, std::uint32_t size) {
     const auto memory = memory_.data(guest_.store());

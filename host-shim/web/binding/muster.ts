@@ -92,10 +92,11 @@ export class Muster {
 
   #exchange(input: string | Uint8Array): string {
     const bytes = toBytes(input);
-    const { exports } = this.#instance;
-    this.#instance.write(bytes);
-    const length = exports.muster_call(bytes.length);
-    return this.#instance.read(exports.muster_output(), length);
+    return this.#instance.run((exports) => {
+      this.#instance.write(bytes);
+      const length = exports.muster_call(bytes.length);
+      return this.#instance.read(exports.muster_output(), length);
+    });
   }
 }
 

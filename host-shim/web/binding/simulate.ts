@@ -46,8 +46,8 @@ export function simulate(
   const bytes = toBytes(scenario);
   for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
     const chunk = bytes.subarray(start, start + CHUNK_BYTES);
-    instance.exports.muster_model_feed(instance.write(chunk), chunk.length);
+    instance.run((exports) => exports.muster_model_feed(instance.write(chunk), chunk.length));
   }
-  instance.exports.muster_model_run();
+  instance.run((exports) => exports.muster_model_run());
   return verdict;
 }

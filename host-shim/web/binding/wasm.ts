@@ -1,6 +1,7 @@
 /** Compiles muster-web.wasm, and moves bytes in and out of one instance of it. */
 
 const ABI_MAJOR = 1;
+const LONGEST_PLACE = 256;
 const FILE_NAME = "muster-web.wasm";
 
 interface Exports {
@@ -10,6 +11,8 @@ interface Exports {
   muster_input(length: number): number;
   muster_call(length: number): number;
   muster_output(): number;
+  /** Since ABI 1.1. */
+  muster_failed_check?(): number;
   muster_model_feed(address: number, length: number): void;
   muster_model_run(): void;
 }
@@ -59,6 +62,21 @@ export class Instance {
     this.exports._initialize();
     const major = this.exports.muster_abi_version() >>> 16;
     if (major !== ABI_MAJOR) throw new Error(`the module has ABI ${major}, not ${ABI_MAJOR}`);
+  }
+
+  /** Calls into the module. If that fails one of its checks, the error names the place. */
+  run<Result>(call: (exports: Exports) => Result): Result {
+    try {
+      return call(this.exports);
+    } catch (error) {
+      const place = error instanceof WebAssembly.RuntimeError ? this.#failedCheck() : "";
+      throw place ? new WebAssembly.RuntimeError(`a check failed at ${place}`) : error;
+    }
+  }
+
+  #failedCheck(): string {
+    const address = this.exports.muster_failed_check?.();
+    return address ? this.read(address, LONGEST_PLACE).replace(/\0.*/s, "") : "";
   }
 
   /** Copies the bytes into the module's input buffer, and returns its address. */

@@ -49,6 +49,25 @@ test("a bad message is an output, a bad question an exception, and neither does 
   assert.equal(muster.query({ what: "stats" }).pods, 0);
 });
 
+test("a failed check is an error that names its place", (t) => {
+  // The module tells its host when its memory grows, and this host then throws it out of the call.
+  let interrupt = false;
+  const emscripten_notify_memory_growth = (): void => assert(!interrupt, "interrupted");
+  class Interrupted extends WebAssembly.Instance {
+    constructor(module: WebAssembly.Module, imports?: WebAssembly.Imports) {
+      super(module, { ...imports, env: { emscripten_notify_memory_growth } });
+    }
+  }
+  t.mock.property(WebAssembly, "Instance", Interrupted);
+  const muster = new Muster(wasm);
+  const large = JSON.stringify({ op: "origin", line: 1, file: "x".repeat(40 << 20) });
+  muster.call(" ".repeat(large.length));
+  interrupt = true;
+  assert.throws(() => muster.call(large), /interrupted/);
+  const failure = /^RuntimeError: a check failed at wasm\/entry\/reactor\.cc:\d+$/;
+  assert.throws(() => muster.call("{}"), failure);
+});
+
 test("simulate names the line of a failed assertion, and of a bad step", () => {
   const steps = [pod("a"), { settle: true }, { assert: { bound: 1 } }];
   const scenario = steps.map((step) => JSON.stringify(step)).join("\n");
