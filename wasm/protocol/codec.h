@@ -111,7 +111,7 @@ void Read(json::Reader& in, T& value) {
   } else if constexpr (std::same_as<T, RawJson>) {
     value.text = in.Skip();
   } else if constexpr (kIsA<T, std::optional>) {
-    using Held = typename T::value_type;
+    using Held = T::value_type;
     if constexpr (NamedEnum<Held>) value = FromName<Held>(in.String());
     else Read(in, value.emplace());
   } else if constexpr (kIsA<T, std::vector>) {
