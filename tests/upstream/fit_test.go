@@ -41,13 +41,15 @@ func (d dice) resources(names ...v1.ResourceName) v1.ResourceList {
 }
 
 func (d dice) requirements(names ...v1.ResourceName) *v1.ResourceRequirements {
-	return &v1.ResourceRequirements{Requests: d.resources(names...), Limits: d.resources(names...)}
+	r := &v1.ResourceRequirements{Requests: d.resources(names...), Limits: d.resources(names...)}
+	delete(r.Requests, "hugepages-2Mi") // The API server wants it equal to the limit.
+	return r
 }
 
 func (d dice) podWithResources() *v1.Pod {
 	forPod := []v1.ResourceName{v1.ResourceCPU, v1.ResourceMemory, "hugepages-2Mi"}
 	all := append([]v1.ResourceName{v1.ResourceEphemeralStorage, "nvidia.com/gpu", "rdma/hca"}, forPod...)
-	names := 0
+	names, always := 0, v1.ContainerRestartPolicyAlways
 	container := func() v1.Container {
 		names++
 		return v1.Container{Name: fmt.Sprint("c", 9-names), Resources: *d.requirements(all...)}
@@ -56,7 +58,7 @@ func (d dice) podWithResources() *v1.Pod {
 	pod.Spec.Containers = append(some(d, 2, container), container())
 	pod.Spec.InitContainers = some(d, 4, container)
 	for i := range pod.Spec.InitContainers {
-		pod.Spec.InitContainers[i].RestartPolicy = pick(d, nil, new(v1.ContainerRestartPolicyAlways))
+		pod.Spec.InitContainers[i].RestartPolicy = pick(d, nil, &always)
 	}
 	if d.oneIn(3) {
 		pod.Spec.Overhead = d.resources(all...)
