@@ -18,7 +18,8 @@ struct Problem {
     // Of two nodes that serve alike, the one with the lower worth is taken, which leaves large and
     // empty nodes for the jobs that need them.
     std::int64_t worth = 0;
-    // The job has members here already, so its domains cost nothing more.
+    // The job has members here already, so its domains cost nothing more. That binds no new member
+    // to their required domain, and keeps none out of their anti-affinities': bar nodes for that.
     bool has_members = false;
   };
 

@@ -1,0 +1,27 @@
+#include "plan/topology.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace muster::plan {
+
+std::size_t CountDomains(const Problem::Domains& domains) {
+  return domains.empty() ? 0 : static_cast<std::size_t>(std::ranges::max(domains) + 1LL);
+}
+
+// A radix sort, with a level for each digit.
+Nodes InTopologyOrder(const Problem& problem) {
+  Nodes nodes(problem.nodes.size());
+  std::iota(nodes.begin(), nodes.end(), std::size_t{0});
+  Nodes sorted(nodes.size());
+  for (auto level = problem.levels.rbegin(); level != problem.levels.rend(); ++level) {
+    std::vector<std::size_t> next(CountDomains(*level) + 1);
+    for (const std::size_t node : nodes) ++next[DomainOf(*level, node) + 1];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    for (const std::size_t node : nodes) sorted[next[DomainOf(*level, node)]++] = node;
+    nodes.swap(sorted);
+  }
+  return nodes;
+}
+
+}  // namespace muster::plan
