@@ -295,6 +295,7 @@ std::string FaultIn(const Problem& problem, const Placement& placement) {
   if (NeededAmong(problem, CountsOf(placement)) < Needed(problem)) return "too few members";
   const auto address = [&](std::size_t node) {
     std::vector<int> domains;
+    domains.reserve(problem.levels.size());
     for (const Problem::Domains& level : problem.levels) domains.push_back(level[node]);
     return std::pair(domains, node);
   };

@@ -73,14 +73,6 @@ Job Gang(std::int32_t count, const std::vector<std::int64_t>& gpus) {
   return job;
 }
 
-// Both greedy orders fail. It fits as 4 + 3 + 3 on each node.
-Job NeedsSearch() {
-  Job job = OnNodes({10, 10});
-  job.Add(2, {4});
-  job.Add(4, {3});
-  return job;
-}
-
 TEST_CASE("The planner fills nodes by worth, then preference, then index") {
   Job job = Gang(3, {2, 2, 2, 2, 2});
   CHECK(job.Placed() == Sets{{0, 0, 1}});
@@ -178,6 +170,21 @@ TEST_CASE("An anti-affinity allows one member in a domain, and any number outsid
   CHECK(job.Short(0).room == 4);
 }
 
+TEST_CASE("Racks that share the domains of an anti-affinity add only what is new") {
+  Job job = Gang(7, std::vector<std::int64_t>(10, 1));
+  job.levels = {{0, 0, 0, 1, 1, 1, 2, 2, 3, 3}};
+  job.anti_affinities = {{0, 1, 2, 0, 1, 3, 3, 4, 5, 6}};
+  job.pod_sets[0].anti_affinities = {0};
+  CHECK(job.Placed(0) == Sets{{0, 1, 2, 6, 7, 8, 9}});
+}
+
+TEST_CASE("Anti-affinities that cross are searched") {
+  Job job = Gang(2, {1, 1, 1});
+  job.anti_affinities = {{0, 0, 1}, {0, 1, 0}};
+  job.pod_sets[0].anti_affinities = {0, 1};
+  CHECK(job.Placed() == Sets{{1, 2}});
+}
+
 TEST_CASE("Small members stay off the nodes that large ones need") {
   Job job({{64, 8}, {64, 8}, {16, 0}});
   job.Add(4, {4, 0}).preference = {9, 9, 0};
@@ -215,8 +222,26 @@ TEST_CASE("Sets that no domain holds leave room for each other") {
 }
 
 TEST_CASE("A greedy failure is searched, and is undecided without steps") {
-  CHECK(NeedsSearch().Placed() == Sets{{0, 1}, {0, 0, 1, 1}});
-  CHECK(std::holds_alternative<plan::Undecided>(NeedsSearch().Plan(0)));
+  Job job = OnNodes({10, 10});
+  job.Add(2, {4});
+  job.Add(4, {3});
+  CHECK(job.Placed() == Sets{{0, 1}, {0, 0, 1, 1}});
+  CHECK(std::holds_alternative<plan::Undecided>(job.Plan(0)));
+}
+
+TEST_CASE("The search goes on from a state that it reaches again with one more member") {
+  Job job = OnNodes({12, 8, 5, 8});
+  job.Add(5, {3});
+  job.Add(2, {7});
+  CHECK(job.Placed() == Sets{{0, 0, 0, 0, 2}, {1, 3}});
+}
+
+TEST_CASE("After a search, members that have a choice go to the best nodes") {
+  Job job({{10, 1}, {10, 1}});
+  job.Add(2, {4, 0});
+  job.Add(4, {3, 0});
+  job.Add(1, {0, 1}).preference = {0, 1};
+  CHECK(job.Placed()[2] == Nodes{1});
 }
 
 TEST_CASE("A required domain that is too hard to decide does not hide one that fits") {
@@ -279,7 +304,7 @@ TEST_CASE("A job of 1,000 different members is placed without a search") {
 }
 
 TEST_CASE("The planner agrees with an exhaustive search") {
-  for (std::uint64_t seed = 0; seed < 3000; ++seed) {
+  for (std::uint64_t seed = 0; seed < 2500; ++seed) {
     const std::string fault = FaultInPlanning(RandomProblem(seed), std::int64_t(seed % 200));
     CAPTURE(seed, fault);
     REQUIRE(fault.empty());

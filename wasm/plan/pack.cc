@@ -1,6 +1,7 @@
 #include "plan/pack.h"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 
 #include "plan/choose.h"
@@ -21,9 +22,10 @@ using Order = std::vector<Batch>;
 // Small members go after large ones, so that they cannot take the nodes that those need. The last
 // order is for jobs that do not fit whole: what must be placed, and then the smallest.
 std::vector<Order> OrdersToTry(const Problem& problem, const Supply& supply) {
-  const std::vector<std::size_t> sets = ScarcestFirst(problem, supply);
   Order scarcest_first;
-  for (const std::size_t set : sets) scarcest_first.push_back({set, problem.pod_sets[set].count});
+  for (const std::size_t set : ScarcestFirst(problem, supply)) {
+    scarcest_first.push_back({set, problem.pod_sets[set].count});
+  }
 
   Order largest_first = scarcest_first;
   std::ranges::sort(largest_first, {}, [&](const Batch& batch) {
@@ -34,8 +36,8 @@ std::vector<Order> OrdersToTry(const Problem& problem, const Supply& supply) {
   for (const Batch& batch : largest_first) {
     most_members.push_back({batch.set, problem.pod_sets[batch.set].at_least});
   }
-  for (auto batch = largest_first.rbegin(); batch != largest_first.rend(); ++batch) {
-    most_members.push_back({batch->set, batch->count - problem.pod_sets[batch->set].at_least});
+  for (const Batch& batch : std::views::reverse(largest_first)) {
+    most_members.push_back({batch.set, batch.count - problem.pod_sets[batch.set].at_least});
   }
   std::erase_if(most_members, [](const Batch& batch) { return batch.count == 0; });
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace muster::plan {
 
@@ -14,11 +15,11 @@ Nodes InTopologyOrder(const Problem& problem) {
   Nodes nodes(problem.nodes.size());
   std::iota(nodes.begin(), nodes.end(), std::size_t{0});
   Nodes sorted(nodes.size());
-  for (auto level = problem.levels.rbegin(); level != problem.levels.rend(); ++level) {
-    std::vector<std::size_t> next(CountDomains(*level) + 1);
-    for (const std::size_t node : nodes) ++next[DomainOf(*level, node) + 1];
+  for (const Problem::Domains& level : std::views::reverse(problem.levels)) {
+    std::vector<std::size_t> next(CountDomains(level) + 1);
+    for (const std::size_t node : nodes) ++next[DomainOf(level, node) + 1];
     std::partial_sum(next.begin(), next.end(), next.begin());
-    for (const std::size_t node : nodes) sorted[next[DomainOf(*level, node)]++] = node;
+    for (const std::size_t node : nodes) sorted[next[DomainOf(level, node)]++] = node;
     nodes.swap(sorted);
   }
   return nodes;
