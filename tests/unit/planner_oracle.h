@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "plan/place.h"
+#include "plan/search/place.h"
 
 namespace muster::test {
 

@@ -3,7 +3,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <set>
 
-#include "plan/place.h"
+#include "plan/search/place.h"
 #include "planner_oracle.h"
 
 namespace muster::test {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "plan/ledger.h"
-#include "plan/topology.h"
+#include "plan/search/ledger.h"
+#include "plan/search/topology.h"
 
 namespace muster::plan {
 

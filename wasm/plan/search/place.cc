@@ -1,15 +1,15 @@
-#include "plan/place.h"
+#include "plan/search/place.h"
 
 #include <algorithm>
 
 #include "base/check.h"
-#include "plan/bound.h"
-#include "plan/choose.h"
-#include "plan/ledger.h"
-#include "plan/mixed.h"
-#include "plan/room_tree.h"
-#include "plan/shortfall.h"
-#include "plan/topology.h"
+#include "plan/search/bound.h"
+#include "plan/search/choose.h"
+#include "plan/search/ledger.h"
+#include "plan/search/mixed.h"
+#include "plan/search/room_tree.h"
+#include "plan/search/shortfall.h"
+#include "plan/search/topology.h"
 
 namespace muster::plan {
 namespace {

@@ -1,4 +1,4 @@
-#include "plan/bound.h"
+#include "plan/search/bound.h"
 
 #include <algorithm>
 #include <limits>

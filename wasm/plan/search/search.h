@@ -12,9 +12,9 @@
 #include <optional>
 #include <vector>
 
-#include "plan/bound.h"
-#include "plan/ledger.h"
-#include "plan/topology.h"
+#include "plan/search/bound.h"
+#include "plan/search/ledger.h"
+#include "plan/search/topology.h"
 
 namespace muster::plan {
 

@@ -1,4 +1,4 @@
-#include "plan/shortfall.h"
+#include "plan/search/shortfall.h"
 
 #include <algorithm>
 

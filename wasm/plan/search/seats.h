@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "plan/problem.h"
+#include "plan/search/problem.h"
 
 namespace muster::plan {
 

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "plan/bound.h"
-#include "plan/ledger.h"
-#include "plan/topology.h"
+#include "plan/search/bound.h"
+#include "plan/search/ledger.h"
+#include "plan/search/topology.h"
 
 namespace muster::plan {
 

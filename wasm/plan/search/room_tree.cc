@@ -1,4 +1,4 @@
-#include "plan/room_tree.h"
+#include "plan/search/room_tree.h"
 
 #include <algorithm>
 #include <tuple>

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "plan/problem.h"
-#include "plan/seats.h"
+#include "plan/search/problem.h"
+#include "plan/search/seats.h"
 
 namespace muster::plan {
 

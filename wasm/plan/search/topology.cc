@@ -1,4 +1,4 @@
-#include "plan/topology.h"
+#include "plan/search/topology.h"
 
 #include <algorithm>
 #include <numeric>

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "plan/ledger.h"
-#include "plan/room_tree.h"
+#include "plan/search/ledger.h"
+#include "plan/search/room_tree.h"
 
 namespace muster::plan {
 

@@ -1,15 +1,15 @@
-#include "plan/mixed.h"
+#include "plan/search/mixed.h"
 
 #include <algorithm>
 #include <list>
 #include <tuple>
 
-#include "plan/bound.h"
-#include "plan/choose.h"
-#include "plan/pack.h"
-#include "plan/room_tree.h"
-#include "plan/search.h"
-#include "plan/shortfall.h"
+#include "plan/search/bound.h"
+#include "plan/search/choose.h"
+#include "plan/search/pack.h"
+#include "plan/search/room_tree.h"
+#include "plan/search/search.h"
+#include "plan/search/shortfall.h"
 
 namespace muster::plan {
 namespace {

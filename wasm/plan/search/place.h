@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "plan/problem.h"
+#include "plan/search/problem.h"
 
 namespace muster::plan {
 

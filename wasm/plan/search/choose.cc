@@ -1,4 +1,4 @@
-#include "plan/choose.h"
+#include "plan/search/choose.h"
 
 #include <algorithm>
 #include <compare>

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <variant>
 
-#include "plan/ledger.h"
-#include "plan/place.h"
-#include "plan/topology.h"
+#include "plan/search/ledger.h"
+#include "plan/search/place.h"
+#include "plan/search/topology.h"
 
 namespace muster::plan {
 

@@ -1,11 +1,11 @@
-#include "plan/pack.h"
+#include "plan/search/pack.h"
 
 #include <algorithm>
 #include <ranges>
 #include <tuple>
 
-#include "plan/choose.h"
-#include "plan/room_tree.h"
+#include "plan/search/choose.h"
+#include "plan/search/room_tree.h"
 
 namespace muster::plan {
 namespace {

@@ -1,10 +1,10 @@
-#include "plan/ledger.h"
+#include "plan/search/ledger.h"
 
 #include <algorithm>
 #include <limits>
 
 #include "base/check.h"
-#include "plan/topology.h"
+#include "plan/search/topology.h"
 
 namespace muster::plan {
 

@@ -1,8 +1,8 @@
-#include "plan/seats.h"
+#include "plan/search/seats.h"
 
 #include <algorithm>
 
-#include "plan/topology.h"
+#include "plan/search/topology.h"
 
 namespace muster::plan {
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <span>
 
-#include "plan/bound.h"
-#include "plan/place.h"
-#include "plan/room_tree.h"
+#include "plan/search/bound.h"
+#include "plan/search/place.h"
+#include "plan/search/room_tree.h"
 
 namespace muster::plan {
 
