@@ -80,10 +80,13 @@ void AddServingOptions(CLI::App& command, RunOptions& run) {
               "How long open calls get at shutdown (20s)");
 }
 
+constexpr const char* kNoPlanningHelp = "Let gangs hold what the scheduler finds, with no plan";
+
 void AddSchedulingOptions(CLI::App& command, RunOptions& run) {
   Heading(command, "SCHEDULING");
   command.add_option("--settings", run.settings_file, "The module's settings, in JSON or YAML")
       ->type_name("FILE");
+  command.add_flag("--no-planning", run.no_planning, kNoPlanningHelp);
   AddDuration(command, "--gang-timeout", run.gang_timeout,
               "How long a gang may hold resources (2m)");
   command.add_option("--qps", run.qps, "Requests a second to the API server (100)")
@@ -92,7 +95,7 @@ void AddSchedulingOptions(CLI::App& command, RunOptions& run) {
       ->check(MustBe("a positive number", IsPositive));
   command
       .add_option("--scheduler-name", run.scheduler_names,
-                  "Whose pods get group conditions (muster)")
+                  "Whose pods are planned and get group conditions (muster)")
       ->type_name("NAME");
   CLI::Option* lease =
       command
@@ -246,9 +249,11 @@ class CommandLine {
             ->option_text("json")
             ->check(CLI::IsMember({"json"}));
     CLI::Option* trace = simulate.add_flag("--trace", "Print the ABI messages");
-    simulate.callback([this, output, trace] {
+    CLI::Option* no_planning = simulate.add_flag("--no-planning", kNoPlanningHelp);
+    simulate.callback([this, output, trace, no_planning] {
       const auto progress = ProgressUnlessWatched("simulating");
-      exit_code_ = Simulate({files_, output->count() > 0, trace->count() > 0});
+      exit_code_ =
+          Simulate({files_, output->count() > 0, trace->count() > 0, no_planning->count() > 0});
     });
   }
 

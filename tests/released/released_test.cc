@@ -19,7 +19,7 @@ using Texts = std::vector<std::string>;
 
 const fs::path kRelease = SourcePath("tests/released/b72e8aa");
 // How this build is asked to simulate as the release did.
-const Texts kSimulate = {"simulate", "-o", "json"};
+const Texts kSimulate = {"simulate", "--no-planning", "-o", "json"};
 
 Json ReadJson(const fs::path& file) { return Json::parse(shim::ReadFile(file)); }
 Json AllCorrections() { return ReadJson(SourcePath("tests/released/corrections.json")); }

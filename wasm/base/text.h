@@ -32,6 +32,12 @@ inline std::string Shorten(std::string_view text, std::size_t size) {
 // Quotes a user's value for an error message.
 inline std::string Quote(std::string_view text) { return Concat("\"", Shorten(text, 80), "\""); }
 
+// "1 pod", "2 pods".
+inline std::string CountOf(std::int64_t count, std::string_view noun) {
+  if (count == 1) return Concat("1 ", noun);
+  return Concat(count, " ", noun, noun.ends_with('s') ? "es" : "s");
+}
+
 // "250ms", "5s" or "2m30s".
 inline std::string FormatDuration(Millis duration) {
   if (duration < kSecond) return Concat(duration, "ms");

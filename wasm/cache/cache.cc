@@ -171,7 +171,7 @@ Pod& Cache::Insert(Pod&& pod) {
 void Cache::Recount(const Pod* before, const Pod* after) {
   if (before != nullptr && after != nullptr && before->shape.demand == after->shape.demand &&
       before->OccupiedNode() == after->OccupiedNode() &&
-      before->PromisedNode() == after->PromisedNode()) {
+      before->TakenNode() == after->TakenNode()) {
     return;
   }
   if (after != nullptr) Count(*after, +1);
@@ -179,11 +179,10 @@ void Cache::Recount(const Pod* before, const Pod* after) {
 }
 
 void Cache::Count(const Pod& pod, std::int32_t times) {
-  const Symbol occupied = pod.OccupiedNode();
-  const Symbol node = occupied.empty() ? pod.PromisedNode() : occupied;
+  const Symbol node = pod.TakenNode();
   if (node.empty()) return;
   NodeInfo& info = nodes_[node];
-  Usage& usage = occupied.empty() ? info.promised : info.placed;
+  Usage& usage = pod.OccupiedNode().empty() ? info.promised : info.placed;
   usage.Count(pod.demand(), times);
   Check(usage.pods >= 0);
   if (!info.node) FreeIfUnused(node);

@@ -33,4 +33,14 @@ constexpr auto EnumNames(Misfit::Cause) {
 std::optional<Misfit> WhyNotFit(const Shape& pod, const NodeInfo* node,
                                 const Usage& also_taken = {});
 
+// The rest check a choice of the scheduler's, and so give it the benefit of the doubt: a node that
+// is not known passes, as does a cordon, and a resource that the node does not list, which may be
+// one that the scheduler is told to ignore, or gets from a device driver.
+bool IsKnownNotToFit(const Shape& pod, const NodeInfo* node, const Usage& also_taken = {});
+// The same for a pod that the node's totals include already.
+bool IsKnownToOverbook(const Shape& pod, const NodeInfo* node);
+
+// Whether the pod could go there if the node were empty.
+bool CouldEverUse(const Shape& pod, const Node& node);
+
 }  // namespace muster

@@ -162,7 +162,7 @@ CallQueue::Slot* CallQueue::FindSlot(const Symbol& uid) const {
 void CallQueue::Place(Slot& slot, Millis now) {
   const auto next = slot.calls.NextRequest();
   const bool ready = next && next->at <= now;
-  MoveToLane(slot, ready ? std::optional(next->type) : std::nullopt);
+  MoveToLane(slot, ready ? std::optional(next->lane) : std::nullopt);
   SetTimerOrFree(slot);
 }
 

@@ -228,7 +228,9 @@ std::optional<PodCalls::Due> PodCalls::NextRequest() const {
   if (in_flight_) return std::nullopt;
   if (const Binding* binding = bindings_.next())
     return Due{CallType::kBinding, binding->not_before};
-  if (const Patch* patch = patches_.next()) return Due{CallType::kStatusPatch, patch->not_before};
+  if (const Patch* patch = patches_.next())
+    return Due{patch->wanted.is_urgent ? CallType::kBinding : CallType::kStatusPatch,
+               patch->not_before};
   return std::nullopt;
 }
 

@@ -69,7 +69,7 @@ class PodCalls {
   };
 
   struct Due {
-    CallType type;
+    CallType lane;
     Millis at;
   };
 

@@ -94,6 +94,7 @@ void StatusPatch::Absorb(StatusPatch older) {
   }
   if (!nomination) nomination = std::move(older.nomination);
   if (requeue.empty()) requeue = std::move(older.requeue);
+  is_urgent = is_urgent || older.is_urgent;
 }
 
 bool StatusPatch::DropScheduling() {
@@ -104,6 +105,7 @@ bool StatusPatch::DropScheduling() {
   const bool had_nomination = nomination && !nomination->empty();
   if (had_nomination) nomination.reset();
   requeue = {};
+  is_urgent = false;
   return had_failure || had_nomination;
 }
 

@@ -1,10 +1,12 @@
 #include "engine/bind_calls.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "base/check.h"
 #include "base/text.h"
+#include "cache/fit.h"
 
 namespace muster {
 namespace {
@@ -12,6 +14,9 @@ namespace {
 // Between the scheduler's watch and ours. Waiting longer for an unseen pod would be costly: it may
 // be gone, with its slot taken.
 constexpr Millis kLongestWatchLag = 15 * kSecond;
+
+// Likewise, for the deletion of a pod whose room the scheduler has given away already.
+constexpr Millis kLongestWaitForRoom = 2 * kSecond;
 
 Ending Refused(Refusal refusal) {
   return {Outcome::kFailed, std::string(NameOf(refusal)), std::string(TextOf(refusal))};
@@ -36,7 +41,7 @@ void BindCalls::Reserve(const Symbol& id, const PodArgument& pod, const Symbol& 
   BindCall& call = Add({id, pod.ref, node, parts_.now});
   const bool needs_no_record = pod.whole && pod.whole->membership.key.empty();
   if (needs_no_record && parts_.cache.FindPod(uid) == nullptr && parts_.Leads()) return Bind(call);
-  const Millis timeout = parts_.config.gang_timeout;
+  const Millis timeout = parts_.config.gangs.timeout;
   GiveUpAt(call, parts_.now + (parts_.Synced() ? std::min(timeout, kLongestWatchLag) : timeout));
   Advance(call);
 }
@@ -70,17 +75,39 @@ void BindCalls::OnPodChanged(const Components::PodChange& change) {
 void BindCalls::OnNodeLost(const Symbol& node) {
   while (lost_nodes_.PopDue(parts_.now)) continue;
   lost_nodes_.Set(node, parts_.now + kLongestWatchLag);
+  for (const Symbol& uid : PodsFor(node)) Withdraw(uid, Refusal::kNodeUnavailable);
+}
+
+// Nor does it look at the node's room, and other schedulers do not see what we hold. The last to
+// lose its node is a member whose gang is being bound.
+void BindCalls::OnNodeChanged(const Symbol& node) {
+  std::vector<std::tuple<bool, Millis, Symbol>> placed;
   for (const Symbol& uid : PodsFor(node)) {
-    if (Checked(Find(by_uid_, uid)).step != Step::kBinding ||
-        parts_.calls.WithdrawBinding(uid, parts_.now)) {
-      End(uid, Refused(Refusal::kNodeUnavailable));
-    }
+    const BindCall& call = Checked(FindCall(uid));
+    if (call.step != Step::kAwaitingPod)
+      placed.emplace_back(call.step == Step::kBinding && !call.group.empty(), -call.since, uid);
+  }
+  const auto overbooks = [&](const Symbol& uid) {
+    const Pod* pod = parts_.cache.FindPod(uid);
+    return pod != nullptr && pod->assumed_node == node &&
+           IsKnownToOverbook(pod->shape, parts_.cache.FindNodeInfo(node));
+  };
+  std::ranges::sort(placed);
+  for (const auto& [splits_gang, age, uid] : placed) {
+    if (overbooks(uid)) Withdraw(uid, Refusal::kRoomTaken);
+  }
+  for (const Symbol& uid : PodsFor(node)) {
+    if (BindCall* call = Find(by_uid_, uid); call->step == Step::kAwaitingPod) Advance(*call);
   }
 }
 
+void BindCalls::Withdraw(const Symbol& uid, Refusal refusal) {
+  const bool is_binding = Checked(FindCall(uid)).step == Step::kBinding;
+  if (!is_binding || parts_.calls.WithdrawBinding(uid, parts_.now)) End(uid, Refused(refusal));
+}
+
 void BindCalls::Resume() {
-  const auto waiting = [](const BindCall& call) { return call.step == Step::kAwaitingPod; };
-  for (const Symbol& uid : SortedKeys(by_uid_, waiting)) Advance(Checked(Find(by_uid_, uid)));
+  for (const Symbol& uid : SortedKeys(deadlines_.all())) Advance(Checked(Find(by_uid_, uid)));
 }
 
 void BindCalls::OnReleased(const Gangs::Release& release) {
@@ -98,8 +125,12 @@ void BindCalls::OnBindingEnded(const Symbol& uid, Ending ending) {
 }
 
 void BindCalls::RunDue() {
-  while (const auto uid = deadlines_.PopDue(parts_.now))
-    End(*uid, Refused(parts_.Leads() ? Refusal::kPodUnknown : Refusal::kNotLeader));
+  while (const auto uid = deadlines_.PopDue(parts_.now)) {
+    const bool lacks_room = parts_.cache.FindPod(*uid) != nullptr && parts_.Synced();
+    End(*uid, Refused(!parts_.Leads() ? Refusal::kNotLeader
+                      : lacks_room    ? Refusal::kRoomTaken
+                                      : Refusal::kPodUnknown));
+  }
 }
 
 void BindCalls::Advance(BindCall& call) {
@@ -108,29 +139,37 @@ void BindCalls::Advance(BindCall& call) {
   const Pod* pod = parts_.cache.FindPod(uid);
   if (pod == nullptr) return;
   if (const auto refusal = WhyNotBindable(call, *pod)) return End(uid, Refused(*refusal));
-  // A scheduler that has just been elected can be faster than our watch of its Lease.
-  if (call.step == Step::kHeld || !parts_.Leads()) return;
+  if (call.step == Step::kHeld || !IsReady(call, *pod)) return;
 
   const GroupKey& key = pod->membership.key;
-  if (key.empty()) {
-    parts_.cache.Assume(uid, call.node);
-    return Bind(call);
-  }
-  if (!parts_.Synced()) return;
-  parts_.cache.NoteAnswer(uid, Answer::kAdmitted);  // It has a node, so it fits.
-  if (const auto refusal = parts_.gangs.Admit(key)) return End(uid, Refused(*refusal));
+  if (!key.empty()) parts_.cache.NoteAnswer(uid, Answer::kAdmitted);  // It has a node, so it fits.
+  if (const auto refusal = parts_.gangs.Accept(*pod, call.node)) return End(uid, Refused(*refusal));
+  parts_.cache.Assume(uid, call.node);
+  if (key.empty()) return Bind(call);
   GiveUpAt(call, kNever);
   call.step = Step::kHeld;
   call.group = key;
-  parts_.cache.Assume(uid, call.node);
-  parts_.gangs.Hold(key, uid);
+  parts_.gangs.Hold(key, uid, parts_.now);
+}
+
+// A scheduler that has just been elected can be faster than our watch of its Lease. One that has
+// just been restarted does not know of the bindings that we have yet to send.
+bool BindCalls::IsReady(BindCall& call, const Pod& pod) {
+  if (!parts_.Leads() || (!parts_.Synced() && !pod.membership.key.empty())) return false;
+  const NodeInfo* node = parts_.cache.FindNodeInfo(call.node);
+  const bool is_counted = pod.TakenNode() == call.node;
+  if (is_counted ? IsKnownToOverbook(pod.shape, node) : IsKnownNotToFit(pod.shape, node)) {
+    GiveUpAt(call, std::min(call.gives_up_at, parts_.now + kLongestWaitForRoom));
+    return false;
+  }
+  return !parts_.gangs.IsUndecided(pod);
 }
 
 // Giving up on one member's binding would split its gang, so those are retried for longer.
 void BindCalls::Bind(BindCall& call) {
   GiveUpAt(call, kNever);
   call.step = Step::kBinding;
-  const Millis persist_until = call.group.empty() ? 0 : parts_.now + parts_.config.gang_timeout;
+  const Millis persist_until = call.group.empty() ? 0 : parts_.now + parts_.config.gangs.timeout;
   parts_.calls.AddBinding(call.pod, {Caller::kBindCall, call.id}, call.node, persist_until,
                           parts_.now);
 }
@@ -158,7 +197,9 @@ Status BindCalls::Restore(const State& state) {
   lost_nodes_ = Deadlines(state.lost_nodes);
   waits_ = state.waits;
   for (const BindCall& call : state.calls) {
-    if (!call.pod.IsValid() || by_uid_.contains(call.pod.uid))
+    const bool has_deadline = call.gives_up_at != kNever;
+    if (!call.pod.IsValid() || by_uid_.contains(call.pod.uid) ||
+        has_deadline != (call.step == Step::kAwaitingPod))
       return Inconsistent("the bind call ", Quote(call.id), " is not for a valid pod of its own");
     Add(call);
   }

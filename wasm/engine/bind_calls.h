@@ -23,7 +23,7 @@ struct BindCall {
   Millis since = 0;
   Step step = Step::kAwaitingPod;
   GroupKey group;               // Once it is held.
-  Millis gives_up_at = kNever;  // While it awaits its pod.
+  Millis gives_up_at = kNever;  // While it awaits its pod, its gang's plan, or room.
 };
 constexpr auto EnumNames(BindCall::Step) { return Names("awaitingPod", "held", "binding"); }
 
@@ -47,7 +47,9 @@ class BindCalls {
 
   void OnPodChanged(const Components::PodChange& change);
   void OnNodeLost(const Symbol& node);
-  // The module has come to be in charge.
+  // The node, or what its pods take of it.
+  void OnNodeChanged(const Symbol& node);
+  // The module has come to be in charge, or has planned.
   void Resume();
   void OnReleased(const Gangs::Release& release);
   void OnBindingEnded(const Symbol& uid, Ending ending);
@@ -68,7 +70,11 @@ class BindCalls {
   BindCall& Add(BindCall call);
   void GiveUpAt(BindCall& call, Millis at);
   void Advance(BindCall& call);
+  // Returns false while the call has to wait for something.
+  bool IsReady(BindCall& call, const Pod& pod);
   void Bind(BindCall& call);
+  // Unless its binding has been sent.
+  void Withdraw(const Symbol& uid, Refusal refusal);
   void End(const Symbol& uid, Ending ending);
   [[nodiscard]] std::vector<Symbol> PodsFor(const Symbol& node) const;
   [[nodiscard]] bool IsJustLost(const Symbol& name) const;

@@ -5,19 +5,19 @@
 #include "base/check.h"
 
 namespace muster {
-namespace {
-
-bool TakesRoom(const Pod* pod) { return pod != nullptr && pod->bound() && !pod->finished(); }
-
-}  // namespace
-
 void Components::OnPodChanged(const Pod* before, const Pod* after, Cause cause) {
   groups.OnPodChanged(before, after);
   load.OnPodChanged(before, after, cause, now);
+  gangs.OnPodChanged(before, after, now);
+  const Symbol from = before != nullptr ? before->TakenNode() : Symbol();
+  const Symbol to = after != nullptr ? after->TakenNode() : Symbol();
+  if (from != to || (!to.empty() && before->shape.demand != after->shape.demand)) {
+    if (!from.empty()) changed_nodes.push_back(from);
+    if (!to.empty()) changed_nodes.push_back(to);
+  }
   if (cause == Cause::kNote) return;
 
   router.OnPodChanged(before, after);
-  if (TakesRoom(before) && !TakesRoom(after)) gangs.OnClusterEvent(ClusterEvent::kPodLeft);
   const Symbol& uid = Checked(after != nullptr ? after : before).ref.uid;
   if (after != nullptr) calls.OnPodChanged(uid, now);
   else calls.OnPodDeleted(uid, now);
@@ -33,8 +33,8 @@ void Components::OnUnseenPodDeleted(const Pod& gone) {
 
 void Components::OnNodeChanged(const Node* before, const Node* after) {
   const Symbol& name = Checked(after != nullptr ? after : before).name;
-  if (after != nullptr && (before == nullptr || after->OffersMoreThan(*before)))
-    gangs.OnClusterEvent(ClusterEvent::kNodeOffersMore);
+  gangs.OnNodeChanged(before, after);
+  changed_nodes.push_back(name);
   if (after == nullptr || (after->cordoned && (before == nullptr || !before->cordoned)))
     lost_nodes.push_back(name);
   load.OnNodeChanged(name, now);

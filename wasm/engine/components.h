@@ -41,12 +41,12 @@ struct Components final : Cache::Observer {
   WatchCursors cursors;
   Leadership leadership{config.lease};
   Cache cache{config.limits, *this};
-  GroupManager groups{cache};
+  GroupManager groups{cache, {config.scheduler_names, config.gangs.planning}};
   LoadTracker load{cache, config.scoring};
   LoadPublisher publisher{cache, load, config.scoring};
   Router router;
   CallQueue calls{cache, jitter};
-  Gangs gangs{cache, groups, config.gang_timeout};
+  Gangs gangs{cache, groups, load, config.gangs};
 
   // Changes that the bind calls have yet to react to. They write to the cache, and so must wait
   // until it has told everyone of the change.
@@ -56,6 +56,7 @@ struct Components final : Cache::Observer {
   };
   std::vector<PodChange> changed_pods;
   std::vector<Symbol> lost_nodes;
+  std::vector<Symbol> changed_nodes;  // Or the room on them.
 };
 
 }  // namespace muster

@@ -1,7 +1,9 @@
 #include "engine/config.h"
 
+#include <algorithm>
 #include <limits>
 
+#include "base/text.h"
 #include "kube/fields.h"
 
 namespace muster {
@@ -18,6 +20,21 @@ void ReadLimits(json::Reader& in, Limits& limits) {
     else if (key == "reconcileKeys") limits.reconcile_keys = in.Int32(1);
     else in.FailUnknownField();
   });
+}
+
+std::vector<Symbol> ReadTopology(json::Reader& in) {
+  constexpr std::size_t kMostLevels = 16;
+  std::vector<Symbol> keys;
+  in.Array([&] {
+    const Symbol key(in.String());
+    if (!IsQualifiedName(key))
+      in.Fail(Concat(Quote(key), " is not a label such as example.com/rack"));
+    else if (std::ranges::count(keys, key) != 0) in.Fail(Concat(Quote(key), " is there twice"));
+    else if (keys.size() == kMostLevels)
+      in.Fail("a topology may have 16 levels", {}, ErrorCode::kLimit);
+    keys.push_back(key);
+  });
+  return keys;
 }
 
 // An empty object ends the following of an election.
@@ -48,7 +65,9 @@ void ReadConfig(json::Reader& in, Config& config) {
     else if (key == "requestTimeoutMs") throttle.timeout = duration();
     else if (key == "seed") config.seed = in.Integer(0, std::numeric_limits<std::int64_t>::max());
     else if (key == "reconcile") config.reconcile = in.OneOf<ReconcileMode>();
-    else if (key == "gangTimeoutMs") config.gang_timeout = duration();
+    else if (key == "gangTimeoutMs") config.gangs.timeout = duration();
+    else if (key == "planning") config.gangs.planning = in.Bool();
+    else if (key == "topology") config.gangs.topology = ReadTopology(in);
     else if (key == "schedulerNames") config.scheduler_names = in.List(ReadIdentifier);
     else if (key == "sources") config.sources = in.List(&json::Reader::OneOf<ApiResource>);
     else if (key == "lease") config.lease = ReadLeaseSettings(in);

@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "base/symbol.h"
 #include "calls/throttle.h"
+#include "gangs/settings.h"
 #include "json/reader.h"
 #include "load/settings.h"
 #include "protocol/api_resource.h"
@@ -22,7 +23,7 @@ struct Config {
   ThrottleSettings throttle;
   std::int64_t seed = 0;
   ReconcileMode reconcile = ReconcileMode::kOff;
-  Millis gang_timeout = 2 * kMinute;
+  GangSettings gangs;
   std::vector<Symbol> scheduler_names = {Symbol("muster")};
   std::vector<ApiResource> sources;
   LeaseSettings lease;

@@ -28,6 +28,7 @@ Status Engine::Handle(const op::Tick& op) {
   parts_.gangs.RunDue(now);
   ApplyReleases();
   Settle();
+  PlanDue();
   reporter_.RunDue();
   Settle();
 
@@ -96,6 +97,14 @@ void Engine::SendRequests() {
   }
 }
 
+void Engine::PlanDue() {
+  if (closed_ || !parts_.InCharge() || parts_.gangs.NextPlanning() > parts_.now) return;
+  parts_.gangs.PlanDue(parts_.now);
+  Settle();
+  bind_calls_.Resume();
+  Settle();
+}
+
 void Engine::Settle() {
   for (const auto& change : parts_.changed_pods) {
     bind_calls_.OnPodChanged(change);
@@ -106,9 +115,18 @@ void Engine::Settle() {
   FollowLeadership();
 
   for (bool moved = true; moved;) {
-    moved = HandOutResults();
+    moved = ReviewNodes();
+    moved = HandOutResults() || moved;
     moved = ReviewGroups() || moved;
   }
+}
+
+bool Engine::ReviewNodes() {
+  if (bind_calls_.size() == 0) parts_.changed_nodes.clear();
+  if (parts_.changed_nodes.empty()) return false;
+  for (const Symbol& node : std::exchange(parts_.changed_nodes, {}))
+    bind_calls_.OnNodeChanged(node);
+  return true;
 }
 
 bool Engine::HandOutResults() {
@@ -140,14 +158,14 @@ void Engine::PromiseRoom(const Symbol& uid) {
 
 bool Engine::ReviewGroups() {
   bool reviewed = false;
-  while (const auto key = parts_.groups.PopChanged()) {
-    parts_.gangs.Review(*key, parts_.now);
+  while (const auto change = parts_.groups.PopChanged()) {
+    parts_.gangs.Review(*change, parts_.now);
     ApplyReleases();
-    reporter_.OnGroupChanged(*key);
+    if (!change->key.empty()) reporter_.OnGroupChanged(change->key);
     reviewed = true;
   }
   if (!reviewed) return false;
-  parts_.gangs.Arbitrate(parts_.now);
+  parts_.gangs.SettleRivalries(parts_.now);
   ApplyReleases();
   return true;
 }
@@ -161,6 +179,7 @@ Millis Engine::NextWake() const {
   if (closed_) return at;
   at = std::min({at, bind_calls_.NextDue(), parts_.gangs.NextDue(), reporter_.NextDue(),
                  parts_.leadership.NextDue()});
+  if (parts_.InCharge()) at = std::min(at, parts_.gangs.NextPlanning());
   if (parts_.Leads()) {
     const Millis request_ready = parts_.calls.HasReadyRequest() ? 0 : parts_.publisher.NextDue();
     at = std::min(at, std::max(request_ready, throttle_.NextOpening()));

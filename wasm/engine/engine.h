@@ -68,10 +68,13 @@ class Engine {
   Result<const Pod*> Resolve(const PodArgument& argument);
   // Lets the cache count a binding that the host has queued.
   void PromiseRoom(const Symbol& uid);
+  Gangs::Admission Decide(const op::Admit& op, const Pod* stored);
   void Deliver(const Throttle::InFlight& request, const Response& response);
   void CancelAll(const Ending& ending);
   void FollowLeadership();
   void SendRequests();
+  void PlanDue();
+  bool ReviewNodes();
   bool HandOutResults();
   bool ReviewGroups();
   void ApplyReleases();

@@ -16,11 +16,6 @@ std::unexpected<Error> UnknownPod(const PodRef& pod) {
                 "pod");
 }
 
-// The stored record, or else the pod that came with the operation.
-const Pod* BestKnown(const Pod* stored, const PodArgument& argument) {
-  return stored != nullptr || !argument.whole ? stored : &*argument.whole;
-}
-
 // A call that merges into a waiting one does not lengthen the queue.
 Status CheckRoom(const Components& parts, const op::Enqueue& op) {
   const PodCalls* calls = parts.calls.FindCalls(op.pod.ref.uid);
@@ -90,8 +85,16 @@ Status Engine::Handle(op::Configure& op) {
   parts_.OnConfigured();
   if (!config.publish_load) parts_.publisher.Cancel();
   if (config.lease != old.lease) parts_.leadership.Reset();
-  if (config.reconcile != old.reconcile || config.scheduler_names != old.scheduler_names)
+  const bool other_pods = config.scheduler_names != old.scheduler_names;
+  if (other_pods || config.gangs.planning != old.gangs.planning) {
+    parts_.groups.Rebuild();
     parts_.groups.MarkAllChanged();
+  }
+  if (other_pods || config.gangs.planning != old.gangs.planning ||
+      config.gangs.topology != old.gangs.topology) {
+    parts_.gangs.OnSettingsChanged();
+  }
+  if (config.reconcile != old.reconcile) parts_.groups.MarkAllChanged();
   return {};
 }
 
@@ -133,21 +136,6 @@ Status Engine::Handle(const op::Forget& op, const Pod* stored) {
   } else if (stored != nullptr) {
     parts_.cache.Assume(op.pod.ref.uid, {});
   }
-  return {};
-}
-
-Status Engine::Handle(const op::Admit& op, const Pod* stored) {
-  const Pod* pod = BestKnown(stored, op.pod);
-  auto refusal = pod != nullptr ? parts_.gangs.Admit(pod->membership.key) : std::nullopt;
-  // If our watch lags, it is we who are short of members. The bind call will wait for it.
-  const bool lagging = stored == nullptr || !parts_.Synced();
-  if (lagging && refusal != Refusal::kBackingOff && refusal != Refusal::kOtherGangFirst)
-    refusal.reset();
-  if (stored != nullptr && !stored->membership.key.empty())
-    parts_.cache.NoteAnswer(op.pod.ref.uid, refusal ? Answer::kRefused : Answer::kAdmitted);
-  output_.Reply(op.id, protocol::Admission{.ok = !refusal,
-                                           .message = std::string(refusal ? TextOf(*refusal) : ""),
-                                           .code = refusal});
   return {};
 }
 
@@ -213,7 +201,7 @@ Status Engine::Handle(const op::Query& op) {
     }
     const auto stored = Resolve(*op.pod);
     if (!stored) return std::unexpected(stored.error());
-    pod = BestKnown(*stored, *op.pod);
+    pod = op.pod->BestKnown(*stored);
     if (pod == nullptr) return UnknownPod(op.pod->ref);
     Settle();
   }

@@ -26,8 +26,7 @@ void WriteDurations(json::Writer& out, const DurationsByResult& durations) {
 std::map<std::string_view, std::int64_t> GangsByReason(const Components& parts) {
   std::map<std::string_view, std::int64_t> gangs;
   for (const auto& [key, group] : parts.groups.groups()) {
-    const Minimum minimum = parts.groups.MinimumOf(key, group);
-    if (const auto report = Describe(group, minimum, parts.gangs.StateOf(key)))
+    if (const auto report = parts.gangs.ReportOn(key, Figures::kLatest))
       ++gangs[NameOf(report->reason)];
   }
   return gangs;

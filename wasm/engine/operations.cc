@@ -189,7 +189,9 @@ void ReadInto(Reader& in, Metrics& op) {
 void ReadInto(Reader& in, Reserve& op) {
   ReadFields(in, IdField(op.id), PodField(op.pod), NodeField(op.node));
 }
-void ReadInto(Reader& in, Admit& op) { ReadFields(in, IdField(op.id), PodField(op.pod)); }
+void ReadInto(Reader& in, Admit& op) {
+  ReadFields(in, IdField(op.id), PodField(op.pod), Optional("nodes", op.nodes, ListOf(ReadName)));
+}
 void ReadInto(Reader& in, Assume& op) { ReadFields(in, PodField(op.pod), NodeField(op.node)); }
 void ReadInto(Reader& in, Forget& op) { ReadFields(in, PodField(op.pod)); }
 void ReadInto(Reader& in, Clock& op) { ReadFields(in, Required("now", op.now, ReadMillis)); }

@@ -80,6 +80,7 @@ struct Forget {
 struct Admit {
   Symbol id;
   PodArgument pod;
+  std::optional<std::vector<Symbol>> nodes;
 };
 
 struct Reserve {

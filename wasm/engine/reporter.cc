@@ -15,7 +15,7 @@ void Reporter::OnGroupChanged(const GroupKey& key) {
   const Minimum minimum = parts_.groups.MinimumOf(key, *group);
   const auto report = minimum.kind == Minimum::Kind::kNoGang
                           ? Report{true, GroupReason::kNoGang, "the group is no gang"}
-                          : Describe(*group, minimum, parts_.gangs.StateOf(key));
+                          : parts_.gangs.ReportOn(key, Figures::kAnnounced);
   // A mistyped minimum must not put off its own report.
   constexpr std::int32_t kLargestExpected = 1000;
   schedule_.Update(key, report, std::max(group->Live(), std::min(minimum.count, kLargestExpected)),
@@ -29,7 +29,7 @@ void Reporter::OnPatchFailed(const Symbol& uid) {
 
 void Reporter::RunDue() {
   if (!parts_.InCharge()) return;
-  while (const auto key = parts_.gangs.PopRequeue(parts_.now)) Requeue(*key);
+  while (const auto due = parts_.gangs.PopRequeue(parts_.now)) Requeue(*due);
   while (const auto due = schedule_.PopDue(parts_.now)) WriteReport(due->key, due->report);
 }
 
@@ -65,10 +65,10 @@ void Reporter::WriteReport(const GroupKey& key, const Report& report) {
   if (wrote) schedule_.CountRound(key);
 }
 
-void Reporter::Requeue(const GroupKey& key) {
-  const StatusPatch patch{.requeue = Symbol(Concat(parts_.now))};
-  for (const Pod* pod : parts_.groups.MembersOf(Checked(parts_.groups.FindGroup(key)))) {
-    if (IsAsleep(*pod) && !Enqueue(*pod, patch)) return;
+void Reporter::Requeue(const Gangs::Requeue& due) {
+  const StatusPatch patch{.requeue = Symbol(Concat(parts_.now)), .is_urgent = due.is_urgent};
+  for (const Pod* pod : due.pods) {
+    if (!Enqueue(*pod, patch)) return;
   }
 }
 

@@ -22,7 +22,7 @@ class Reporter {
 
  private:
   void WriteReport(const GroupKey& key, const Report& report);
-  void Requeue(const GroupKey& key);
+  void Requeue(const Gangs::Requeue& due);
   bool Enqueue(const Pod& pod, const StatusPatch& patch);
 
   Components& parts_;

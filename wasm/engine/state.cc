@@ -14,7 +14,7 @@ Status CheckSettings(const EngineState& state) {
   const Config& config = state.config;
   if (state.now > kLatestTime) return Inconsistent("the time is past the year 9999");
   if (config.throttle.rate.per_second < 0.001) return Inconsistent("qps is too low");
-  if (config.gang_timeout > 24 * kHour) return Inconsistent("the gang timeout is too long");
+  if (config.gangs.timeout > 24 * kHour) return Inconsistent("the gang timeout is too long");
   if (config.scoring.target_utilization < 1 || config.scoring.target_utilization > 100)
     return Inconsistent("the target utilization is not from 1 to 100");
   return {};

@@ -91,7 +91,7 @@ protocol::GroupView Views::OfGroup(const GroupKey& key, const Group& group) cons
   if (minimum.problem.empty()) view.min_count = minimum.count;
 
   const Gang& gang = parts_.gangs.StateOf(key);
-  const auto report = Describe(group, minimum, gang);
+  const auto report = parts_.gangs.ReportOn(key, Figures::kLatest);
   if (!report) return view;
   view.held = std::ssize(gang.held);
   view.complete = report->ready;
@@ -100,6 +100,7 @@ protocol::GroupView Views::OfGroup(const GroupKey& key, const Group& group) cons
   view.message = report->message;
   if (gang.deadline != kNever) view.deadline = gang.deadline;
   view.backoff_until = gang.backoff_until;
+  if (parts_.config.gangs.planning) view.state = NameOf(gang.state);
   return view;
 }
 
@@ -129,6 +130,7 @@ protocol::PodView Views::OfPod(const Pod& pod) const {
           .stage = StageOf(pod),
           .node = pod.node,
           .assumed_node = pod.assumed_node,
+          .planned_node = parts_.gangs.claims().NodeOf(pod.ref.uid),
           .scheduler_name = pod.scheduler_name,
           .priority = pod.priority,
           .requests = AmountsOf(pod.demand().requests),

@@ -1,6 +1,5 @@
 #include "gangs/gang_rule.h"
 
-#include <tuple>
 #include <utility>
 
 namespace muster {
@@ -21,6 +20,12 @@ std::string_view TextOf(Refusal refusal) {
     case kGroupChanged: return "muster.sched: the pod moved to another group";
     case kNodeUnavailable: return "muster.sched: the node is deleted or cordoned";
     case kBindingElsewhere: return "muster.sched: the pod is being bound to another node";
+    case kNotPlanned: return "muster.sched: the pod waits to be planned";
+    case kDoesNotFit: return "muster.sched: the pod's job does not fit the room that is left";
+    case kNeverFits: return "muster.sched: the pod's gang does not fit even an empty cluster";
+    case kNodeNotOffered: return "muster.sched: the pod is planned for another node";
+    case kPlanLost: return "muster.sched: the room for the rest of the pod's gang is gone";
+    case kRoomTaken: return "muster.sched: the node's room is taken, or is not for this pod";
     case kNotLeader:
       return "muster.sched: the Lease does not name the scheduler beside this replica";
   }
@@ -37,22 +42,6 @@ std::optional<Refusal> WhyNotWhole(const Group& group, const Minimum& minimum) {
   if (minimum.kind == Minimum::Kind::kUnknown) return Refusal::kUnknownMinimum;
   if (group.Schedulable() < minimum.count) return Refusal::kTooFewMembers;
   return std::nullopt;
-}
-
-std::optional<Refusal> Admission(const Group& group, const Minimum& minimum, const Gang& gang) {
-  if (const auto obstacle = WhyNotWhole(group, minimum)) return obstacle;
-  if (group.Running() + 1 >= minimum.count) return std::nullopt;  // It would not be held at all.
-  if (gang.beaten_by) return Refusal::kOtherGangFirst;
-  if (gang.backoff_until != 0) return Refusal::kBackingOff;
-  return std::nullopt;
-}
-
-bool Outranks(const Gang& one, const Gang& other) {
-  const auto rank = [](const Gang& gang) {
-    return std::tuple(gang.owed_since, gang.expiries > 0, -std::int64_t{gang.priority},
-                      gang.created, gang.attempt_began);
-  };
-  return rank(one) < rank(other);
 }
 
 Millis BackoffFor(std::int32_t members, std::int32_t earlier_expiries) {

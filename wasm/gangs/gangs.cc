@@ -1,8 +1,7 @@
+// A gang's life cycle: attempts, deadlines and rests.
 #include "gangs/gangs.h"
 
 #include <algorithm>
-#include <limits>
-#include <utility>
 
 #include "base/check.h"
 #include "base/text.h"
@@ -10,24 +9,75 @@
 namespace muster {
 namespace {
 
+using enum GangState;
+using enum GangEvent;
+
 // A group object's own timeout must stay below the scheduler's, which the group cannot know.
 constexpr Millis kLongestOwnTimeout = 15 * kMinute;
 
+bool IsAttempting(const Gang& gang) { return gang.state == kClaimed || gang.state == kHolding; }
+bool IsResting(const Gang& gang) { return gang.state == kYielding || gang.state == kBackingOff; }
+
+bool TakesRoom(const Pod* pod) { return pod != nullptr && pod->bound() && !pod->finished(); }
+
 }  // namespace
 
-std::optional<Refusal> Gangs::Admit(const GroupKey& key) const {
-  const Group* group = groups_.FindGroup(key);
-  if (group == nullptr) return std::nullopt;
-  return Admission(*group, groups_.MinimumOf(key, *group), StateOf(key));
+Gangs::Gangs(const Cache& cache, GroupManager& groups, const LoadTracker& load,
+             const GangSettings& settings)
+    : cache_(cache),
+      groups_(groups),
+      settings_(settings),
+      planner_(cache, claims_, load, settings.topology),
+      lineup_(cache, groups, claims_, planner_, [this](const GroupKey& key) {
+        return RosterOf(groups_, key, StateOf(key).exclusions).job;
+      }) {}
+
+// The only place where a gang's state changes.
+void Gangs::Apply(GangEvent event, const GroupKey& key, Gang& gang, Millis now) {
+  const GangState next = Checked(StateAfter(gang.state, event));
+  if (next != gang.state) Leave(key, gang, now);
+  gang.state = next;
+  if (next == kHolding) {
+    gang.turn = TurnOf(groups_, key, now);
+    gang.deadline = now + TimeoutOf(key);
+  }
+  if (event == kRested || !IsResting(gang)) EndRest(key, gang);
+  SetTimer(key, gang);
 }
 
-void Gangs::Hold(const GroupKey& key, const Symbol& uid) {
-  gangs_[key].held.insert(uid);
+void Gangs::Leave(const GroupKey& key, Gang& gang, Millis now) {
+  if (gang.state == kWaiting) lineup_.Leave(key);
+  if (gang.state == kYielding) yielding_.erase({Checked(std::exchange(gang.beaten_by, {})), key});
+  if (!IsAttempting(gang)) return;
+  Check(gang.held.empty());
+  gang.deadline = kNever;
+  if (gang.state == kClaimed) {
+    DropClaims(gang);
+    gang.start = {};
+    gang.requeues = 0;
+    requeues_.Clear(key);
+  }
+  rivalry_.OnLetGo(key);
+  for (auto next = yielding_.lower_bound({key, {}});
+       next != yielding_.end() && next->first == key;) {
+    const GroupKey loser = next++->second;
+    Gang& rival = Checked(Find(gangs_, loser));
+    Apply(rival.backoff_until != 0 ? kRivalDoneEarly : kRivalDone, loser, rival, now);
+    groups_.MarkChanged(loser);
+  }
+}
+
+void Gangs::Hold(const GroupKey& key, const Symbol& uid, Millis now) {
+  Gang& gang = gangs_[key];
+  gang.held.insert(uid);
+  if (gang.state == kClaimed) NoteProgress(key, gang, now);
   groups_.MarkChanged(key);
 }
 
 void Gangs::Drop(const GroupKey& key, const Symbol& uid) {
-  if (Gang* gang = Find(gangs_, key)) gang->held.erase(uid);
+  Gang* gang = Find(gangs_, key);
+  if (gang != nullptr && gang->held.erase(uid) != 0)
+    gang->start.is_broken = gang->state == kClaimed;
   groups_.MarkChanged(key);
 }
 
@@ -37,33 +87,99 @@ void Gangs::NoteHangUp(const GroupKey& key, Millis after) {
   groups_.MarkChanged(key);
 }
 
-void Gangs::Review(const GroupKey& key, Millis now) {
+// Pods leave a busy cluster all the time, and must not let the gangs that fail hold without a gap
+// between them.
+void Gangs::OnPodChanged(const Pod* before, const Pod* after, Millis now) {
+  if (TakesRoom(before) && !TakesRoom(after))
+    ShortenRests(awaiting_departure_, settings_.timeout * std::ssize(timers_.all()));
+  if (claims_.empty() && lineup_.empty()) return;
+
+  if (before != nullptr) FollowClaimedPod(*before, after, now);
+  const Symbol from = before != nullptr ? before->TakenNode() : Symbol();
+  const Symbol to = after != nullptr ? after->TakenNode() : Symbol();
+  if (from == to && (to.empty() || before->shape.demand == after->shape.demand)) return;
+  if (!from.empty()) lineup_.OnRoomFreed(from);
+  if (!to.empty()) ReviewClaimsOn(to, /*drop_all=*/false);
+}
+
+// A new node is what an autoscaler answers with, so it is tried soon.
+void Gangs::OnNodeChanged(const Node* before, const Node* after) {
+  const bool comes_or_goes = before == nullptr || after == nullptr;
+  const bool offers_more =
+      after != nullptr && (before == nullptr || after->OffersMoreThan(*before));
+  if (offers_more) ShortenRests(awaiting_node_, 0);
+  if (!comes_or_goes && !offers_more && !before->OffersMoreThan(*after)) return;
+
+  const bool moved = comes_or_goes || before->labels != after->labels;
+  if (moved) planner_.ForgetLayouts();
+  lineup_.OnNodesChanged();
+  ReviewClaimsOn(Checked(after != nullptr ? after : before).name, /*drop_all=*/moved);
+}
+
+void Gangs::OnSettingsChanged() {
+  planner_.ForgetLayouts();
+  lineup_.OnNodesChanged();
+  for (auto& [key, gang] : gangs_) {
+    DropClaims(gang);
+    groups_.MarkReshaped(key);
+  }
+}
+
+void Gangs::Review(const GroupChange& change, Millis now) {
+  const GroupKey& key = change.key;
   const Group* group = groups_.FindGroup(key);
-  if (group == nullptr) return Forget(key);
+  if (group == nullptr) return Forget(key, now);
   const Minimum minimum = groups_.MinimumOf(key, *group);
   Gang& gang = gangs_[key];
 
   const bool complete = minimum.kind == Minimum::Kind::kGang && group->Running() >= minimum.count;
   gang.was_complete =
       group->Live() > 0 && (gang.was_complete || complete || group->showing_completion > 0);
-  if (std::exchange(gang.minimum, minimum.count) != minimum.count || complete)
-    ForgetFailures(key, gang);
+  const bool resized = std::exchange(gang.minimum, minimum.count) != minimum.count;
+  if (resized || (complete && !IsPlanned(key))) ForgetFailures(key, gang, now);
+  if (gang.state == kClaimed && (resized || minimum.topology != gang.start.topology))
+    gang.start.is_broken = true;
 
-  const bool attempting = gang.deadline != kNever;
-  if (gang.held.empty()) {
-    if (attempting) EndAttempt(key, gang, std::nullopt);
-  } else if (const auto obstacle = WhyNotWhole(*group, minimum)) {
-    EndAttempt(key, gang, obstacle);
-    BackOff(key, gang, BackoffFor(SizeOf(key), 0), now);
-  } else if (HasQuorum(*group, minimum)) {
-    EndAttempt(key, gang, std::nullopt);
-    ForgetFailures(key, gang);
-  } else if (!attempting) {
-    BeginAttempt(key, gang, now);
+  ReviewAttempt(key, gang, *group, minimum, now);
+  const bool waits = group->count[Stage::kPending] > 0 && !WhyNotWhole(*group, minimum);
+  if (gang.state == kIdle && waits) Apply(kMembersWait, key, gang, now);
+  if (gang.state == kWaiting && !waits) Apply(kNothingWaits, key, gang, now);
+  if (gang.state == kWaiting) ReviewWaiting(change, gang, now);
+  if (gang.MayHaveRivals()) rivalry_.OnHolding(key);
+  else rivalry_.OnLetGo(key);
+  if (gang.state != kClaimed) ReviewRequeue(key, gang, *group, now);
+}
+
+void Gangs::ReviewAttempt(const GroupKey& key, Gang& gang, const Group& group,
+                          const Minimum& minimum, Millis now) {
+  const auto obstacle = WhyNotWhole(group, minimum);
+  if (!gang.held.empty() && !obstacle && HasQuorum(group, minimum)) {
+    ReleaseHeld(gang, std::nullopt);
+    ForgetFailures(key, gang, now);
   }
-  if (gang.deadline != kNever && group->unfit > 0) none_stuck_ = false;
+  if (!gang.held.empty() && !IsAttempting(gang)) {
+    if (IsResting(gang)) Apply(kForgiven, key, gang, now);
+    Apply(kHeldWithoutPlan, key, gang, now);
+  }
+  if (!IsAttempting(gang)) return;
 
-  if (group->asleep == 0 || Admission(*group, minimum, gang)) {
+  if (gang.held.empty() && gang.start.empty()) {
+    Apply(kAttemptEnded, key, gang, now);
+  } else if (obstacle) {
+    ReleaseHeld(gang, obstacle);
+    if (gang.state == kClaimed) return Apply(kPlanLost, key, gang, now);
+    Apply(kAttemptFailed, key, gang, now);
+    Rest(key, gang, BackoffFor(SizeOf(key), 0), now);
+  } else if (gang.state == kClaimed && (gang.start.is_broken || gang.start.empty())) {
+    PlanAgain(key, gang, now);
+  }
+}
+
+// The members of a planned gang sleep on until it has a plan.
+void Gangs::ReviewRequeue(const GroupKey& key, Gang& gang, const Group& group, Millis now) {
+  const bool awaits_plan = settings_.planning && IsPlanned(key) &&
+                           VerdictOn(key) != Verdict::Kind::kUnknown && gang.state != kHolding;
+  if (group.asleep == 0 || awaits_plan || WhyNotNow(key)) {
     gang.requeues = 0;
     requeues_.Clear(key);
   } else if (gang.requeues == 0) {
@@ -71,168 +187,129 @@ void Gangs::Review(const GroupKey& key, Millis now) {
   }
 }
 
-void Gangs::Arbitrate(Millis now) {
-  const auto is_stuck = [&](const GroupKey& key) { return groups_.FindGroup(key)->unfit > 0; };
-  if (attempting_.size() < 2 || none_stuck_) return;
-  none_stuck_ = std::ranges::none_of(attempting_, is_stuck);
-  if (none_stuck_) return;
-
-  const std::vector rivals(attempting_.begin(), attempting_.end());
-  const GroupKey& winner = *std::ranges::min_element(
-      rivals, Outranks, [&](const GroupKey& key) -> const Gang& { return StateOf(key); });
-  for (const GroupKey& key : rivals) {
-    if (key == winner || !(is_stuck(winner) || is_stuck(key))) continue;
-    Gang& loser = gangs_[key];
-    EndAttempt(key, loser, Refusal::kOtherGangFirst);
-    // One that is known not to fit loses to every newcomer, and so might never reach a deadline.
-    if (loser.expiries > 0) BackOff(key, loser, now - loser.attempt_began + 1, now);
+void Gangs::SettleRivalries(Millis now) {
+  for (const auto& [key, winner] : rivalry_.TakeDefeats()) {
+    Gang& loser = Checked(Find(gangs_, key));
+    const Millis began = loser.state == kClaimed ? loser.start.planned_at : loser.turn.since;
+    ReleaseHeld(loser, Refusal::kOtherGangFirst);
+    Apply(kOutranked, key, loser, now);
     loser.beaten_by = winner;
-    losers_[winner].insert(key);
+    yielding_.emplace(winner, key);
+    // One that is known not to fit loses to every newcomer, and so might never reach a deadline.
+    if (loser.expiries > 0) Rest(key, loser, now - began + 1, now);
+    if (!IsAttempting(StateOf(winner)))  // It has lost in its turn.
+      Apply(loser.backoff_until != 0 ? kRivalDoneEarly : kRivalDone, key, loser, now);
     groups_.MarkChanged(key);
-  }
-}
-
-// A new node is what an autoscaler answers with, so it is tried soon. Pods leave a busy cluster
-// all the time, and must not let the gangs that never fit hold without a gap between them.
-void Gangs::OnClusterEvent(ClusterEvent event) {
-  const bool new_node = event == ClusterEvent::kNodeOffersMore;
-  const Millis turns_of_all = timeout_ * std::ssize(timers_.all());
-  for (const GroupKey& key : std::exchange(new_node ? awaiting_node_ : awaiting_departure_, {})) {
-    Gang& gang = gangs_[key];
-    const Millis pause = std::max(BackoffFor(SizeOf(key), 0), new_node ? 0 : turns_of_all);
-    SetBackoffEnd(key, gang, std::min(gang.backoff_until, gang.backoff_began + pause));
   }
 }
 
 void Gangs::RunDue(Millis now) {
   while (const auto key = timers_.PopDue(now)) {
-    Gang& gang = gangs_[*key];
-    if (gang.deadline != kNever) {
-      Expire(*key, gang, now);
-    } else {
-      SetBackoffEnd(*key, gang, 0);
-    }
+    Gang& gang = Checked(Find(gangs_, *key));
+    if (IsAttempting(gang)) Expire(*key, gang, ProgressOf(Checked(groups_.FindGroup(*key))), now);
+    else Apply(kRested, *key, gang, now);
     groups_.MarkChanged(*key);
   }
 }
 
-// A wake can be lost: its write may fail, or reach the scheduler while it still handles the
+// A requeue can be lost: its write may fail, or reach the scheduler while it still handles the
 // refusal. So it is repeated, ever more rarely, while members sleep on.
-std::optional<GroupKey> Gangs::PopRequeue(Millis now) {
-  auto key = requeues_.PopDue(now);
-  if (key) requeues_.Set(*key, now + BackoffFor(SizeOf(*key), gangs_[*key].requeues++));
-  return key;
+std::optional<Gangs::Requeue> Gangs::PopRequeue(Millis now) {
+  const auto key = requeues_.PopDue(now);
+  if (!key) return std::nullopt;
+  Gang& gang = Checked(Find(gangs_, *key));
+  Requeue requeue{.is_urgent = gang.state == kClaimed};
+  if (!requeue.is_urgent) {
+    requeue.pods = groups_.MembersOf(Checked(groups_.FindGroup(*key)));
+    std::erase_if(requeue.pods, [](const Pod* pod) { return !IsAsleep(*pod); });
+    requeues_.Set(*key, now + BackoffFor(SizeOf(*key), gang.requeues++));
+    return requeue;
+  }
+  Start& start = gang.start;
+  if (start.to_requeue.empty()) ++gang.requeues;
+  for (const Symbol& uid : start.to_requeue.empty() ? start.awaited : start.to_requeue) {
+    if (const Pod& pod = Checked(cache_.FindPod(uid)); WasTried(pod)) requeue.pods.push_back(&pod);
+  }
+  start.to_requeue.clear();
+  requeues_.Set(*key, now + kRequeueBackoff.After(gang.requeues));
+  return requeue;
 }
 
 const Gang& Gangs::StateOf(const GroupKey& key) const {
-  static const Gang kUntried;
+  static const auto* const untried = new Gang;
   const Gang* gang = Find(gangs_, key);
-  return gang != nullptr ? *gang : kUntried;
+  return gang != nullptr ? *gang : *untried;
 }
 
-Gangs::State Gangs::Save() const {
-  State state{gangs_, requeues_.all()};
-  for (auto& [key, gang] : state.gangs) {
-    gang.awaits_node = awaiting_node_.contains(key);
-    gang.awaits_departure = awaiting_departure_.contains(key);
-  }
-  return state;
-}
-
-Status Gangs::Restore(const State& state) {
-  gangs_ = state.gangs;
-  for (const auto& [key, gang] : gangs_) {
-    if (groups_.FindGroup(key) == nullptr)
-      return Inconsistent("the gang ", Quote(key.DisplayName()), " has no members");
-    if (gang.backoff_until != 0) timers_.Set(key, gang.backoff_until);
-    if (gang.deadline != kNever) {
-      timers_.Set(key, gang.deadline);
-      attempting_.insert(key);
-    }
-    if (gang.beaten_by) losers_[*gang.beaten_by].insert(key);
-    if (gang.awaits_node) awaiting_node_.insert(key);
-    if (gang.awaits_departure) awaiting_departure_.insert(key);
-    if (const Millis* at = Find(state.requeues, key)) requeues_.Set(key, *at);
-  }
-  return {};
-}
-
-void Gangs::BeginAttempt(const GroupKey& key, Gang& gang, Millis now) {
-  const Group& group = *groups_.FindGroup(key);
-  gang.priority = std::numeric_limits<std::int32_t>::min();
-  gang.created = kNever;
-  for (const Symbol& uid : group.members) {
-    const Pod& pod = Checked(cache_.FindPod(uid));
-    if (pod.finished() || pod.terminating) continue;
-    gang.priority = std::max(gang.priority, pod.priority);
-    gang.created = std::min(gang.created, pod.created);
-  }
-  const Millis own_timeout = std::min(groups_.MinimumOf(key, group).timeout, kLongestOwnTimeout);
-  SetBackoffEnd(key, gang, 0);
-  gang.attempt_began = now;
-  gang.deadline = now + (own_timeout > 0 ? own_timeout : timeout_);
-  attempting_.insert(key);
-  timers_.Set(key, gang.deadline);
-}
-
-void Gangs::EndAttempt(const GroupKey& key, Gang& gang, std::optional<Refusal> refusal) {
+void Gangs::ReleaseHeld(Gang& gang, std::optional<Refusal> refusal) {
   for (const Symbol& uid : std::exchange(gang.held, {})) releases_.push_back({uid, refusal});
-  if (attempting_.erase(key) == 0) return;
-  gang.deadline = kNever;
-  timers_.Clear(key);
-  const auto losers = losers_.extract(key);
-  if (!losers) return;
-  for (const GroupKey& loser : losers.mapped()) {
-    gangs_[loser].beaten_by.reset();
-    groups_.MarkChanged(loser);
-  }
 }
 
-void Gangs::Expire(const GroupKey& key, Gang& gang, Millis now) {
-  if (const auto* losers = Find(losers_, key)) {
-    for (const GroupKey& loser : *losers) {
-      gangs_[loser].owed_since = std::min(gangs_[loser].owed_since, now);
-    }
-  }
-  gang.at_last_expiry = ProgressOf(*groups_.FindGroup(key));
-  gang.owed_since = kNever;
+// A scheduler that is down says nothing about the gang, so then the rest does not grow.
+void Gangs::Expire(const GroupKey& key, Gang& gang, Progress progress, Millis now) {
+  const bool was_tried = gang.state != kClaimed || progress.unfit > 0 || !gang.held.empty() ||
+                         last_offer_ >= gang.start.planned_at;
+  gang.at_last_expiry = std::move(progress);
+  gang.last_expiry = now;
   gang.hung_up_after.reset();
-  EndAttempt(key, gang, Refusal::kDeadline);
-  BackOff(key, gang, BackoffFor(SizeOf(key), gang.expiries++), now);
+  gang.exclusions.clear();
+  ReleaseHeld(gang, Refusal::kDeadline);
+  Apply(kAttemptFailed, key, gang, now);
+  Rest(key, gang, BackoffFor(SizeOf(key), gang.expiries), now);
+  if (was_tried) ++gang.expiries;
 }
 
-void Gangs::BackOff(const GroupKey& key, Gang& gang, Millis pause, Millis now) {
+void Gangs::Rest(const GroupKey& key, Gang& gang, Millis pause, Millis now) {
   gang.backoff_began = now;
-  SetBackoffEnd(key, gang, now + pause);
+  gang.backoff_until = now + pause;
   awaiting_node_.insert(key);
   awaiting_departure_.insert(key);
+  SetTimer(key, gang);
 }
 
-void Gangs::SetBackoffEnd(const GroupKey& key, Gang& gang, Millis until) {
-  if (std::exchange(gang.backoff_until, until) == until) return;
-  timers_.Set(key, until == 0 ? kNever : until);
-  if (until != 0) return;
+void Gangs::EndRest(const GroupKey& key, Gang& gang) {
+  if (std::exchange(gang.backoff_until, 0) == 0) return;
   awaiting_node_.erase(key);
   awaiting_departure_.erase(key);
 }
 
-void Gangs::ForgetFailures(const GroupKey& key, Gang& gang) {
-  SetBackoffEnd(key, gang, 0);
-  if (gang.beaten_by) losers_[*gang.beaten_by].erase(key);
-  gang.beaten_by.reset();
+void Gangs::ShortenRests(std::set<GroupKey>& awaiting, Millis shortest) {
+  if (awaiting.empty()) return;
+  for (const GroupKey& key : std::exchange(awaiting, {})) {
+    Gang& gang = Checked(Find(gangs_, key));
+    const Millis pause = std::max(BackoffFor(SizeOf(key), 0), shortest);
+    gang.backoff_until = std::min(gang.backoff_until, gang.backoff_began + pause);
+    SetTimer(key, gang);
+  }
+}
+
+void Gangs::ForgetFailures(const GroupKey& key, Gang& gang, Millis now) {
+  if (IsResting(gang)) Apply(kForgiven, key, gang, now);
   gang.expiries = 0;
+  gang.last_expiry = 0;
   gang.at_last_expiry.reset();
-  gang.owed_since = kNever;
   gang.hung_up_after.reset();
 }
 
-void Gangs::Forget(const GroupKey& key) {
+void Gangs::Forget(const GroupKey& key, Millis now) {
   Gang* gang = Find(gangs_, key);
   if (gang == nullptr) return;
-  EndAttempt(key, *gang, Refusal::kPodDeleted);
-  ForgetFailures(key, *gang);
+  ReleaseHeld(*gang, Refusal::kPodDeleted);
+  Leave(key, *gang, now);
+  EndRest(key, *gang);
+  timers_.Clear(key);
   requeues_.Clear(key);
   gangs_.erase(key);
+}
+
+void Gangs::SetTimer(const GroupKey& key, const Gang& gang) {
+  const Millis stall = gang.start.awaited.empty() ? kNever : gang.start.stalls_at;
+  timers_.Set(key, gang.backoff_until != 0 ? gang.backoff_until : std::min(gang.deadline, stall));
+}
+
+Millis Gangs::TimeoutOf(const GroupKey& key) const {
+  const Millis own = groups_.MinimumOf(key, Checked(groups_.FindGroup(key))).timeout;
+  return own > 0 ? std::min(own, kLongestOwnTimeout) : settings_.timeout;
 }
 
 std::int32_t Gangs::SizeOf(const GroupKey& key) const {

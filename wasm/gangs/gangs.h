@@ -1,22 +1,23 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "base/deadlines.h"
-#include "cache/cache.h"
 #include "gangs/gang_rule.h"
-#include "groups/group_manager.h"
+#include "gangs/lineup.h"
+#include "gangs/report.h"
+#include "gangs/rivalry.h"
+#include "gangs/settings.h"
+#include "gangs/steering.h"
 
 namespace muster {
 
-// Hints that a gang which did not fit might fit now.
-enum class ClusterEvent : std::uint8_t { kNodeOffersMore, kPodLeft };
-
-// Applies the gang rule over time: holds, deadlines, back-off, competition and waking.
+// Takes each gang through its states. gangs.cc has their life cycle, plans.cc what becomes of a
+// plan, and answers.cc what the scheduler is told.
 class Gangs {
  public:
   // A held member's fate: it is bound, unless it is refused.
@@ -24,65 +25,127 @@ class Gangs {
     Symbol uid;
     std::optional<Refusal> refusal;
   };
-
+  struct Admission {
+    std::optional<Refusal> refusal;
+    std::optional<std::vector<Symbol>> nodes;  // Those of the offer that remain. Nothing for all.
+  };
   struct State {
     std::map<GroupKey, Gang> gangs;
+    std::map<Symbol, Symbol> claims;  // Nodes, by UID.
+    Lineup::State lineup;
     std::map<GroupKey, Millis> requeues;
+    // The gangs whose back-off a better node, or a pod that leaves, has yet to shorten.
+    std::set<GroupKey> awaiting_node;
+    std::set<GroupKey> awaiting_departure;
+    std::optional<Millis> last_offer;
   };
 
-  Gangs(const Cache& cache, GroupManager& groups, const Millis& timeout)
-      : cache_(cache), groups_(groups), timeout_(timeout) {}
+  Gangs(const Cache& cache, GroupManager& groups, const LoadTracker& load,
+        const GangSettings& settings);
 
-  // Why a member of this group may not be tried now.
-  [[nodiscard]] std::optional<Refusal> Admit(const GroupKey& key) const;
+  // The scheduler's questions. The answers about a pod that the cache lacks change nothing.
+  Admission Admit(const Pod& pod, std::optional<Offer> offer, Millis now);
+  // Whether the pod may be held or bound on the node. Call it once IsUndecided no longer holds.
+  std::optional<Refusal> Accept(const Pod& pod, const Symbol& node);
+  [[nodiscard]] bool IsUndecided(const Pod& pod) const;
+  // Why a member of this group, if it has no claim, may not be tried now.
+  [[nodiscard]] std::optional<Refusal> WhyNotNow(const GroupKey& key) const;
+  // The host passes offers on, and so can keep other pods off the room that a split gang needs.
+  void NoteOffer(Millis now);
 
-  // The member must be admitted and assumed. It leaves with a Release, or through Drop.
-  void Hold(const GroupKey& key, const Symbol& uid);
+  // The member must be accepted and assumed. It leaves with a Release, or through Drop.
+  void Hold(const GroupKey& key, const Symbol& uid, Millis now);
   void Drop(const GroupKey& key, const Symbol& uid);
   void NoteHangUp(const GroupKey& key, Millis after);
+  std::vector<Release> TakeReleases() { return std::exchange(releases_, {}); }
+
+  // After the groups have heard of the change.
+  void OnPodChanged(const Pod* before, const Pod* after, Millis now);
+  void OnNodeChanged(const Node* before, const Node* after);
+  void OnSettingsChanged();
 
   // Applies the rule to a group that has changed.
-  void Review(const GroupKey& key, Millis now);
-  // Picks a winner if gangs stand in each other's way. Call it once no group awaits its review.
-  void Arbitrate(Millis now);
-  // Shortens the back-offs.
-  void OnClusterEvent(ClusterEvent event);
-
+  void Review(const GroupChange& change, Millis now);
+  // Call it once no group awaits its review.
+  void SettleRivalries(Millis now);
   void RunDue(Millis now);
   [[nodiscard]] Millis NextDue() const { return timers_.Next(); }
-  // A group whose sleeping members should be woken now.
-  std::optional<GroupKey> PopRequeue(Millis now);
+
+  // Plans the waiting jobs in turn, for a bounded time. No group may await its review.
+  void PlanDue(Millis now);
+  [[nodiscard]] Millis NextPlanning() const { return lineup_.NextDue(); }
+
+  // Members of one gang that the scheduler should now try again.
+  struct Requeue {
+    std::vector<const Pod*> pods;
+    bool is_urgent;  // Room is kept for them meanwhile.
+  };
+  std::optional<Requeue> PopRequeue(Millis now);
   [[nodiscard]] Millis NextRequeue() const { return requeues_.Next(); }
 
-  std::vector<Release> TakeReleases() { return std::exchange(releases_, {}); }
   [[nodiscard]] const Gang& StateOf(const GroupKey& key) const;
+  [[nodiscard]] const Claims& claims() const { return claims_; }
+  // Nothing for a group that is no gang, or that has no live member.
+  [[nodiscard]] std::optional<Report> ReportOn(const GroupKey& key, Figures figures) const;
 
   [[nodiscard]] State Save() const;
+  // After the cache and the groups.
   Status Restore(const State& state);
 
  private:
-  void BeginAttempt(const GroupKey& key, Gang& gang, Millis now);
-  void EndAttempt(const GroupKey& key, Gang& gang, std::optional<Refusal> refusal);
-  void Expire(const GroupKey& key, Gang& gang, Millis now);
-  void BackOff(const GroupKey& key, Gang& gang, Millis pause, Millis now);
-  void SetBackoffEnd(const GroupKey& key, Gang& gang, Millis until);
-  void ForgetFailures(const GroupKey& key, Gang& gang);
-  void Forget(const GroupKey& key);
+  // Between the requeues of members that have a claim and do not come.
+  static constexpr Backoff kRequeueBackoff{.first = 5 * kSecond, .factor = 2, .longest = kMinute};
+
+  // gangs.cc
+  void Apply(GangEvent event, const GroupKey& key, Gang& gang, Millis now);
+  void Leave(const GroupKey& key, Gang& gang, Millis now);
+  void ReviewAttempt(const GroupKey& key, Gang& gang, const Group& group, const Minimum& minimum,
+                     Millis now);
+  void ReviewRequeue(const GroupKey& key, Gang& gang, const Group& group, Millis now);
+  void ReleaseHeld(Gang& gang, std::optional<Refusal> refusal);
+  void Expire(const GroupKey& key, Gang& gang, Progress progress, Millis now);
+  void Rest(const GroupKey& key, Gang& gang, Millis pause, Millis now);
+  void EndRest(const GroupKey& key, Gang& gang);
+  void ShortenRests(std::set<GroupKey>& awaiting, Millis shortest);
+  void ForgetFailures(const GroupKey& key, Gang& gang, Millis now);
+  void Forget(const GroupKey& key, Millis now);
+  void SetTimer(const GroupKey& key, const Gang& gang);
+  [[nodiscard]] Millis TimeoutOf(const GroupKey& key) const;
   [[nodiscard]] std::int32_t SizeOf(const GroupKey& key) const;
+
+  // plans.cc
+  [[nodiscard]] bool IsPlanned(const GroupKey& key) const;
+  [[nodiscard]] std::optional<Verdict::Kind> VerdictOn(const GroupKey& key) const;
+  void ReviewWaiting(const GroupChange& change, Gang& gang, Millis now);
+  void Claim(const GroupKey& key, Gang& gang, const Roster& roster, const Plan& plan, Millis now);
+  void PlanAgain(const GroupKey& key, Gang& gang, Millis now);
+  void NoteProgress(const GroupKey& key, Gang& gang, Millis now);
+  void AwaitMembers(const GroupKey& key, Gang& gang, Millis now);
+  void DropClaim(Gang& gang, const Symbol& uid);
+  void DropClaims(Gang& gang);
+  void FollowClaimedPod(const Pod& before, const Pod* after, Millis now);
+  void ReviewClaimsOn(const Symbol& node, bool drop_all);
+
+  // answers.cc
+  Admission Steer(const Pod& pod, const GroupKey& key, Offer offer, Millis now);
+  [[nodiscard]] Admission AdmitFreely(const Pod& pod, const GroupKey& key, Offer offer);
+  [[nodiscard]] TopologyRequest TopologyOf(const GroupKey& key) const;
+  [[nodiscard]] Symbol AnchorOf(const GroupKey& key, const TopologyRequest& topology) const;
 
   const Cache& cache_;
   GroupManager& groups_;
-  const Millis& timeout_;
-
+  const GangSettings& settings_;
   std::map<GroupKey, Gang> gangs_;
-  std::set<GroupKey> attempting_;
-  bool none_stuck_ = false;                        // Of those; false if that is not known.
-  std::map<GroupKey, std::set<GroupKey>> losers_;  // By winner.
-  // The gangs whose back-off each kind of event has yet to shorten.
+  Claims claims_{cache_};
+  Planner planner_;
+  Lineup lineup_;
+  Rivalry rivalry_{cache_, groups_, gangs_};
+  std::set<std::pair<GroupKey, GroupKey>> yielding_;  // To whom, and who.
   std::set<GroupKey> awaiting_node_;
   std::set<GroupKey> awaiting_departure_;
-  Deadlines<GroupKey> timers_;  // An attempt's deadline, or the end of a back-off.
+  Deadlines<GroupKey> timers_;  // The end of an attempt, or of a rest.
   Deadlines<GroupKey> requeues_;
+  std::optional<Millis> last_offer_;
   std::vector<Release> releases_;
 };
 

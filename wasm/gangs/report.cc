@@ -21,49 +21,71 @@ Report MissingMembers(const Group& group, std::int32_t minimum) {
                  minimum, " created; ", gated, gated == 1 ? " has" : " have", " scheduling gates");
 }
 
-Report Placement(const Group& group, std::int32_t minimum, const Gang& gang) {
+Report Placement(const Group& group, std::int32_t minimum, const Gang& gang, bool is_planned) {
   // A stuck gang goes round and round. Its last full attempt stands for all of that, so that the
   // rounds cost no writes, unless by now no member fits at all.
-  const bool none_fit = group.Running() + group.unfit >= minimum;
+  const bool none_fit = !is_planned && group.Running() + group.unfit >= minimum;
   const bool remembered = gang.at_last_expiry && !none_fit;
-  const Progress progress = remembered ? *gang.at_last_expiry : ProgressOf(group);
+  const Progress progress = remembered   ? *gang.at_last_expiry
+                            : is_planned ? Progress{group.Placed()}
+                                         : ProgressOf(group);
   const std::string placed = Concat(std::min(progress.placed, minimum), " of ", minimum, " placed");
   if (progress.unfit > 0) {
-    return Waiting(kDoesNotFit, placed, "; ", progress.unfit, progress.unfit == 1 ? " does" : " do",
+    const std::int32_t untried = minimum - progress.placed - progress.unfit;
+    return Waiting(kDoesNotFit, placed, untried > 0 ? Concat("; ", untried, " not tried yet") : "",
+                   "; ", progress.unfit, progress.unfit == 1 ? " does" : " do",
                    " not fit: ", CauseIn(progress.unfit_because));
   }
-  return remembered ? Waiting(kTimedOut, placed, " by the deadline") : Waiting(kPlacing, placed);
+  if (remembered) return Waiting(kTimedOut, placed, " by the deadline");
+  return {false, kPlacing, placed, is_planned};
 }
 
-Report WhatItWaitsFor(const Group& group, std::int32_t minimum, const Gang& gang) {
+Report WhatItWaitsFor(const Group& group, std::int32_t minimum, const Gang& gang,
+                      const Outlook& outlook) {
   if (group.Schedulable() < minimum) return MissingMembers(group, minimum);
   if (gang.beaten_by) {
     return Waiting(kWaitingForGang, "waiting for the gang ", gang.beaten_by->DisplayName(),
                    ", which goes first");
   }
-  return Placement(group, minimum, gang);
+  if (!outlook.verdict) return Placement(group, minimum, gang, outlook.is_planned);
+  if (outlook.verdict->kind == Verdict::Kind::kDoesNotFit)
+    return Waiting(kDoesNotFit, outlook.verdict->why);
+  return Waiting(kNeverFits, "never fits, even if every job left: ", outlook.verdict->why);
 }
 
-}  // namespace
-
-std::optional<Report> Describe(const Group& group, const Minimum& minimum, const Gang& gang) {
-  if (minimum.kind == Minimum::Kind::kNoGang || group.Live() == 0) return std::nullopt;
-  if (minimum.kind == Minimum::Kind::kInvalid) return Waiting(kInvalidGroup, minimum.problem);
-  if (minimum.kind == Minimum::Kind::kUnknown) return Waiting(kUnknownMinimum, minimum.problem);
+Report Standing(const Group& group, const Minimum& minimum, const Gang& gang,
+                const Outlook& outlook) {
   if (group.Running() >= minimum.count) {
     return Report{true, kComplete, Concat(minimum.count, " of ", minimum.count, " placed")};
   }
-
-  Report report = WhatItWaitsFor(group, minimum.count, gang);
-  if (gang.was_complete) {
-    report = Waiting(kDegraded, "was complete, now", BoundSoFar(group.Running()), report.message);
-  } else if (group.count[Stage::kBound] > 0) {
-    report = Waiting(kPartial, "partial, with only", BoundSoFar(group.Running()), report.message);
+  Report report = WhatItWaitsFor(group, minimum.count, gang, outlook);
+  if (gang.was_complete || group.count[Stage::kBound] > 0) {
+    report.reason = gang.was_complete ? kDegraded : kPartial;
+    report.message = Concat(gang.was_complete ? "was complete, now" : "partial, with only",
+                            BoundSoFar(group.Running()), report.message);
   }
   if (gang.hung_up_after) {
     report.message += Concat("; the scheduler hung up after ", FormatDuration(*gang.hung_up_after),
                              ": set the bind extender's httpTimeout above the gang timeout");
   }
+  return report;
+}
+
+}  // namespace
+
+std::optional<Report> Describe(const Group& group, const Minimum& minimum, const Gang& gang,
+                               const Outlook& outlook) {
+  if (minimum.kind == Minimum::Kind::kNoGang || group.Live() == 0) return std::nullopt;
+  if (minimum.kind == Minimum::Kind::kInvalid) return Waiting(kInvalidGroup, minimum.problem);
+  if (minimum.kind == Minimum::Kind::kUnknown) return Waiting(kUnknownMinimum, minimum.problem);
+
+  Report report = Standing(group, minimum, gang, outlook);
+  const Symbol& level = outlook.unknown_level;
+  if (!level.empty() && !report.message.contains(Quote(level)))
+    report.message +=
+        Concat("; no node has the label ", Quote(level), ", which its topology names");
+  if (const Symbol& setting = minimum.topology.unsupported; !setting.empty())
+    report.message += Concat("; Muster does not honour ", setting);
   return report;
 }
 

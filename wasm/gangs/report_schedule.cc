@@ -11,9 +11,10 @@ namespace {
 
 Millis QuietPeriod(const Report& report, std::int32_t size, std::int32_t rounds) {
   constexpr std::int32_t kSmallGroup = 32;
-  if (report.ready || size <= kSmallGroup) return kSecond;
+  const Millis shortest = report.is_passing ? 5 * kSecond : kSecond;
+  if (report.ready || size <= kSmallGroup) return shortest;
   const Backoff quiet{
-      .first = std::max(kSecond, Millis{size} * 10), .factor = 4, .longest = 30 * kMinute};
+      .first = std::max(shortest, Millis{size} * 10), .factor = 4, .longest = 30 * kMinute};
   return quiet.After(rounds);
 }
 

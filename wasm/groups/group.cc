@@ -5,14 +5,6 @@
 namespace muster {
 namespace {
 
-// The scheduler's message if it shows the pod as unschedulable, whoever caused that.
-const Symbol* UnschedulableMessage(const Pod& pod) {
-  const Condition* scheduled = pod.Scheduled();
-  const bool shown =
-      scheduled != nullptr && scheduled->status == "False" && scheduled->reason == "Unschedulable";
-  return shown ? &scheduled->message : nullptr;
-}
-
 Symbol UnfitBecause(const Pod& pod) {
   if (StageOf(pod) != Stage::kPending || pod.answer != Answer::kNone) return {};
   const Symbol* message = UnschedulableMessage(pod);
@@ -44,6 +36,18 @@ Stage StageOf(const Pod& pod) {
   return pod.gated ? Stage::kGated : Stage::kPending;
 }
 
+const Symbol* UnschedulableMessage(const Pod& pod) {
+  const Condition* scheduled = pod.Scheduled();
+  const bool shown =
+      scheduled != nullptr && scheduled->status == "False" && scheduled->reason == "Unschedulable";
+  return shown ? &scheduled->message : nullptr;
+}
+
+bool WasTried(const Pod& pod) {
+  const Condition* scheduled = pod.Scheduled();
+  return pod.answer == Answer::kRefused || (scheduled != nullptr && scheduled->status == "False");
+}
+
 bool IsAsleep(const Pod& pod) {
   if (StageOf(pod) != Stage::kPending) return false;
   if (pod.answer != Answer::kNone) return pod.answer == Answer::kRefused;
@@ -51,12 +55,19 @@ bool IsAsleep(const Pod& pod) {
   return message != nullptr && message->view().contains(kRefusalMark);
 }
 
-Member::Member(const Pod& pod)
+Member::Member(const Pod& pod, GroupKey key, bool waits_for_us)
     : membership(pod.membership),
       stage(StageOf(pod)),
       asleep(IsAsleep(pod)),
       shows_completion(ShowsCompletion(pod)),
-      unfit_because(UnfitBecause(pod)) {}
+      unfit_because(UnfitBecause(pod)) {
+  if (membership.key.empty()) membership.key = std::move(key);
+  if (waits_for_us) wish = {pod.shape, pod.rank};
+}
+
+bool Member::IsPlannedLike(const Member& other) const {
+  return stage == other.stage && wish == other.wish && membership == other.membership;
+}
 
 void Group::Add(const Symbol& uid, const Member& member) {
   members.insert(uid);
@@ -75,6 +86,8 @@ void Group::Count(const Member& member, std::int32_t change) {
   if (!IsLive(member.stage)) return;
 
   CountForOwner(membership.owner, {.live = change});
+  if (member.wish) waiting += change;
+  if (membership.topology != TopologyRequest{}) AddToTally(topologies, membership.topology, change);
   if (member.asleep) asleep += change;
   if (member.shows_completion) showing_completion += change;
   if (membership.staged) staged += change;

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "base/containers.h"
 #include "base/enum_names.h"
@@ -22,13 +24,22 @@ Stage StageOf(const Pod& pod);
 // A pending pod that Muster refused. The scheduler will not try it again until it is woken.
 bool IsAsleep(const Pod& pod);
 
+// Whether the scheduler has tried the pod and turned it down, and so may be letting it sleep.
+bool WasTried(const Pod& pod);
+
+// The scheduler's message if it shows the pod as unschedulable, whoever caused that.
+const Symbol* UnschedulableMessage(const Pod& pod);
+
 // What a pod adds to its group. An update that leaves this equal costs the group nothing.
 struct Member {
-  explicit Member(const Pod& pod);
+  Member(const Pod& pod, GroupKey key, bool waits_for_us);
   bool operator==(const Member&) const = default;
+  // Whether a plan for the one serves the other.
+  [[nodiscard]] bool IsPlannedLike(const Member& other) const;
 
   Membership membership;
   Stage stage;
+  std::optional<std::pair<Shape, Rank>> wish;  // If it waits for our scheduler.
   bool asleep;
   bool shows_completion;  // Its condition says that the group is, or once was, complete.
   Symbol unfit_because;   // The scheduler's message, if it found no room for the pod.
@@ -65,6 +76,8 @@ struct Group {
   Tally<std::int32_t> other_counts;
   Tally<Symbol> bad_counts;
   Tally<Symbol> unfit_messages;
+  Tally<TopologyRequest> topologies;
+  std::int32_t waiting = 0;  // For our scheduler.
   std::int32_t unfit = 0;
   std::int32_t asleep = 0;
   std::int32_t staged = 0;
@@ -75,7 +88,7 @@ struct Group {
   void CountForOwner(const Symbol& owner, Owner change);
 };
 
-// How many members must start together.
+// How many members must start together, and how close.
 struct Minimum {
   enum class Kind : std::uint8_t { kGang, kNoGang, kUnknown, kInvalid };
 
@@ -83,6 +96,7 @@ struct Minimum {
   std::int32_t count = 0;
   Millis timeout = 0;   // 0 unless the group object sets one.
   std::string problem;  // Why it is unknown or invalid.
+  TopologyRequest topology;
 };
 
 }  // namespace muster

@@ -11,11 +11,6 @@ namespace {
 
 using enum Minimum::Kind;
 
-std::optional<Member> MemberOf(const Pod* pod) {
-  if (pod == nullptr || pod->membership.key.empty()) return std::nullopt;
-  return Member(*pod);
-}
-
 // Where a source keeps its minimum, if that is not on the pods.
 std::optional<ApiResource> ObjectResource(GroupSource source) {
   switch (source) {
@@ -40,45 +35,106 @@ Minimum Agreed(const Tally<std::int32_t>& counts) {
                             counts.rbegin()->first)};
 }
 
+// Each level may be named by any of the members, or by the group's object. Returns the problem, if
+// two differ.
+std::string Combine(TopologyRequest& all, const TopologyRequest& one) {
+  if (all.unsupported.empty()) all.unsupported = one.unsupported;
+  for (const auto level : {&TopologyRequest::required, &TopologyRequest::preferred}) {
+    if ((all.*level).empty()) all.*level = one.*level;
+    if (!(one.*level).empty() && one.*level != all.*level) {
+      return Concat("members disagree on the topology: ", Quote(all.*level), " and ",
+                    Quote(one.*level));
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 void GroupManager::OnPodChanged(const Pod* before, const Pod* after) {
+  const auto waits = [&](const Pod* pod) { return pod != nullptr && WaitsForUs(*pod) ? 1 : 0; };
+  waiting_pods_ += waits(after) - waits(before);
   const auto was = MemberOf(before);
   const auto is = MemberOf(after);
   if (was == is) return;
-  if (was) groups_[was->membership.key].Remove(before->ref.uid, *was);
-  if (is) {
-    groups_[is->membership.key].Add(after->ref.uid, *is);
-    MarkChanged(is->membership.key);
+  const auto groups_for = [&](const GroupKey& key) -> auto& {
+    return key.empty() ? lone_pods_ : groups_;
+  };
+  if (was) {
+    const GroupKey& key = was->membership.key;
+    Group& group = Checked(Find(groups_for(key), key));
+    group.Remove(before->ref.uid, *was);
+    if (is && is->membership.key == key) {
+      group.Add(after->ref.uid, *is);
+      return is->IsPlannedLike(*was) ? MarkChanged(key) : MarkReshaped(key);
+    }
+    if (group.members.empty()) groups_for(key).erase(key);
+    MarkReshaped(key);
   }
-  if (was && (!is || is->membership.key != was->membership.key)) {
-    const GroupKey& left = was->membership.key;
-    if (groups_[left].members.empty()) groups_.erase(left);
-    MarkChanged(left);
+  if (is) {
+    const GroupKey& key = is->membership.key;
+    groups_for(key)[key].Add(after->ref.uid, *is);
+    MarkReshaped(key);
   }
 }
 
+std::optional<Member> GroupManager::MemberOf(const Pod* pod) const {
+  if (pod == nullptr) return std::nullopt;
+  if (!pod->membership.key.empty()) return Member(*pod, {}, WaitsForUs(*pod));
+  GroupKey key = KeyOf(*pod);
+  if (key.name.empty()) return std::nullopt;
+  return Member(*pod, std::move(key), true);
+}
+
+GroupKey GroupManager::KeyOf(const Pod& pod) const {
+  if (!pod.membership.key.empty()) return pod.membership.key;
+  if (!settings_.groups_lone_pods || !WaitsForUs(pod) || !WasTried(pod)) return {};
+  return {.ns = pod.ref.name.ns, .name = pod.ref.name.name, .replica_key = pod.ref.uid};
+}
+
+bool GroupManager::WaitsForUs(const Pod& pod) const {
+  return !pod.bound() && StageOf(pod) == Stage::kPending &&
+         std::ranges::count(settings_.scheduler_names, pod.scheduler_name) != 0;
+}
+
 void GroupManager::OnGroupObjectChanged(const GroupObject* before, const GroupObject* after) {
-  if (before != nullptr && after != nullptr && before->sizes == after->sizes) return;
+  if (before != nullptr && after != nullptr && before->sizes == after->sizes &&
+      before->topology == after->topology)
+    return;
   MarkGroupsNamed(Checked(before != nullptr ? before : after).name);
 }
 
 void GroupManager::Rebuild() {
   groups_.clear();
+  lone_pods_.clear();
+  waiting_pods_ = 0;
   for (const auto& [name, pod] : cache_.pods()) OnPodChanged(nullptr, pod);
   changed_.clear();
 }
 
 void GroupManager::MarkAllChanged() {
   for (const auto& [key, group] : groups_) MarkChanged(key);
+  for (const auto& [key, group] : lone_pods_) MarkChanged(key);
 }
 
-std::optional<GroupKey> GroupManager::PopChanged() {
+std::optional<GroupChange> GroupManager::PopChanged() {
   if (changed_.empty()) return std::nullopt;
-  return std::move(changed_.extract(changed_.begin()).value());
+  auto first = changed_.extract(changed_.begin());
+  return GroupChange{std::move(first.key()), first.mapped()};
 }
 
 Minimum GroupManager::MinimumOf(const GroupKey& key, const Group& group) const {
+  if (key.empty()) return {};
+  Minimum minimum = StatedMinimum(key, group);
+  if (const GroupObject* object = ObjectOf(key)) minimum.topology = object->topology;
+  for (const auto& [topology, members] : group.topologies) {
+    if (std::string problem = Combine(minimum.topology, topology); !problem.empty())
+      return {.kind = kInvalid, .problem = std::move(problem)};
+  }
+  return minimum;
+}
+
+Minimum GroupManager::StatedMinimum(const GroupKey& key, const Group& group) const {
   if (!group.bad_counts.empty()) {
     return {.kind = kInvalid,
             .problem = Concat("the minimum ", Quote(group.bad_counts.begin()->first),
@@ -101,11 +157,7 @@ Minimum GroupManager::MinimumFromObject(const GroupKey& key) const {
   const auto resource = ObjectResource(key.source);
   if (!resource) return unknown("no member has the annotation ", CountAnnotation(key.source));
 
-  const ObjectName name{key.ns, key.name};
-  const GroupObject* object = Find(cache_.group_objects(*resource), name);
-  if (object == nullptr && key.source == GroupSource::kCoscheduling) {
-    object = Find(cache_.group_objects(ApiResource::kOldCoschedulingPodGroups), name);
-  }
+  const GroupObject* object = ObjectOf(key);
   if (object == nullptr) return unknown(NameOf(*resource), " ", Quote(key.name), " not found");
 
   const auto size = std::ranges::find(object->sizes, key.pod_group, &GroupObject::Size::pod_group);
@@ -116,10 +168,19 @@ Minimum GroupManager::MinimumFromObject(const GroupKey& key) const {
   return {.kind = kGang, .count = size->minimum, .timeout = object->timeout};
 }
 
+const GroupObject* GroupManager::ObjectOf(const GroupKey& key) const {
+  const auto resource = ObjectResource(key.source);
+  if (!resource) return nullptr;
+  const ObjectName name{key.ns, key.name};
+  const GroupObject* object = Find(cache_.group_objects(*resource), name);
+  if (object != nullptr || key.source != GroupSource::kCoscheduling) return object;
+  return Find(cache_.group_objects(ApiResource::kOldCoschedulingPodGroups), name);
+}
+
 std::vector<const Pod*> GroupManager::MembersOf(const Group& group) const {
   std::vector<const Pod*> members;
   members.reserve(group.members.size());
-  for (const Symbol& uid : group.members) members.push_back(&Checked(cache_.FindPod(uid)));
+  EachMember(group, [&](const Pod& pod) { members.push_back(&pod); });
   std::ranges::sort(members, {},
                     [](const Pod* pod) -> const Symbol& { return pod->ref.name.name; });
   return members;
@@ -128,7 +189,7 @@ std::vector<const Pod*> GroupManager::MembersOf(const Group& group) const {
 void GroupManager::MarkGroupsNamed(const ObjectName& name) {
   for (auto group = groups_.lower_bound({name.ns, name.name}); group != groups_.end(); ++group) {
     if (group->first.ns != name.ns || group->first.name != name.name) break;
-    MarkChanged(group->first);
+    MarkReshaped(group->first);
   }
 }
 

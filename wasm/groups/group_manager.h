@@ -3,47 +3,78 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
 #include <vector>
 
+#include "base/check.h"
 #include "base/containers.h"
 #include "cache/cache.h"
 #include "groups/group.h"
 
 namespace muster {
 
+struct GroupSettings {
+  const std::vector<Symbol>& scheduler_names;  // Ours.
+  // Whether a pod of ours that is in no group, and has had to wait, is a group by itself until it
+  // has a node. Its key is empty(), but has its name.
+  const bool& groups_lone_pods;
+};
+
+struct GroupChange {
+  GroupKey key;
+  bool is_reshaped = false;  // It may ask something else of the planner.
+};
+
 // Derives the groups from pods and group objects. A group exists exactly while it has a member.
 // Callers look a group up by key each time, so nobody can hold on to a deleted one.
 class GroupManager {
  public:
-  explicit GroupManager(const Cache& cache) : cache_(cache) {}
+  GroupManager(const Cache& cache, GroupSettings settings) : cache_(cache), settings_(settings) {}
 
   // `before` is null for a new pod, and `after` for a deleted one.
   void OnPodChanged(const Pod* before, const Pod* after);
   void OnGroupObjectChanged(const GroupObject* before, const GroupObject* after);
 
-  // From the cache, with no group counting as changed.
+  // From the cache, after a restore or a change to the settings. No group counts as changed.
   void Rebuild();
 
   // Asks for the group to be looked at again.
-  void MarkChanged(const GroupKey& key) { changed_.insert(key); }
+  void MarkChanged(const GroupKey& key) { changed_.try_emplace(key, false); }
+  void MarkReshaped(const GroupKey& key) { changed_[key] = true; }
   void MarkAllChanged();
   // A group whose totals or minimum have changed, or that is gone.
-  std::optional<GroupKey> PopChanged();
+  std::optional<GroupChange> PopChanged();
 
-  [[nodiscard]] const Group* FindGroup(const GroupKey& key) const { return Find(groups_, key); }
+  // That of the group which the pod counts in. It has no name if there is none.
+  [[nodiscard]] GroupKey KeyOf(const Pod& pod) const;
+  [[nodiscard]] bool WaitsForUs(const Pod& pod) const;
+  [[nodiscard]] std::int64_t waiting_pods() const { return waiting_pods_; }
+
+  [[nodiscard]] const Group* FindGroup(const GroupKey& key) const {
+    return Find(key.empty() ? lone_pods_ : groups_, key);
+  }
   [[nodiscard]] Minimum MinimumOf(const GroupKey& key, const Group& group) const;
+  // Without the lone pods.
   [[nodiscard]] const std::map<GroupKey, Group>& groups() const { return groups_; }
   // A group's members, by name.
   [[nodiscard]] std::vector<const Pod*> MembersOf(const Group& group) const;
+  // In no order.
+  void EachMember(const Group& group, auto&& visit) const {
+    for (const Symbol& uid : group.members) visit(Checked(cache_.FindPod(uid)));
+  }
 
  private:
+  [[nodiscard]] std::optional<Member> MemberOf(const Pod* pod) const;
+  [[nodiscard]] Minimum StatedMinimum(const GroupKey& key, const Group& group) const;
+  [[nodiscard]] const GroupObject* ObjectOf(const GroupKey& key) const;
   [[nodiscard]] Minimum MinimumFromObject(const GroupKey& key) const;
   void MarkGroupsNamed(const ObjectName& name);
 
   const Cache& cache_;
+  GroupSettings settings_;
   std::map<GroupKey, Group> groups_;
-  std::set<GroupKey> changed_;
+  std::map<GroupKey, Group> lone_pods_;
+  std::int64_t waiting_pods_ = 0;
+  std::map<GroupKey, bool> changed_;  // Whether each is reshaped.
 };
 
 }  // namespace muster

@@ -82,6 +82,15 @@ void ResourceList::Count(const ResourceList& list, std::int64_t times) {
     std::erase_if(others_, [](const Entry& entry) { return entry.amount == 0; });
 }
 
+std::string FormatAmount(std::string_view resource, Amount amount) {
+  if (resource == kCpu) return amount % 1000 == 0 ? Concat(amount / 1000) : Concat(amount, "m");
+  static constexpr auto kSuffixes = Names("", "Ki", "Mi", "Gi", "Ti", "Pi");
+  std::size_t power = 0;
+  for (; amount != 0 && amount % 1024 == 0 && !IsExtendedResource(resource); amount /= 1024)
+    ++power;
+  return Concat(amount, kSuffixes[power]);
+}
+
 ResourceList ReadResourceList(json::Reader& in) {
   ResourceList list;
   in.Object([&](std::string_view name) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -90,6 +91,9 @@ class ResourceList {
   std::optional<Amount> memory_;
   std::vector<Entry> others_;  // By name.
 };
+
+// For people: "500m" or "62" of CPU, "16Gi" of memory.
+std::string FormatAmount(std::string_view resource, Amount amount);
 
 // An object of quantities, such as a container's `requests`.
 ResourceList ReadResourceList(json::Reader& in);

@@ -2,10 +2,15 @@
 
 #include <algorithm>
 
+#include "kube/fields.h"
+
 namespace muster {
 namespace {
 
 using json::Reader;
+
+constexpr std::string_view kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
+constexpr std::string_view kPreferred = "preferredDuringSchedulingIgnoredDuringExecution";
 
 Constraints::Preference ReadPreference(Reader& in, Strictness strictness) {
   Constraints::Preference preference;
@@ -19,14 +24,61 @@ Constraints::Preference ReadPreference(Reader& in, Strictness strictness) {
 
 void ReadNodeAffinity(Reader& in, Strictness strictness, Constraints& constraints) {
   in.Object([&](std::string_view key) {
-    if (key == "requiredDuringSchedulingIgnoredDuringExecution")
-      constraints.node_affinity = ReadNodeSelector(in, strictness);
-    else if (key == "preferredDuringSchedulingIgnoredDuringExecution")
+    if (key == kRequired) constraints.node_affinity = ReadNodeSelector(in, strictness);
+    else if (key == kPreferred)
       constraints.preferences = in.List([&](Reader&) { return ReadPreference(in, strictness); });
   });
 }
 
+// Nothing for a term that selects no pod, or those of other namespaces.
+std::optional<PodAffinityTerm> ReadPodAffinityTerm(Reader& in, Strictness strictness) {
+  Symbol key;
+  std::optional<LabelSelector> selector;
+  bool names_namespaces = false;
+  in.Object([&](std::string_view field) {
+    if (field == "topologyKey") key = ReadIdentifier(in);
+    else if (field == "labelSelector") selector = ReadLabelSelector(in, strictness);
+    else if (field == "namespaces") in.Array([&] { names_namespaces = true; });
+    else if (field == "namespaceSelector")
+      names_namespaces = !ReadLabelSelector(in, strictness).empty() || names_namespaces;
+  });
+  if (key.empty() || !selector || names_namespaces) return std::nullopt;
+  return PodAffinityTerm{key, std::move(*selector)};
+}
+
+void ReadPodAffinity(Reader& in, Strictness strictness, std::vector<PodAffinityTerm>& terms,
+                     bool& has_unchecked) {
+  constexpr std::size_t kMostChecked = 8;
+  in.Object([&](std::string_view key) {
+    if (key == kPreferred) in.Array([&] { has_unchecked = true; });
+    if (key != kRequired) return;
+    in.Array([&] {
+      auto term = ReadPodAffinityTerm(in, strictness);
+      if (term && terms.size() < kMostChecked) terms.push_back(std::move(*term));
+      else has_unchecked = true;
+    });
+  });
+}
+
+void ReadAffinity(Reader& in, Strictness strictness, Constraints& constraints) {
+  in.Object([&](std::string_view key) {
+    if (key == "nodeAffinity") ReadNodeAffinity(in, strictness, constraints);
+    else if (key == "podAffinity")
+      ReadPodAffinity(in, strictness, constraints.beside_peers, constraints.has_unchecked_rules);
+    else if (key == "podAntiAffinity")
+      ReadPodAffinity(in, strictness, constraints.apart_from_peers,
+                      constraints.has_unchecked_rules);
+  });
+}
+
 }  // namespace
+
+void Constraints::KeepTermsThatSelect(const Labels& own) {
+  const auto selects_others = [&](const auto& term) { return !Matches(term.selector, own); };
+  const auto dropped =
+      std::erase_if(beside_peers, selects_others) + std::erase_if(apart_from_peers, selects_others);
+  has_unchecked_rules = has_unchecked_rules || dropped > 0;
+}
 
 bool Constraints::IsKeptOffByCordon(const Node& node) const {
   return node.cordoned && !Tolerates(tolerations, CordonTaint());
@@ -57,7 +109,9 @@ bool ReadConstraint(Reader& in, std::string_view key, Strictness strictness,
   if (key == "nodeSelector") {
     constraints.node_selector = SelectorFor(ReadLabels(in));
   } else if (key == "affinity") {
-    in.Member("nodeAffinity", [&] { ReadNodeAffinity(in, strictness, constraints); });
+    ReadAffinity(in, strictness, constraints);
+  } else if (key == "topologySpreadConstraints") {
+    in.Array([&] { constraints.has_unchecked_rules = true; });
   } else if (key == "tolerations") {
     constexpr std::size_t kUsual = 4;
     constraints.tolerations.reserve(kUsual);

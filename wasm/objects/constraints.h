@@ -11,6 +11,15 @@
 
 namespace muster {
 
+// A required affinity or anti-affinity to the pods of the pod's own namespace that it selects.
+struct PodAffinityTerm {
+  Symbol topology_key;
+  LabelSelector selector;
+
+  [[nodiscard]] std::uint32_t hash() const { return HashAll(topology_key, selector); }
+  bool operator==(const PodAffinityTerm&) const = default;
+};
+
 // Where a pod may go, and would like to, whatever room there is.
 struct Constraints {
   struct Preference {
@@ -25,6 +34,14 @@ struct Constraints {
   std::optional<NodeSelector> node_affinity;
   std::vector<Preference> preferences;
   std::vector<Toleration> tolerations;
+  // The terms that select the pod itself. Two pods that have the same one select each other, which
+  // is all that Muster can know of them without keeping every pod's labels.
+  std::vector<PodAffinityTerm> beside_peers;
+  std::vector<PodAffinityTerm> apart_from_peers;
+  bool has_unchecked_rules = false;  // Other rules and wishes about other pods.
+
+  // Leaves of the terms that were read only those that select a pod with these labels.
+  void KeepTermsThatSelect(const Labels& own);
 
   // kube-scheduler's filters, in its order.
   [[nodiscard]] bool IsKeptOffByCordon(const Node& node) const;
@@ -38,7 +55,8 @@ struct Constraints {
   [[nodiscard]] std::int64_t PreferenceFor(const Node& node) const;
 
   [[nodiscard]] std::uint32_t hash() const {
-    return HashAll(node_selector, node_affinity, preferences, tolerations);
+    return HashAll(node_selector, node_affinity, preferences, tolerations, beside_peers,
+                   apart_from_peers, has_unchecked_rules);
   }
   bool operator==(const Constraints&) const = default;
 };

@@ -35,6 +35,12 @@ void ReadSpec(json::Reader& in, GroupObject& object) {
       object.sizes[0].minimum = in.Int32(0);
     } else if (key == "scheduleTimeoutSeconds") {
       object.timeout = in.Int32(0) * kSecond;
+    } else if (key == "schedulingConstraints") {
+      const auto read_key = [&] { object.topology.required = ReadIdentifier(in); };
+      in.Member("topology", [&] { in.Array([&] { in.Member("key", read_key); }); });
+    } else if (key == "networkTopology") {
+      in.Object([](std::string_view /*field*/) {});
+      object.topology.unsupported = Symbol("the PodGroup's networkTopology");
     }
   });
 }

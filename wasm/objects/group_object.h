@@ -8,6 +8,7 @@
 #include "base/symbol.h"
 #include "base/time.h"
 #include "json/reader.h"
+#include "objects/topology_request.h"
 #include "protocol/api_resource.h"
 
 namespace muster {
@@ -26,6 +27,7 @@ struct GroupObject {
   std::vector<Size> sizes;
   Millis timeout = 0;  // 0 if it sets none.
 
+  TopologyRequest topology;
   // Of a Kueue Workload: whether it stands for a pod group, or else the pod that controls it.
   bool for_pod_group = false;
   Symbol controlling_pod;

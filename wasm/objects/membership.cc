@@ -51,7 +51,7 @@ Naming ImpliedGroup(const GroupClues& clues, std::string_view pod_name) {
 
 // An empty count was still written by someone, and must be reported as a bad one.
 bool IsPresent(std::string_view clue) { return clue.data() != nullptr; }
-Symbol CountOf(std::string_view clue) {
+Symbol SpeltCount(std::string_view clue) {
   return IsPresent(clue) ? Symbol(FirstOf(Shorten(clue, 40), " ")) : Symbol();
 }
 
@@ -94,14 +94,14 @@ Membership GroupClues::Resolve(const Symbol& ns, const Symbol& pod_name) const {
       .owner = Symbol(FirstOf(jobset_uid, controller.uid)),
   };
   if (IsPresent(muster_count)) {
-    membership.count = CountOf(muster_count);
+    membership.count = SpeltCount(muster_count);
     membership.count_overrides = true;
   } else if (naming.source == GroupSource::kKueue) {
-    membership.count = CountOf(kueue_count);
+    membership.count = SpeltCount(kueue_count);
     membership.staged = kueue_fast_admission == "true";
   } else if (naming.source == GroupSource::kKoordinator ||
              naming.source == GroupSource::kCoscheduling) {
-    membership.count = CountOf(koordinator_count);
+    membership.count = SpeltCount(koordinator_count);
   }
   return membership;
 }

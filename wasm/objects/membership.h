@@ -4,6 +4,7 @@
 
 #include "base/symbol.h"
 #include "kube/fields.h"
+#include "objects/topology_request.h"
 #include "protocol/group_key.h"
 
 namespace muster {
@@ -18,6 +19,7 @@ struct Membership {
   bool count_overrides = false;
   // Kueue creates such a group in stages, so it is no gang.
   bool staged = false;
+  TopologyRequest topology;
 
   bool operator==(const Membership&) const = default;
 };

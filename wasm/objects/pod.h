@@ -9,6 +9,7 @@
 #include "objects/constraints.h"
 #include "objects/demand.h"
 #include "objects/membership.h"
+#include "objects/placement_clues.h"
 #include "objects/status.h"
 #include "protocol/pod_ref.h"
 
@@ -44,6 +45,7 @@ struct Pod {
   Shape shape;
   PodStatus status;
   Membership membership;
+  Rank rank;
   std::int32_t priority = 0;
   Phase phase = Phase::kPending;
   bool gated = false;
@@ -65,9 +67,9 @@ struct Pod {
     if (finished()) return {};
     return bound() ? node : assumed_node;
   }
-  // Where else it takes room.
-  [[nodiscard]] Symbol PromisedNode() const {
-    return finished() || bound() || !assumed_node.empty() ? Symbol() : promised_node;
+  // The node on which it takes room: that, or else the one that it is promised to.
+  [[nodiscard]] Symbol TakenNode() const {
+    return finished() || bound() || !assumed_node.empty() ? OccupiedNode() : promised_node;
   }
   [[nodiscard]] const Demand& demand() const { return *shape.demand; }
   [[nodiscard]] const Constraints& constraints() const { return *shape.constraints; }
@@ -80,6 +82,11 @@ struct Pod {
 struct PodArgument {
   PodRef ref;
   std::optional<Pod> whole;
+
+  // The stored record, or else the pod that came with the operation.
+  [[nodiscard]] const Pod* BestKnown(const Pod* stored) const {
+    return stored != nullptr || !whole ? stored : &*whole;
+  }
 };
 
 }  // namespace muster

@@ -3,6 +3,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/containers.h"
 #include "base/timestamp.h"
 #include "kube/fields.h"
 #include "objects/demand_json.h"
@@ -25,8 +26,16 @@ class PodReader {
     in_.Require(!pod_.ref.name.name.empty(), "metadata.name");
     in_.Require(!pod_.ref.name.ns.empty(), "metadata.namespace");
     pod_.shape.demand = Interned(demand_.Finish(pod_.status));
-    if (!pod_.bound()) pod_.shape.constraints = Interned(std::move(constraints_));
+    if (!pod_.bound()) {
+      if (!constraints_.beside_peers.empty() || !constraints_.apart_from_peers.empty())
+        constraints_.KeepTermsThatSelect(LabelsThatTermsName());
+      pod_.shape.constraints = Interned(std::move(constraints_));
+    }
     pod_.membership = clues_.Resolve(pod_.ref.name.ns, pod_.ref.name.name);
+    if (!pod_.membership.key.empty()) {
+      pod_.membership.topology = placement_.ResolveTopology();
+      pod_.rank = placement_.ResolveRank();
+    }
     pod_.kueue_group = Symbol(clues_.KueueGroup());
     pod_.version = ParseVersion(resource_version_);
     return std::move(pod_);
@@ -43,8 +52,8 @@ class PodReader {
     else if (key == "generation") ReadGeneration();
     else if (key == "creationTimestamp") pod_.created = ReadTimestamp(in_);
     else if (key == "deletionTimestamp") pod_.terminating = !in_.String().empty();
-    else if (key == "labels") ReadClues(&GroupClues::Label);
-    else if (key == "annotations") ReadClues(&GroupClues::Annotation);
+    else if (key == "labels") ReadLabelClues();
+    else if (key == "annotations") ReadAnnotationClues();
     else if (key == "ownerReferences") clues_.controller = ReadController(in_);
     else if (key == "finalizers") ReadFinalizers();
   }
@@ -72,10 +81,52 @@ class PodReader {
     if (in_.StringOrNumber() == "1") demand_.IgnoreStatus();
   }
 
-  void ReadClues(std::string_view* (GroupClues::*find)(std::string_view)) {
+  std::string_view* LabelClue(std::string_view key) {
+    std::string_view* clue = clues_.Label(key);
+    return clue != nullptr ? clue : placement_.Label(key);
+  }
+
+  void ReadLabelClues() {
+    const char* start = in_.position();
     in_.Object([&](std::string_view key) {
-      if (std::string_view* clue = (clues_.*find)(key)) *clue = in_.String();
+      if (std::string_view* clue = LabelClue(key)) *clue = in_.String();
     });
+    labels_text_ = {start, in_.position()};
+  }
+
+  void ReadAnnotationClues() {
+    in_.Object([&](std::string_view key) {
+      std::string_view* clue = clues_.Annotation(key);
+      if (clue == nullptr) clue = placement_.Annotation(key);
+      if (clue != nullptr) *clue = in_.String();
+    });
+  }
+
+  // Reads the labels a second time, now that it is known which count, and keeps those in a
+  // recording.
+  Labels LabelsThatTermsName() {
+    if (labels_text_.empty() || !in_.ok()) return {};
+    HashSet<Symbol> named;
+    for (const auto* terms : {&constraints_.beside_peers, &constraints_.apart_from_peers}) {
+      for (const PodAffinityTerm& term : *terms) {
+        for (const Requirement& requirement : term.selector) named.insert(requirement.key);
+      }
+    }
+    std::vector<Labels::Entry> entries;
+    json::Reader in(labels_text_);
+    in.Object([&](std::string_view key) {
+      if (in.Peek() == '"' && (named.contains(Symbol(key)) || LabelClue(key) != nullptr))
+        entries.push_back({Symbol(key), Symbol(in.String())});
+    });
+    Labels labels(std::move(entries));
+    if (json::Reduction* reduction = in_.reduction()) {
+      std::string reduced;
+      json::Writer out(reduced);
+      WriteLabels(out, labels);
+      reduction->Replace(labels_text_.data(), labels_text_.data() + labels_text_.size(),
+                         std::move(reduced));
+    }
+    return labels;
   }
 
   void ReadFinalizers() {
@@ -107,6 +158,8 @@ class PodReader {
   json::Reader& in_;
   Pod pod_;
   GroupClues clues_;
+  PlacementClues placement_;
+  std::string_view labels_text_;
   DemandReader demand_;
   Constraints constraints_;
   std::string_view resource_version_;

@@ -22,6 +22,7 @@ enum class GroupReason : std::uint8_t {
   kWaitingForGang,
   kPlacing,
   kDoesNotFit,
+  kNeverFits,
   kTimedOut,
   kPartial,
   kComplete,
@@ -29,8 +30,8 @@ enum class GroupReason : std::uint8_t {
 };
 constexpr auto EnumNames(GroupReason) {
   return Names("NoGang", "InvalidGroup", "UnknownMinimum", "WaitingForMembers", "SchedulingGated",
-               "WaitingForGang", "Placing", "DoesNotFit", "TimedOut", "Partial", "Complete",
-               "Degraded");
+               "WaitingForGang", "Placing", "DoesNotFit", "NeverFits", "TimedOut", "Partial",
+               "Complete", "Degraded");
 }
 
 // How the message of a Partial or Degraded gang gives its bound members.

@@ -23,11 +23,13 @@ struct Admission {
   bool ok = false;
   std::string message;
   std::optional<Refusal> code;
+  std::optional<std::vector<Symbol>> nodes;  // Those that remain of the offer. Nothing for all.
 
   void Fields(this auto& self, auto&& field) {
     field("ok", self.ok);
     field("message", self.message);
     field("code", self.code, kIfSet);
+    field("nodes", self.nodes, kIfSet);
   }
 };
 
@@ -56,6 +58,7 @@ struct GroupView {
   std::string message;
   std::optional<Millis> deadline;
   Millis backoff_until = 0;
+  std::string state;  // With planning on.
   std::optional<std::vector<PodRef>> unscheduled;
   std::optional<std::vector<PodRef>> assumed;
   std::optional<std::vector<PodRef>> assigned;
@@ -71,6 +74,7 @@ struct GroupView {
     field("message", self.message, kIfSet);
     field("deadline", self.deadline, kIfSet);
     field("backoffUntil", self.backoff_until, kIfSet);
+    field("state", self.state, kIfSet);
     field("unscheduled", self.unscheduled, kIfSet);
     field("assumed", self.assumed, kIfSet);
     field("assigned", self.assigned, kIfSet);
@@ -99,6 +103,7 @@ struct PodView {
   Stage stage = Stage::kPending;
   Symbol node;
   Symbol assumed_node;
+  Symbol planned_node;
   Symbol scheduler_name;
   std::int32_t priority = 0;
   Amounts requests;
@@ -114,6 +119,7 @@ struct PodView {
     field("stage", self.stage);
     field("node", self.node, kIfSet);
     field("assumedNode", self.assumed_node, kIfSet);
+    field("plannedNode", self.planned_node, kIfSet);
     field("schedulerName", self.scheduler_name, kIfSet);
     field("priority", self.priority);
     field("requests", self.requests);

@@ -20,7 +20,7 @@ constexpr bool IsWithinBounds(T number, std::string_view name) {
   if constexpr (sizeof(T) == 8) {
     return is_one_of("cpu", "memory", "extended", "unlimited", "defaultCpu", "generation",
                      "seed") ||
-           (number == kNever && is_one_of("deadline", "owedSince", "expires", "created", "due",
+           (number == kNever && is_one_of("deadline", "stallsAt", "expires", "created", "due",
                                           "givesUpAt", "nextCleanup"));
   } else {
     // Only what is counted up needs the room. The rest are settings and users' values.

@@ -43,10 +43,19 @@ struct Format {
   static void Fields(Constraints::Preference& s, auto&& f) {
     f("weight", s.weight); f("term", s.term);
   }
+  static void Fields(PodAffinityTerm& s, auto&& f) {
+    f("topologyKey", s.topology_key); f("selector", s.selector);
+  }
   static void Fields(Constraints& s, auto&& f) {
     f("nodeSelector", s.node_selector); f("nodeAffinity", s.node_affinity);
     f("preferences", s.preferences); f("tolerations", s.tolerations);
+    f("besidePeers", s.beside_peers); f("apartFromPeers", s.apart_from_peers);
+    f("hasUncheckedRules", s.has_unchecked_rules);
   }
+  static void Fields(TopologyRequest& s, auto&& f) {
+    f("required", s.required); f("preferred", s.preferred); f("unsupported", s.unsupported);
+  }
+  static void Fields(Rank& s, auto&& f) { f("replica", s.replica); f("index", s.index); }
   static void Fields(Shape& s, auto&& f) { f("demand", s.demand); f("constraints", s.constraints); }
   static void Fields(Condition& s, auto&& f) {
     f("type", s.type); f("status", s.status); f("reason", s.reason); f("message", s.message);
@@ -65,6 +74,7 @@ struct Format {
     f("conditions", s.status.conditions); f("nominated", s.status.nominated_node);
     f("group", s.membership.key); f("owner", s.membership.owner); f("count", s.membership.count);
     f("countOverrides", s.membership.count_overrides); f("staged", s.membership.staged);
+    f("topology", s.membership.topology); f("rank", s.rank);
     f("priority", s.priority); f("phase", s.phase); f("gated", s.gated);
     f("terminating", s.terminating); f("kueueFinalizer", s.has_kueue_finalizer);
     f("assumedNode", s.assumed_node); f("listing", s.last_listing); f("answer", s.answer);
@@ -78,24 +88,51 @@ struct Format {
     Fields(s.name, f);
     f("resource", s.resource); f("sizes", s.sizes); f("timeout", s.timeout);
     f("forPodGroup", s.for_pod_group); f("controllingPod", s.controlling_pod);
-    f("listing", s.last_listing);
+    f("topology", s.topology); f("listing", s.last_listing);
   }
   static void Fields(Progress& s, auto&& f) {
     f("placed", s.placed); f("unfit", s.unfit); f("unfitBecause", s.unfit_because);
   }
-  static void Fields(Gang& s, auto&& f) {
-    f("held", s.held); f("attemptBegan", s.attempt_began); f("deadline", s.deadline);
-    f("priority", s.priority); f("created", s.created); f("minimum", s.minimum);
+  static void Fields(Turn& s, auto&& f) {
+    f("job", s.job); f("split", s.is_split); f("priority", s.priority); f("created", s.created);
+    f("since", s.since);
+  }
+  static void Fields(NodeSet& s, auto&& f) { f("names", s.names); }
+  static void Fields(Exclusion& s, auto&& f) { f("shape", s.shape); f("nodes", s.nodes); }
+  static void Fields(Start& s, auto&& f) {
+    f("topology", s.topology); f("requiredLevel", s.required_level); f("awaited", s.awaited);
+    f("steered", s.steered); f("toRequeue", s.to_requeue); f("loose", s.is_loose);
+    f("mayHaveRivals", s.may_have_rivals);
+    f("plannedAt", s.planned_at); f("stallsAt", s.stalls_at); f("inVain", s.offered_in_vain);
+  }
+  static void History(Gang& s, auto&& f) {
+    f("held", s.held); f("deadline", s.deadline); f("minimum", s.minimum);
     f("expiries", s.expiries); f("atLastExpiry", s.at_last_expiry);
     f("backoffBegan", s.backoff_began); f("backoffUntil", s.backoff_until);
-    f("beatenBy", s.beaten_by); f("owedSince", s.owed_since); f("wakes", s.requeues);
-    f("awaitsNode", s.awaits_node); f("awaitsDeparture", s.awaits_departure);
-    f("hungUpAfter", s.hung_up_after); f("wasComplete", s.was_complete);
+    f("beatenBy", s.beaten_by); f("wakes", s.requeues); f("hungUpAfter", s.hung_up_after);
+    f("wasComplete", s.was_complete);
   }
-  static void Fields(Gangs::State& s, auto&& f) { f("gangs", s.gangs); f("requeues", s.requeues); }
+  static void Fields(Gang& s, auto&& f) {
+    f("state", s.state); f("turn", s.turn); f("start", s.start); f("lastExpiry", s.last_expiry);
+    f("exclusions", s.exclusions); History(s, f);
+  }
+  static void Fields(Verdict& s, auto&& f) { f("kind", s.kind); f("why", s.why); }
+  static void Fields(JobQueue::Line& s, auto&& f) {
+    f("turns", s.turns); f("verdict", s.verdict); f("announced", s.announced); f("isDue", s.is_due);
+  }
+  static void Fields(Lineup::State& s, auto&& f) {
+    f("lines", s.lines); f("unfiled", s.unfiled); f("freedNodes", s.freed_nodes);
+    f("muchIsFreed", s.much_is_freed); f("nodesHaveChanged", s.nodes_have_changed);
+    f("due", s.next_announcement);
+  }
+  static void Fields(Gangs::State& s, auto&& f) {
+    f("gangs", s.gangs); f("claims", s.claims); f("queue", s.lineup); f("requeues", s.requeues);
+    f("awaitingNode", s.awaiting_node); f("awaitingDeparture", s.awaiting_departure);
+    f("lastOffer", s.last_offer);
+  }
   static void Fields(ReportSchedule::Entry& s, auto&& f) {
     f("ready", s.report.ready); f("reason", s.report.reason); f("message", s.report.message);
-    f("rounds", s.rounds); f("due", s.due);
+    f("passing", s.report.is_passing); f("rounds", s.rounds); f("due", s.due);
   }
   static void Fields(BindCall& s, auto&& f) {
     f("id", s.id); f("pod", s.pod); f("node", s.node); f("since", s.since); f("step", s.step);
@@ -142,6 +179,7 @@ struct Format {
   // Calls.
   static void Fields(StatusPatch& s, auto&& f) {
     f("conditions", s.conditions); f("nomination", s.nomination); f("wake", s.requeue);
+    f("urgent", s.is_urgent);
   }
   static void Fields(Retries& s, auto&& f) {
     f("failures", s.failures); f("throttles", s.throttles);
@@ -212,9 +250,10 @@ struct Format {
   static void Fields(Config& s, auto&& f) {
     f("qps", s.throttle.rate.per_second); f("burst", s.throttle.rate.burst);
     f("maxInFlight", s.throttle.max_in_flight); f("requestTimeout", s.throttle.timeout);
-    f("seed", s.seed); f("reconcile", s.reconcile); f("gangTimeout", s.gang_timeout);
+    f("seed", s.seed); f("reconcile", s.reconcile); f("gangTimeout", s.gangs.timeout);
     f("schedulerNames", s.scheduler_names); f("sources", s.sources); f("lease", s.lease);
     f("publishLoad", s.publish_load); f("scoring", s.scoring); f("limits", s.limits);
+    f("planning", s.gangs.planning); f("topology", s.gangs.topology);
   }
   static void Fields(EngineState& s, auto&& f) {
     f("config", s.config); f("now", s.now); f("jitter", s.jitter.state);

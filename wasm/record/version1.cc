@@ -57,8 +57,12 @@ struct OldLoad {
   std::map<Symbol, Millis> cleanups;
 };
 
+struct OldGang {
+  Gang gang;
+};
+
 struct OldGangs {
-  std::map<GroupKey, Gang> gangs;
+  std::map<GroupKey, OldGang> gangs;
   std::set<GroupKey> awaiting_node;
   std::set<GroupKey> awaiting_departure;
   std::map<GroupKey, Millis> wakes;
@@ -109,6 +113,11 @@ struct Version1 : Format {
     f("node", s.node); f("polled", s.polled); f("sample", s.sample); f("recent", s.recent);
   }
   static void Fields(OldLoad& s, auto&& f) { f("entries", s.entries); f("cleanups", s.cleanups); }
+  static void Fields(OldGang& s, auto&& f) {
+    Turn& turn = s.gang.turn;
+    f("priority", turn.priority); f("created", turn.created); f("attemptBegan", turn.since);
+    History(s.gang, f);
+  }
   static void Fields(OldGangs& s, auto&& f) {
     f("gangs", s.gangs); f("awaitingNode", s.awaiting_node);
     f("awaitingDeparture", s.awaiting_departure); f("wakes", s.wakes);
@@ -159,13 +168,24 @@ void ConvertLoad(const OldLoad& old, EngineState& state) {
   }
 }
 
-void ConvertGangs(const OldGangs& old, EngineState& state) {
-  for (auto [key, gang] : old.gangs) {
-    gang.awaits_node = old.awaiting_node.contains(key);
-    gang.awaits_departure = old.awaiting_departure.contains(key);
-    state.gangs.gangs[key] = std::move(gang);
+// One that is idle here and has members that wait finds that out at its next review.
+GangState StateOf(const Gang& gang) {
+  if (gang.deadline != kNever) return GangState::kHolding;
+  if (gang.beaten_by) return GangState::kYielding;
+  return gang.backoff_until != 0 ? GangState::kBackingOff : GangState::kIdle;
+}
+
+Gangs::State Converted(const OldGangs& old) {
+  Gangs::State state{.requeues = old.wakes,
+                     .awaiting_node = old.awaiting_node,
+                     .awaiting_departure = old.awaiting_departure};
+  for (const auto& [key, entry] : old.gangs) {
+    Gang& gang = state.gangs[key] = entry.gang;
+    gang.state = StateOf(gang);
+    gang.turn.job = key;
+    if (gang.expiries > 0) gang.last_expiry = gang.backoff_began;
   }
-  state.gangs.requeues = old.wakes;
+  return state;
 }
 
 }  // namespace
@@ -178,7 +198,7 @@ EngineState ReadVersion1(json::Reader& in) {
     for (const auto& [name, object] : objects) state.cache.group_objects.push_back(object);
   }
   ConvertLoad(old.load, state);
-  ConvertGangs(old.gangs, state);
+  state.gangs = Converted(old.gangs);
   for (auto& [key, report] : state.reports) report.due = TimeOf(old.reports_due, key);
   for (auto& [uid, call] : old.reservations) {
     call.gives_up_at = TimeOf(old.pod_deadlines, uid);

@@ -20,6 +20,7 @@ struct Options {
   std::deque<File> files;
   bool json = false;
   bool trace = false;
+  bool planning = true;
 };
 
 std::optional<Options> ParseArguments(std::span<const std::string_view> rest) {
@@ -27,6 +28,9 @@ std::optional<Options> ParseArguments(std::span<const std::string_view> rest) {
   for (std::size_t taken = 0; !rest.empty(); rest = rest.subspan(taken)) {
     if (rest[0] == "--trace") {
       options.trace = true;
+      taken = 1;
+    } else if (rest[0] == "--no-planning") {
+      options.planning = false;
       taken = 1;
     } else if (rest[0] == "-o" && rest.size() >= 2 && rest[1] == "json") {
       options.json = true;
@@ -49,6 +53,7 @@ class Command {
   int Run() {
     auto scenario = Read();
     if (!scenario) return Reject(scenario.error());
+    scenario->planning = options_.planning;
     Simulation simulation(*scenario, Hooks());
     for (auto& steps = scenario->steps; !steps.empty(); steps.pop_front()) {
       const Place place = steps.front().place;
@@ -157,7 +162,8 @@ class Command {
 
 int RunCommand(std::span<const std::string_view> arguments, const Console& console) {
   if (auto options = ParseArguments(arguments)) return Command(std::move(*options), console).Run();
-  console.err("usage: wasmtime muster-sim.wasm [-o json] [--trace] < scenario.json\n");
+  console.err(
+      "usage: wasmtime muster-sim.wasm [-o json] [--trace] [--no-planning] < scenario.json\n");
   return kExitBadInput;
 }
 

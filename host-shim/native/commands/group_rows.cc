@@ -79,7 +79,8 @@ void TakeReport(GroupRow& row, const Reports& reports, bool objects_missing) {
   const Condition said = most != reports.end() ? most->first : Condition{};
   const bool placing = IsOneOf(row.reason, kPlacing, kDoesNotFit);
   if (placing) {
-    row.reported = IsOneOf(said.reason, kPlacing, kDoesNotFit, kTimedOut, kWaitingForGang);
+    row.reported =
+        IsOneOf(said.reason, kPlacing, kDoesNotFit, kNeverFits, kTimedOut, kWaitingForGang);
   } else if (IsOneOf(row.reason, kPartial, kDegraded)) {
     row.reported = said.reason == row.reason && said.message.contains(BoundSoFar(row.bound));
   } else {

@@ -33,6 +33,7 @@ struct RunOptions {
 
   // The module's settings. The flags override the file.
   std::string settings_file;
+  bool no_planning = false;
   std::optional<Millis> gang_timeout;
   std::optional<double> qps;
   std::optional<std::int32_t> burst;

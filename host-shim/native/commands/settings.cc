@@ -69,8 +69,12 @@ ObjectName LeaseName(std::string_view text) {
 void Configure(Host& host, const RunOptions& options) {
   if (WantsReports(options))
     host.Configure([](json::Writer& out) { out.Field("reconcile", "report"); });
+  // Only a scheduler that asks Muster can be steered.
+  if (!options.listen.empty())
+    host.Configure([](json::Writer& out) { out.Field("planning", true); });
   if (!options.settings_file.empty()) ApplySettingsFile(host, options.settings_file);
   host.Configure([&](json::Writer& out) {
+    if (options.no_planning) out.Field("planning", false);
     out.FieldIfSet("gangTimeoutMs", options.gang_timeout);
     out.FieldIfSet("qps", options.qps);
     out.FieldIfSet("burst", options.burst);

@@ -52,6 +52,7 @@ int Simulate(const SimulateOptions& options) {
   std::vector<std::string> arguments;
   if (options.json_output) arguments = {"-o", "json"};
   if (options.trace) arguments.emplace_back("--trace");
+  if (options.no_planning) arguments.emplace_back("--no-planning");
   try {
     for (const std::string& file : options.files) {
       arguments.insert(arguments.end(),

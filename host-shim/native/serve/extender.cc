@@ -1,5 +1,6 @@
 #include "serve/extender.h"
 
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -42,6 +43,13 @@ std::string_view WhyNotBound(const protocol::Finished& reservation) {
   if (reservation.result == Outcome::kSuccess) return {};
   if (reservation.message.empty()) return "muster.sched: a newer call replaced this one";
   return reservation.message;
+}
+
+void WritePodAndNodes(json::Writer& out, const NodesRequest& request) {
+  out.Key("pod").Raw(request.pod);
+  out.Key("nodes").Array([&] {
+    for (const std::string& node : request.node_names) out.Value(node);
+  });
 }
 
 void WritePod(json::Writer& out, const BindRequest& request) {
@@ -95,23 +103,18 @@ void Extender::Filter(const Call& call, NodesRequest request) {
     Log(Level::kWarn, "the scheduler scores all nodes as empty, so GPUs are not packed; ",
         "set the extender's nodeCacheCapable to true");
   }
-  const std::string pod = std::move(request.pod);
+  const auto shared = std::make_shared<const NodesRequest>(std::move(request));
   host_.Ask<protocol::Admission>(
-      "admit", [&](json::Writer& out) { out.Key("pod").Raw(pod); },
-      [this, call, request = std::move(request)](const Answer<protocol::Admission>& answer) {
-        if (answer) return call->Respond(200, kJson, FilterResult(request, *answer));
+      "admit", [&](json::Writer& out) { WritePodAndNodes(out, *shared); },
+      [this, call, shared](const Answer<protocol::Admission>& answer) {
+        if (answer) return call->Respond(200, kJson, FilterResult(*shared, *answer));
         if (IsCallersFault(answer.error())) return Reject(call, 400, answer.error().message);
         call->Respond(200, kJson, ErrorResult(answer.error().message));
       });
 }
 
 void Extender::Prioritize(const Call& call, const NodesRequest& request) {
-  const auto fields = [&](json::Writer& out) {
-    out.Key("pod").Raw(request.pod);
-    out.Key("nodes").Array([&] {
-      for (const std::string& node : request.node_names) out.Value(node);
-    });
-  };
+  const auto fields = [&](json::Writer& out) { WritePodAndNodes(out, request); };
   host_.Ask<protocol::Scores>(
       "score", fields, [this, call](const Answer<protocol::Scores>& answer) {
         if (!answer)

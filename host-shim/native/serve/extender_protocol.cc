@@ -1,6 +1,7 @@
 #include "serve/extender_protocol.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "json/reader.h"
 #include "json/writer.h"
@@ -16,6 +17,16 @@ std::string ReadNodeName(json::Reader& in) {
   return name;
 }
 
+// Those of the request that are kept, in the form in which they came.
+void WriteNodes(json::Writer& out, const NodesRequest& request, const std::vector<Symbol>& kept) {
+  const std::unordered_set<std::string_view> names(kept.begin(), kept.end());
+  out.Array([&] {
+    for (std::size_t i = 0; i < request.node_texts.size(); ++i) {
+      if (names.contains(request.node_names[i])) out.Raw(request.node_texts[i]);
+    }
+  });
+}
+
 template <typename T>
 Result<T> Finish(json::Reader& in, T request) {
   in.ExpectEnd();
@@ -29,17 +40,25 @@ Result<NodesRequest> ParseNodesRequest(std::string_view body) {
   constexpr std::size_t kLargestPod = std::size_t{8} << 20;
   NodesRequest request;
   json::Reader in(body);
+  const auto read_nodes = [&](const auto& read_name) {
+    request.node_names.clear();
+    request.node_texts = in.List([&](json::Reader& node) {
+      const char* start = node.position();
+      request.node_names.emplace_back(read_name(node));
+      return std::string_view(start, node.position());
+    });
+  };
   in.Object([&](std::string_view key) {
     const char* start = in.position();
     if (key == "Pod") {
       request.pod = Embeddable(in.Skip()).value_or("");
       if (request.pod.size() > kLargestPod) in.Fail("is larger than 8 MiB");
     } else if (key == "NodeNames") {
-      request.node_names = in.List([](json::Reader& name) { return std::string(name.String()); });
+      read_nodes([](json::Reader& name) { return name.String(); });
       request.nodes_field = "NodeNames";
       request.nodes_json = {start, in.position()};
     } else if (key == "Nodes") {
-      in.Member("items", [&] { request.node_names = in.List(ReadNodeName); });
+      in.Member("items", [&] { read_nodes(ReadNodeName); });
       request.nodes_field = "Nodes";
       request.nodes_json = {start, in.position()};
     }
@@ -67,8 +86,13 @@ Result<BindRequest> ParseBindRequest(std::string_view body) {
 
 std::string FilterResult(const NodesRequest& request, const protocol::Admission& admission) {
   return json::ObjectText([&](json::Writer& out) {
-    if (admission.ok) return out.Key(request.nodes_field).Raw(request.nodes_json);
-    out.Key(request.nodes_field).Raw(request.nodes_field == "Nodes" ? R"({"items":[]})" : "[]");
+    out.Key(request.nodes_field);
+    if (admission.ok && !admission.nodes) return out.Raw(request.nodes_json);
+    const std::vector<Symbol> kept = admission.nodes.value_or(std::vector<Symbol>());
+    if (request.nodes_field == "Nodes")
+      out.Object([&] { WriteNodes(out.Key("items"), request, kept); });
+    else WriteNodes(out, request, kept);
+    if (admission.ok) return;
     // Unresolvable, because evicting other pods would not help.
     out.Key("FailedAndUnresolvableNodes").Object([&] {
       for (const std::string& node : request.node_names) out.Field(node, admission.message);

@@ -17,6 +17,7 @@ struct NodesRequest {
   // The scheduler sends names with `nodeCacheCapable`, and whole nodes without.
   std::string_view nodes_field;
   std::string_view nodes_json;
+  std::vector<std::string_view> node_texts;  // The JSON of each name, or of each whole node.
 };
 
 // ExtenderBindingArgs.
@@ -27,7 +28,7 @@ struct BindRequest {
 Result<NodesRequest> ParseNodesRequest(std::string_view body);
 Result<BindRequest> ParseBindRequest(std::string_view body);
 
-// From the module's reply to `admit`: all nodes pass, or none does.
+// From the module's reply to `admit`.
 std::string FilterResult(const NodesRequest& request, const protocol::Admission& admission);
 // From its reply to `score`.
 std::string PriorityList(const protocol::Scores& reply);

@@ -107,6 +107,7 @@ class SpecReader {
   // Reads a member that is written back as it is, and returns false for any other.
   bool ReadKeptMember(std::string_view key) {
     if (key == "affinity") NoteAffinities(in_.Fork());
+    if (key == "topologySpreadConstraints") unmodelled_.push_back(Concat("spec.", key));
     if (Constraints checked; ReadConstraint(in_, key, Strictness::kAsTyped, checked)) return true;
     if (key == "overhead") ReadList();
     else if (key == "resources") ReadResources(whole_pod_);

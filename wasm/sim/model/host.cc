@@ -13,6 +13,13 @@ using json::Writer;
 
 PodRef RefOf(const Pod& pod) { return {pod.meta.name, pod.meta.uid}; }
 
+void WritePodAndNodes(Writer& out, const Pod& pod, std::span<const Symbol> nodes) {
+  out.Key("pod").Raw(ToJson(pod));
+  out.Key("nodes").Array([&] {
+    for (const Symbol& node : nodes) out.Value(node);
+  });
+}
+
 }  // namespace
 
 Host::Host(Agenda& agenda, ApiServer& server, Network& network, Checks& checks,
@@ -43,6 +50,7 @@ void Host::Start() {
 
 void Host::Configure(const Settings& settings) {
   settings_.push_back(settings);
+  planning_ = settings.planning.value_or(planning_);
   Send(Concat(R"({"op":"configure","config":)", settings.json, "}"));
 }
 
@@ -67,19 +75,15 @@ Result<Value> Host::Ask(std::string_view op, auto&& write_fields) {
   return protocol::Parse<Value>(std::exchange(answer_, {}));
 }
 
-std::optional<std::string> Host::Admit(const Pod& pod) {
-  const auto fields = [&](Writer& out) { out.Key("pod").Raw(ToJson(pod)); };
-  const auto admission = Ask<protocol::Admission>("admit", fields).value_or(protocol::Admission{});
-  return admission.ok ? std::nullopt : std::optional(admission.message);
+protocol::Admission Host::Admit(const Pod& pod, std::span<const Symbol> nodes) {
+  const auto admission =
+      Ask<protocol::Admission>("admit", [&](Writer& out) { WritePodAndNodes(out, pod, nodes); });
+  return admission.value_or(protocol::Admission{});
 }
 
 std::vector<std::int32_t> Host::Score(const Pod& pod, std::span<const Symbol> nodes) {
-  const auto reply = Ask<protocol::Scores>("score", [&](Writer& out) {
-    out.Key("pod").Raw(ToJson(pod));
-    out.Key("nodes").Array([&] {
-      for (const Symbol& node : nodes) out.Value(node);
-    });
-  });
+  const auto reply =
+      Ask<protocol::Scores>("score", [&](Writer& out) { WritePodAndNodes(out, pod, nodes); });
   const auto is_for = [](const auto& entry, const Symbol& node) {
     return entry.first == node && entry.second >= 0 && entry.second <= 100;
   };

@@ -35,8 +35,8 @@ class Host {
   // As after a trap: a new instance is configured and lists again, and takes over the reservations.
   void Restart();
 
-  // The extender's verbs. Admit returns the refusal, if there is one.
-  std::optional<std::string> Admit(const Pod& pod);
+  // The extender's verbs.
+  protocol::Admission Admit(const Pod& pod, std::span<const Symbol> nodes);
   std::vector<std::int32_t> Score(const Pod& pod, std::span<const Symbol> nodes);
   void Reserve(const Pod& pod, const Symbol& node, OnEnded on_ended);
 
@@ -53,6 +53,7 @@ class Host {
 
   Watches& watches() { return watches_; }
   [[nodiscard]] const Settings& settings() const { return settings_.back(); }
+  [[nodiscard]] bool planning() const { return planning_; }
   // The module's first complaint about a limit, or nothing.
   [[nodiscard]] const std::string& limit_reached() const { return limit_reached_; }
 
@@ -90,6 +91,7 @@ class Host {
   Watches watches_;
   std::vector<Settings> settings_ = {{}};
 
+  bool planning_ = false;
   std::unique_ptr<Instance> instance_;
   std::int64_t instances_ = 0;
   Millis clock_ = 0;

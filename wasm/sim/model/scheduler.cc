@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/check.h"
 #include "gangs/report.h"
 #include "groups/group.h"
 
@@ -142,7 +143,7 @@ void Scheduler::RunCycle() {
 void Scheduler::Try(Waiting& waiting) {
   const Pod& pod = *waiting.pod;
   ++waiting.attempts;
-  const std::vector<Site*> feasible = FeasibleSites(pod);
+  std::vector<Site*> feasible = FeasibleSites(pod);
   if (feasible.empty()) {
     const std::string message = NoNodeMessage(nodes_.size(), WhyNoSite(pod));
     story_.TellOfPod(pod, "found no node: " + CauseIn(message));
@@ -150,11 +151,17 @@ void Scheduler::Try(Waiting& waiting) {
   }
   if (!UsesMuster(pod)) return server_.Bind(pod.meta.name, Choose(pod, feasible).node->name);
 
-  if (const auto refusal = host_.Admit(pod)) {
-    story_.TellOfPod(pod, Concat("refused: ", WithoutMark(*refusal)));
+  const protocol::Admission admission = host_.Admit(pod, NamesOf(feasible));
+  if (!admission.ok) {
+    story_.TellOfPod(pod, Concat("refused: ", WithoutMark(admission.message)));
     Rejections why = WhyNoSite(pod);
-    why[*refusal] = static_cast<std::int32_t>(feasible.size());
+    why[admission.message] += static_cast<std::int32_t>(feasible.size());
     return Park(waiting, NoNodeMessage(nodes_.size(), why));
+  }
+  if (admission.nodes) {
+    const HashSet<Symbol> kept(admission.nodes->begin(), admission.nodes->end());
+    std::erase_if(feasible, [&](const Site* site) { return !kept.contains(site->node->name); });
+    Check(!feasible.empty() && feasible.size() == kept.size());
   }
   Site& site = Choose(pod, feasible);
   Occupy(pod, site);
@@ -165,10 +172,20 @@ void Scheduler::Try(Waiting& waiting) {
   });
 }
 
-// Each search starts where the last one stopped.
+std::vector<Symbol> Scheduler::NamesOf(const std::vector<Site*>& sites) {
+  std::vector<Symbol> names;
+  names.reserve(sites.size());
+  for (const Site* site : sites) names.push_back(site->node->name);
+  return names;
+}
+
+// Each search starts where the last one stopped. For a planned gang's members it looks at every
+// node, as the shipped configuration has it do; for other pods that would cost much and change
+// little.
 std::vector<Scheduler::Site*> Scheduler::FeasibleSites(const Pod& pod) {
   const Symbol* forced = Find(forced_, pod.meta.name);
-  const std::size_t enough = EnoughNodes(nodes_.size());
+  const std::size_t enough =
+      host_.planning() && !pod.group.empty() ? nodes_.size() : EnoughNodes(nodes_.size());
   std::vector<Site*> feasible;
   for (std::size_t tried = 0; tried < nodes_.size() && feasible.size() < enough; ++tried) {
     if (next_node_ >= nodes_.size()) next_node_ = 0;
@@ -192,12 +209,7 @@ Rejections Scheduler::WhyNoSite(const Pod& pod) const {
 // Of equal nodes the first wins, where kube-scheduler draws lots.
 Scheduler::Site& Scheduler::Choose(const Pod& pod, const std::vector<Site*>& feasible) {
   std::vector<std::int32_t> scores(feasible.size());
-  if (feasible.size() > 1 && UsesMuster(pod)) {
-    std::vector<Symbol> names;
-    names.reserve(feasible.size());
-    for (const Site* site : feasible) names.push_back(site->node->name);
-    scores = host_.Score(pod, names);
-  }
+  if (feasible.size() > 1 && UsesMuster(pod)) scores = host_.Score(pod, NamesOf(feasible));
   std::size_t best = 0;
   std::int64_t best_total = -1;
   for (std::size_t i = 0; i < feasible.size(); ++i) {

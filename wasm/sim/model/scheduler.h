@@ -65,6 +65,7 @@ class Scheduler : public Watcher {
   void PlanCycle();
   void RunCycle();
   void Try(Waiting& waiting);
+  static std::vector<Symbol> NamesOf(const std::vector<Site*>& sites);
   std::vector<Site*> FeasibleSites(const Pod& pod);
   [[nodiscard]] Rejections WhyNoSite(const Pod& pod) const;
   Site& Choose(const Pod& pod, const std::vector<Site*>& feasible);

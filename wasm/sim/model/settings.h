@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ struct Settings {
   std::string json = "{}";
   std::vector<Symbol> scheduler_names = {Symbol("muster")};
   Millis request_timeout = 30 * kSecond;
+  std::optional<bool> planning;  // If this operation sets it.
 };
 
 }  // namespace muster::sim

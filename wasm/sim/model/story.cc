@@ -20,11 +20,6 @@ std::string ListOfNodes(const Tally<Symbol>& nodes) {
 
 }  // namespace
 
-std::string CountOf(std::int64_t count, std::string_view noun) {
-  if (count == 1) return Concat("1 ", noun);
-  return Concat(count, " ", noun, noun.ends_with('s') ? "es" : "s");
-}
-
 void Story::Tell(std::string text) {
   open_lines_.clear();
   lines_.push_back({agenda_.elapsed(), std::move(text)});

@@ -12,9 +12,6 @@
 
 namespace muster::sim {
 
-// "1 pod", "2 pods".
-std::string CountOf(std::int64_t count, std::string_view noun);
-
 // What happened, in few lines. Between two changes from outside, all that happens alike to the pods
 // of one family is one line.
 class Story {

@@ -16,6 +16,7 @@ struct Scenario {
   std::list<Step> steps;
   Millis start = 0;  // The newest timestamp in the input.
   std::vector<ApiResource> sources = {ApiResource::kPods, ApiResource::kNodes};
+  bool planning = true;  // Until a step configures it.
   Notes notes;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gangs/gang_state.h"
 #include "json/writer.h"
 #include "objects/sample.h"
 #include "sim/scenario/assertions.h"
@@ -33,7 +34,9 @@ Simulation::Simulation(const Scenario& scenario, Hooks hooks)
       notes_(scenario.notes),
       sources_(scenario.sources),
       priorities_{{Symbol("system-cluster-critical"), 2'000'000'000},
-                  {Symbol("system-node-critical"), 2'000'001'000}} {}
+                  {Symbol("system-node-critical"), 2'000'001'000}} {
+  if (scenario.planning) model_.host.Configure({.json = R"({"planning":true})", .planning = true});
+}
 
 Status Simulation::Run(Step step) {
   if (broken()) return {};
@@ -155,6 +158,11 @@ bool Simulation::IsUnderWay() {
     // It holds members, or will once a back-off or another gang has ended.
     const bool trying =
         group.deadline || group.backoff_until != 0 || group.reason == GroupReason::kWaitingForGang;
+    if (group.state == NameOf(GangState::kClaimed)) return true;
+    // A plan can fail with nothing held, which the scheduler never hears of.
+    if (group.state == NameOf(GangState::kBackingOff) &&
+        model_.agenda.now() >= last_change_ + kFairChance)
+      return false;
     return trying && model_.scheduler.LastExpiry(group.key) < last_change_ + kFairChance;
   });
 }

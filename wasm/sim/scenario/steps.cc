@@ -218,6 +218,9 @@ void ReadSettings(Reader& in, Settings& settings) {
   if (!config.sources.empty()) in.Fail("is set by the model", "sources");
   if (config.scheduler_names.empty()) in.Fail("is empty", "schedulerNames");
   settings = {Compact({start, in.position()}), config.scheduler_names, config.throttle.timeout};
+  json::Reader(settings.json).Member("planning", [&] {
+    settings.planning = config.gangs.planning;
+  });
 }
 
 }  // namespace

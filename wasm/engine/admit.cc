@@ -1,0 +1,70 @@
+// The operation `admit`, which answers the scheduler's filter call.
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "engine/engine.h"
+
+namespace muster {
+namespace {
+
+// The scheduler writes each new message to the pod, on its own rate limit and while all other pods
+// wait. On a full cluster it says "Insufficient nvidia.com/gpu" of every node without asking us. So
+// where it has said that, so do we, and room that comes and goes for other jobs costs no writes.
+std::string WordsFor(Refusal refusal, const Pod* pod) {
+  std::string words(TextOf(refusal));
+  const Symbol* shown = pod != nullptr ? UnschedulableMessage(*pod) : nullptr;
+  if (refusal != Refusal::kDoesNotFit || shown == nullptr || shown->view().contains(kRefusalMark))
+    return words;
+  pod->demand().requests.Each([&](std::string_view resource, Amount /*amount*/) {
+    if (std::string cause = Concat("Insufficient ", resource); shown->view().contains(cause))
+      words = std::move(cause);
+  });
+  return words;
+}
+
+}  // namespace
+
+Status Engine::Handle(const op::Admit& op, const Pod* stored) {
+  if (op.nodes) parts_.gangs.NoteOffer(parts_.now);
+  // What the next tick would plan comes first, so that no pod takes room out of turn.
+  if (op.nodes || config().gangs.planning) {
+    Settle();
+    PlanDue();
+  }
+  auto [refusal, nodes] = Decide(op, stored);
+  output_.Reply(op.id, protocol::Admission{
+                           .ok = !refusal,
+                           .message = refusal ? WordsFor(*refusal, op.pod.BestKnown(stored)) : "",
+                           .code = refusal,
+                           .nodes = std::move(nodes)});
+
+  // A lone pod that is admitted stays as it was, in the queue or not, until it has its node.
+  const bool is_noted = stored != nullptr &&
+                        (!stored->membership.key.empty() || (refusal && config().gangs.planning));
+  if (is_noted)
+    parts_.cache.NoteAnswer(op.pod.ref.uid, refusal ? Answer::kRefused : Answer::kAdmitted);
+  return {};
+}
+
+Gangs::Admission Engine::Decide(const op::Admit& op, const Pod* stored) {
+  const Pod* pod = op.pod.BestKnown(stored);
+  if (pod == nullptr) return {};
+  const bool in_group = !pod->membership.key.empty();
+  const bool lags = stored == nullptr || !parts_.Synced();
+  // Its plan will requeue it.
+  if (config().gangs.planning && parts_.groups.WaitsForUs(*pod) &&
+      (!parts_.InCharge() || (lags && in_group))) {
+    return {Refusal::kNotPlanned};
+  }
+  const auto offer = op.nodes ? std::optional<Offer>(*op.nodes) : std::nullopt;
+  Gangs::Admission admission = parts_.gangs.Admit(*pod, offer, parts_.now);
+  // If our watch lags, it is we who are short of members. The bind call will wait for it.
+  const bool is_about_members = admission.refusal == Refusal::kTooFewMembers ||
+                                admission.refusal == Refusal::kUnknownMinimum ||
+                                admission.refusal == Refusal::kInvalidGroup;
+  if (lags && is_about_members) admission.refusal.reset();
+  return admission;
+}
+
+}  // namespace muster

@@ -1,0 +1,184 @@
+// What the scheduler, and the members' condition, are told about a gang.
+#include <algorithm>
+#include <iterator>
+
+#include "base/check.h"
+#include "gangs/gangs.h"
+
+namespace muster {
+namespace {
+
+using enum GangState;
+
+void RuleOut(std::vector<Exclusion>& exclusions, const Shape& shape, const NodeSet& nodes) {
+  auto exclusion = std::ranges::find(exclusions, shape, &Exclusion::shape);
+  if (exclusion == exclusions.end()) exclusion = exclusions.insert(exclusion, {shape});
+  NodeSet all;
+  std::ranges::set_union(exclusion->nodes->names, nodes.names, std::back_inserter(all.names));
+  exclusion->nodes = Interned(std::move(all));
+}
+
+}  // namespace
+
+void Gangs::NoteOffer(Millis now) {
+  if (std::exchange(last_offer_, now)) return;
+  for (const auto& [key, gang] : gangs_) {
+    if (gang.state == kWaiting && IsPlanned(key)) groups_.MarkChanged(key);
+  }
+}
+
+Gangs::Admission Gangs::Admit(const Pod& pod, std::optional<Offer> offer, Millis now) {
+  const GroupKey key = groups_.KeyOf(pod);
+  if (!claims_.NodeOf(pod.ref.uid).empty())
+    return offer ? Steer(pod, key, *offer, now) : Admission{};
+  if (const auto refusal = WhyNotNow(key)) return {refusal};
+  return offer ? AdmitFreely(pod, key, *offer) : Admission{};
+}
+
+std::optional<Refusal> Gangs::WhyNotNow(const GroupKey& key) const {
+  const Group* group = groups_.FindGroup(key);
+  if (group == nullptr) return std::nullopt;
+  const Minimum minimum = groups_.MinimumOf(key, *group);
+  if (const auto obstacle = WhyNotWhole(*group, minimum)) return obstacle;
+  if (NextStartsAlone(*group, minimum)) return std::nullopt;
+  switch (StateOf(key).state) {
+    case kYielding: return Refusal::kOtherGangFirst;
+    case kBackingOff: return Refusal::kBackingOff;
+    case kClaimed: return Refusal::kDoesNotFit;
+    case kHolding: return std::nullopt;
+    case kIdle:
+    case kWaiting: break;
+  }
+  const auto verdict = VerdictOn(key);
+  if (!verdict) return Refusal::kNotPlanned;
+  if (verdict == Verdict::Kind::kUnknown) return std::nullopt;
+  return verdict == Verdict::Kind::kNeverFits ? Refusal::kNeverFits : Refusal::kDoesNotFit;
+}
+
+Gangs::Admission Gangs::Steer(const Pod& pod, const GroupKey& key, Offer offer, Millis now) {
+  Gang& gang = Checked(Find(gangs_, key));
+  Start& start = gang.start;
+  const Symbol& uid = pod.ref.uid;
+  // One that comes again has been through a failure on the scheduler's side, which is no progress.
+  const bool comes_again = start.steered.erase(uid) != 0;
+  start.awaited.erase(uid);
+  start.to_requeue.erase(uid);
+
+  const Symbol planned = claims_.NodeOf(uid);
+  Steering steering(cache_, planner_, claims_, pod, TopologyOf(key));
+  std::vector<Symbol> nodes = steering.Steer(start, offer);
+  if (!nodes.empty()) {
+    start.steered.insert(uid);
+    if (claims_.NodeOf(uid) != planned) lineup_.OnRoomFreed(planned);
+    if (!comes_again) NoteProgress(key, gang, now);
+    return {.nodes = std::move(nodes)};
+  }
+
+  start.awaited.insert(uid);
+  start.offered_in_vain += std::ssize(offer);
+  if (steering.HasSeenAllItCanGet(start, offer, now)) {
+    RuleOut(gang.exclusions, pod.shape, steering.MissingFrom(offer));
+    start.is_broken = true;
+    groups_.MarkChanged(key);
+  } else {
+    start.to_requeue.insert(uid);
+    requeues_.SetIfEarlier(key, Steering::WhenToAskAgain(start, offer, now));
+  }
+  SetTimer(key, gang);
+  return {Refusal::kNodeNotOffered};
+}
+
+// While no job waits, the scheduler's word is enough, and its view may be newer than ours.
+Gangs::Admission Gangs::AdmitFreely(const Pod& pod, const GroupKey& key, Offer offer) {
+  const TopologyRequest topology = TopologyOf(key);
+  const bool is_contested = !claims_.empty() || !lineup_.empty();
+  if (!is_contested && topology.required.empty()) return {};
+
+  const Steering steering(cache_, planner_, claims_, pod, topology);
+  const Symbol anchor = AnchorOf(key, topology);
+  std::vector<Symbol> nodes;
+  std::ranges::copy_if(offer, std::back_inserter(nodes),
+                       [&](const Symbol& node) { return steering.MayTakeFreely(node, anchor); });
+  if (nodes.size() == offer.size()) return {};
+  if (!nodes.empty()) return {.nodes = std::move(nodes)};
+  // Only the first gets a pod requeued by a plan, and only the second by the mark on its condition.
+  const bool gets_plan =
+      settings_.planning && (key.empty() || VerdictOn(key) != Verdict::Kind::kUnknown);
+  return {gets_plan ? Refusal::kDoesNotFit : Refusal::kRoomTaken};
+}
+
+bool Gangs::IsUndecided(const Pod& pod) const {
+  const GroupKey key = groups_.KeyOf(pod);
+  const GangState state = StateOf(key).state;
+  if (!settings_.planning || key.empty() || !IsPlanned(key)) return false;
+  if (state != kIdle && state != kWaiting) return false;
+  const Group& group = Checked(groups_.FindGroup(key));
+  return !WhyNotWhole(group, groups_.MinimumOf(key, group)) && lineup_.IsUndecided(key);
+}
+
+// A claim wins over a pod that the scheduler placed in the moment before it was made.
+std::optional<Refusal> Gangs::Accept(const Pod& pod, const Symbol& node) {
+  const GroupKey key = groups_.KeyOf(pod);
+  const TopologyRequest topology = TopologyOf(key);
+  Steering steering(cache_, planner_, claims_, pod, topology);
+  if (const Symbol planned = claims_.NodeOf(pod.ref.uid); !planned.empty()) {
+    Start& start = Checked(Find(gangs_, key)).start;
+    if (steering.Follow(start, node)) {
+      if (planned != node) lineup_.OnRoomFreed(planned);
+      return std::nullopt;
+    }
+    start.steered.erase(pod.ref.uid);
+    start.awaited.insert(pod.ref.uid);
+    SetTimer(key, StateOf(key));
+    return Refusal::kRoomTaken;
+  }
+  if (const auto refusal = WhyNotNow(key)) return refusal;
+  const bool takes_claimed = !claims_.PodsOn(node).empty() && !claims_.LeaveRoomFor(pod, node);
+  // A host that passes no offers on has no way to keep to a topology.
+  const bool strays = last_offer_ && !steering.IsInRequiredDomain(node, AnchorOf(key, topology));
+  return takes_claimed || strays ? std::optional(Refusal::kRoomTaken) : std::nullopt;
+}
+
+std::optional<Report> Gangs::ReportOn(const GroupKey& key, Figures figures) const {
+  const Group& group = Checked(groups_.FindGroup(key));
+  const Minimum minimum = groups_.MinimumOf(key, group);
+  const auto kind = VerdictOn(key);
+  const bool tries_blindly = StateOf(key).state == kHolding ||
+                             (kind == Verdict::Kind::kUnknown && group.count[Stage::kPending] > 0);
+  Outlook outlook{.is_planned = settings_.planning && !tries_blindly};
+  if (kind && kind != Verdict::Kind::kUnknown) {
+    const JobQueue::Line& line = Checked(lineup_.VerdictOn(key));
+    outlook.verdict = {*kind,
+                       figures == Figures::kLatest ? Checked(line.verdict).why : line.announced};
+  }
+  for (const Symbol& level : {minimum.topology.required, minimum.topology.preferred}) {
+    if (level.empty() || cache_.node_count() == 0) continue;
+    const auto& [required, preferred, unsupported] = minimum.topology;
+    if (!planner_.LayoutFor(required, preferred).LevelOf(level)) outlook.unknown_level = level;
+  }
+  return Describe(group, minimum, StateOf(key), outlook);
+}
+
+TopologyRequest Gangs::TopologyOf(const GroupKey& key) const {
+  const Group* group = groups_.FindGroup(key);
+  if (group == nullptr) return {};
+  TopologyRequest topology = groups_.MinimumOf(key, *group).topology;
+  if (const Gang& gang = StateOf(key); gang.state == kClaimed)
+    topology.required = gang.start.required_level;
+  return topology;
+}
+
+// The node of a member that has one, which fixes the required domain for the others.
+Symbol Gangs::AnchorOf(const GroupKey& key, const TopologyRequest& topology) const {
+  Symbol first;
+  if (topology.required.empty()) return first;
+  groups_.EachMember(Checked(groups_.FindGroup(key)), [&](const Pod& pod) {
+    if (!IsLive(StageOf(pod))) return;
+    const Symbol taken = pod.OccupiedNode();
+    const Symbol node = taken.empty() ? claims_.NodeOf(pod.ref.uid) : taken;
+    if (!node.empty() && (first.empty() || node < first)) first = node;
+  });
+  return first;
+}
+
+}  // namespace muster

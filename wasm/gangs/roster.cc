@@ -1,0 +1,87 @@
+#include "gangs/roster.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/check.h"
+#include "base/natural_order.h"
+#include "gangs/gang_rule.h"
+
+namespace muster {
+namespace {
+
+bool RanksLower(const Pod* one, const Pod* other) {
+  if (one->rank != other->rank) return one->rank < other->rank;
+  return IsNaturallyLess(one->ref.name.name, other->ref.name.name);
+}
+
+MemberKind KindOf(const Pod& pod, const std::vector<Exclusion>& exclusions) {
+  const auto exclusion = std::ranges::find(exclusions, pod.shape, &Exclusion::shape);
+  return {pod.shape, exclusion != exclusions.end() ? exclusion->nodes : Interned<NodeSet>()};
+}
+
+// Members that all require affinity to one another by one label have asked for that topology.
+Symbol SharedAffinity(const Job& job) {
+  if (job.pod_sets.empty()) return {};
+  for (const PodAffinityTerm& term : job.pod_sets.front().kind.shape.constraints->beside_peers) {
+    const auto has_it = [&](const Job::PodSet& set) {
+      return std::ranges::count(set.kind.shape.constraints->beside_peers, term) != 0;
+    };
+    if (std::ranges::all_of(job.pod_sets, has_it)) return term.topology_key;
+  }
+  return {};
+}
+
+}  // namespace
+
+Roster RosterOf(const GroupManager& groups, const GroupKey& key,
+                const std::vector<Exclusion>& exclusions) {
+  const Group& group = Checked(groups.FindGroup(key));
+  const Minimum minimum = groups.MinimumOf(key, group);
+  std::vector<const Pod*> waiting;
+  HashSet<Symbol> nodes_in_use;
+  groups.EachMember(group, [&](const Pod& pod) {
+    const Stage stage = StageOf(pod);
+    if (stage == Stage::kAssumed || stage == Stage::kBound) nodes_in_use.insert(pod.OccupiedNode());
+    if (groups.WaitsForUs(pod)) waiting.push_back(&pod);
+  });
+  std::ranges::sort(waiting, RanksLower);
+
+  Roster roster;
+  Job& job = roster.job;
+  HashMap<MemberKind, std::size_t> set_of;
+  for (const Pod* pod : waiting) {
+    const auto [set, is_new] = set_of.try_emplace(KindOf(*pod, exclusions), job.pod_sets.size());
+    if (is_new) {
+      job.pod_sets.push_back({set->first});
+      roster.members.emplace_back();
+    }
+    ++job.pod_sets[set->second].count;
+    roster.members[set->second].push_back(pod);
+  }
+  // Members that wait for another scheduler are taken to find their nodes.
+  job.needed = std::max(minimum.count - (group.Schedulable() - group.waiting), 1);
+  job.required_topology =
+      minimum.topology.required.empty() ? SharedAffinity(job) : minimum.topology.required;
+  job.preferred_topology = minimum.topology.preferred;
+  job.nodes_in_use.names.assign(nodes_in_use.begin(), nodes_in_use.end());
+  std::ranges::sort(job.nodes_in_use.names);
+  return roster;
+}
+
+Turn TurnOf(const GroupManager& groups, const GroupKey& key, Millis since) {
+  const Group& group = Checked(groups.FindGroup(key));
+  Turn turn{.is_split = IsSplit(group, groups.MinimumOf(key, group)),
+            .priority = std::numeric_limits<std::int32_t>::min(),
+            .created = kNever,
+            .since = since,
+            .job = key};
+  groups.EachMember(group, [&](const Pod& pod) {
+    if (pod.finished() || pod.terminating) return;
+    turn.priority = std::max(turn.priority, pod.priority);
+    turn.created = std::min(turn.created, pod.created);
+  });
+  return turn;
+}
+
+}  // namespace muster

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "gangs/gang.h"
+#include "groups/group_manager.h"
+#include "plan/job.h"
+
+namespace muster {
+
+// A group as the planner and the queue see it.
+struct Roster {
+  Job job;
+  std::vector<std::vector<const Pod*>> members;  // For each pod set, by rank.
+};
+
+// The group must exist. The job has no pod set if no member waits for our scheduler.
+Roster RosterOf(const GroupManager& groups, const GroupKey& key,
+                const std::vector<Exclusion>& exclusions);
+Turn TurnOf(const GroupManager& groups, const GroupKey& key, Millis since);
+
+}  // namespace muster

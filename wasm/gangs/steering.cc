@@ -1,0 +1,120 @@
+#include "gangs/steering.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "base/check.h"
+#include "plan/survey.h"
+
+namespace muster {
+namespace {
+
+// kube-scheduler's search never stops before it has found this many.
+constexpr std::size_t kSmallestSample = 100;
+// Each sample starts where the last one ended. After this many turns around the cluster with no
+// member steered, a job gives up its order of ranks; and then, its hope for the node.
+constexpr std::int64_t kLapsForRanks = 3;
+constexpr std::int64_t kLapsForNode = 8;
+// The scheduler may not yet have seen what made room for the plan.
+constexpr Millis kSchedulersLag = kSecond;
+
+}  // namespace
+
+std::vector<Symbol> Steering::Steer(const Start& start, Offer offer) {
+  const Symbol own = claims_.NodeOf(pod_.ref.uid);
+  if (start.is_loose) {
+    std::vector<Symbol> open;
+    std::ranges::copy_if(offer, std::back_inserter(open), [&](const Symbol& node) {
+      return MayTakeFreely(node, own) || TwinOn(node, start) != nullptr;
+    });
+    return open;
+  }
+  if (std::ranges::count(offer, own) != 0) return {own};
+
+  const bool is_sample = offer.size() >= kSmallestSample;
+  const bool keeps_ranks = topology_.NamesLevel() && is_sample &&
+                           start.offered_in_vain < kLapsForRanks * cache_.node_count();
+  if (keeps_ranks) return {};
+  const bool found = MoveToOne(offer) || SwapForOne(start, offer);
+  if (!found) return {};
+  return {claims_.NodeOf(pod_.ref.uid)};
+}
+
+bool Steering::Follow(const Start& start, const Symbol& node) {
+  const Symbol own = claims_.NodeOf(pod_.ref.uid);
+  if (own == node) return true;
+  if (SwapForOne(start, {&node, 1})) return true;
+  if (!MayTakeFreely(node, own)) return false;
+  claims_.Set(pod_, node);
+  return true;
+}
+
+bool Steering::HasSeenAllItCanGet(const Start& start, Offer offer, Millis now) const {
+  // A nominated node is offered first, and by itself.
+  const bool is_nomination = offer.size() == 1 && offer.front() == pod_.status.nominated_node;
+  return now >= start.planned_at + kSchedulersLag && !is_nomination &&
+         (offer.size() < kSmallestSample ||
+          start.offered_in_vain >= kLapsForNode * cache_.node_count());
+}
+
+Millis Steering::WhenToAskAgain(const Start& start, Offer offer, Millis now) {
+  return offer.size() < kSmallestSample ? std::max(now, start.planned_at + kSchedulersLag) : now;
+}
+
+NodeSet Steering::MissingFrom(Offer offer) const {
+  const HashSet<Symbol> offered(offer.begin(), offer.end());
+  return {SortedKeys(cache_.nodes(), [&](const NodeInfo& info) {
+    return info.node && !offered.contains(info.node->name) && !WhyNotFit(pod_.shape, &info);
+  })};
+}
+
+// A node that the cache has yet to hear of may be the one that a waiting job needs.
+bool Steering::MayTakeFreely(const Symbol& node, const Symbol& anchor) const {
+  if (cache_.node_count() == 0) return true;
+  return claims_.LeaveRoomFor(pod_, node) && IsInRequiredDomain(node, anchor);
+}
+
+bool Steering::IsInRequiredDomain(const Symbol& node, const Symbol& anchor) const {
+  if (topology_.required.empty()) return true;
+  const auto has_label = [&](const Symbol& name) {
+    const Node* known = cache_.FindNode(name);
+    return known != nullptr && known->labels.Find(topology_.required) != nullptr;
+  };
+  return has_label(node) &&
+         (!has_label(anchor) ||
+          layout().AreTogether(node, anchor, layout().LevelOf(topology_.required)));
+}
+
+const Pod* Steering::TwinOn(const Symbol& node, const Start& start) const {
+  for (const Symbol& uid : claims_.PodsOn(node)) {
+    if (!start.awaited.contains(uid)) continue;
+    if (const Pod& twin = Checked(cache_.FindPod(uid)); twin.shape == pod_.shape) return &twin;
+  }
+  return nullptr;
+}
+
+bool Steering::SwapForOne(const Start& start, Offer offer) {
+  for (const Symbol& node : offer) {
+    if (const Pod* twin = TwinOn(node, start)) {
+      claims_.Set(*twin, claims_.NodeOf(pod_.ref.uid));
+      claims_.Set(pod_, node);
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Steering::MoveToOne(Offer offer) {
+  const Symbol own = claims_.NodeOf(pod_.ref.uid);
+  std::optional<std::pair<std::int64_t, Symbol>> best;
+  for (const Symbol& node : offer) {
+    if (!layout().AreTogether(node, own) || !MayTakeFreely(node, own)) continue;
+    const std::pair choice(WorthOf(Checked(cache_.FindNodeInfo(node)), claims_.UsageOf(node)),
+                           node);
+    if (!best || choice < *best) best = choice;
+  }
+  if (best) claims_.Set(pod_, best->second);
+  return best.has_value();
+}
+
+}  // namespace muster

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "gangs/gang.h"
+#include "groups/group_manager.h"
+#include "plan/planner.h"
+
+namespace muster {
+
+// The nodes in which kube-scheduler has found room for a pod.
+using Offer = std::span<const Symbol>;
+
+// Answers one offer for one pod, so that the scheduler carries the plans out. Above 100 nodes an
+// offer may be only a sample, so a node that is missing from it proves nothing by itself.
+class Steering {
+ public:
+  Steering(const Cache& cache, const Planner& planner, Claims& claims, const Pod& pod,
+           TopologyRequest topology)
+      : cache_(cache),
+        planner_(planner),
+        claims_(claims),
+        pod_(pod),
+        topology_(std::move(topology)) {}
+
+  // For a pod with a claim: the nodes that it may go to, which are none if the offer misses its
+  // plan. Its claim may move, or change places with that of a member like it.
+  std::vector<Symbol> Steer(const Start& start, Offer offer);
+  // Whether its claim is now on the node where the scheduler has put it.
+  bool Follow(const Start& start, const Symbol& node);
+
+  // Whether, after a miss, it is clear that the scheduler will not offer the planned node.
+  [[nodiscard]] bool HasSeenAllItCanGet(const Start& start, Offer offer, Millis now) const;
+  static Millis WhenToAskAgain(const Start& start, Offer offer, Millis now);
+  // Where the cache sees room for the pod, but the offer has none.
+  [[nodiscard]] NodeSet MissingFrom(Offer offer) const;
+
+  // For a pod without a claim. `anchor` is the node of another member, if one has a node.
+  [[nodiscard]] bool MayTakeFreely(const Symbol& node, const Symbol& anchor) const;
+  [[nodiscard]] bool IsInRequiredDomain(const Symbol& node, const Symbol& anchor) const;
+
+ private:
+  // An awaited member of the same shape whose claim is there, or null.
+  [[nodiscard]] const Pod* TwinOn(const Symbol& node, const Start& start) const;
+  bool SwapForOne(const Start& start, Offer offer);
+  // To unclaimed room in the same domain of the narrowest level.
+  bool MoveToOne(Offer offer);
+  [[nodiscard]] const Layout& layout() const {
+    if (layout_ == nullptr) layout_ = &planner_.LayoutFor(topology_.required, topology_.preferred);
+    return *layout_;
+  }
+
+  const Cache& cache_;
+  const Planner& planner_;
+  Claims& claims_;
+  const Pod& pod_;
+  TopologyRequest topology_;
+  mutable const Layout* layout_ = nullptr;
+};
+
+}  // namespace muster
