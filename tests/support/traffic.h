@@ -48,17 +48,26 @@ class Traffic {
   std::string NodeName() { return Concat("n", Below(3)); }
 
   TestPod AnyPod() {
-    const std::size_t number = Below(8);
+    const std::size_t number = Below(9);
     const TestPod pod =
         TestPod(Concat("p", number))
             .Requests("cpu", "300m")
             .Version(++version_)
             .With("/spec/containers/0/env/0", {{"name", "KEY"}, {"value", "hunter2"}})
             .With("/spec/containers/0/args/0", "hunter2")
-            .Annotation("note", "hunter2");
+            .Annotation("note", "hunter2")
+            .Label("note", "hunter2")
+            .Label("app", "a");
     if (number == 7) return pod.Label("kueue.x-k8s.io/pod-group-name", "k");
     if (number == 6) return pod.Annotation("scheduling.k8s.io/group-name", "v");
-    return pod.Gang(number < 3 ? "a" : "b", 3);
+    if (number == 8) return pod.Requests("cpu", "3");
+    if (number < 3)
+      return pod.Gang("a", 3)
+          .Requests("cpu", "2")
+          .Annotation("muster.sched/prefer-topology", "rack");
+    return pod.Gang("b", 3).With(
+        "/spec/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution/0",
+        R"({"topologyKey":"rack","labelSelector":{"matchLabels":{"app":"a"}}})"_json);
   }
 
   std::string Watch() {
@@ -102,12 +111,18 @@ class Traffic {
 
   Json Schedule() {
     if (Below(8) == 0) return {{"op", "unreserve"}, {"pod", AnyPod().Ref()}, {"hungUp", true}};
-    if (Below(4) == 0) return {{"op", "admit"}, {"id", Id()}, {"pod", AnyPod().json}};
+    if (Below(8) == 0) return {{"op", "admit"}, {"id", Id()}, {"pod", AnyPod().json}};
+    if (Below(3) == 0)
+      return {{"op", "admit"}, {"id", Id()}, {"pod", AnyPod().json}, {"nodes", {NodeName(), "n2"}}};
     return {{"op", "reserve"}, {"id", Id()}, {"pod", AnyPod().Ref()}, {"node", NodeName()}};
   }
 
   Json Load() {
-    if (Below(3) == 0) return TestNode(NodeName(), Pick({"4", "8"}));
+    if (Below(3) == 0) {
+      Json node = TestNode(NodeName(), Pick({"4", "8"}));
+      node["metadata"]["labels"]["rack"] = Concat(Below(4));
+      return node;
+    }
     if (Below(2) == 0)
       return {{"op", "metrics"},
               {"data", WatcherDocument(now_ / kSecond,
@@ -125,6 +140,7 @@ class Traffic {
          {"id", Id()},
          {"what", Pick({"stats", "groups", "pods", "nodes", "calls"})}},
         {{"op", "configure"}, {"config", {{"reconcile", Pick({"host", "report"})}}}},
+        {{"op", "configure"}, {"config", {{"planning", Below(4) != 0}}}},
         {{"op", "expect"}, {"namespace", "ml"}, {"name", "k"}, {"uids", {"uid-p7"}}},
         {{"op", "reconciled"},
          {"namespace", "ml"},

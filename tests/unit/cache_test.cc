@@ -1,10 +1,7 @@
-#include "base/text.h"
-#include "support/session.h"
+#include "unit/planning_rig.h"
 
 namespace muster::test {
 namespace {
-
-constexpr const char* kGpu = "nvidia.com/gpu";
 
 struct OneNode : Session {
   OneNode() {
@@ -25,19 +22,15 @@ struct OneNode : Session {
   Json node = TestNode("n1", "16");
 };
 
-TestPod WithGpus(const std::string& name, int gpus) {
-  return TestPod(name).Requests(kGpu, Concat(gpus));
-}
-
 TEST_CASE("A node's room goes to the pods of any scheduler, until they have finished or are gone") {
   OneNode s;
-  const TestPod theirs = WithGpus("theirs", 3).With("/spec/schedulerName", "other").On("n1");
-  s.Add({theirs, WithGpus("leaving", 1).On("n1").Terminating(), WithGpus("pending", 1)});
+  const TestPod theirs = GpuPod("theirs", 3).With("/spec/schedulerName", "other").On("n1");
+  s.Add({theirs, GpuPod("leaving", 1).On("n1").Terminating(), GpuPod("pending", 1)});
   CHECK(s.Left()[kGpu] == 4);
   CHECK(s.Left()["rdma/hca"] == 1000);
   CHECK(s.Left()["pods"] == 998);
-  CHECK(s.Fit(WithGpus("four", 4))["fits"] == true);
-  CHECK(s.Fit(WithGpus("five", 5))["subject"] == kGpu);
+  CHECK(s.Fit(GpuPod("four", 4))["fits"] == true);
+  CHECK(s.Fit(GpuPod("five", 5))["subject"] == kGpu);
   s.Update(theirs.Phase("Succeeded"));
   s.Delete(TestPod("leaving"));
   CHECK(s.Left()[kGpu] == 8);
@@ -45,8 +38,8 @@ TEST_CASE("A node's room goes to the pods of any scheduler, until they have fini
 
 TEST_CASE("A held pod takes room until it is let go") {
   OneNode s;
-  const TestPod held = WithGpus("held", 2).Gang("g", 2);
-  s.Add({held, WithGpus("late", 2).Gang("g", 2)});
+  const TestPod held = GpuPod("held", 2).Gang("g", 2);
+  s.Add({held, GpuPod("late", 2).Gang("g", 2)});
   s.Reserve(held);
   CHECK(s.Left()[kGpu] == 6);
   s.Do("unreserve", held);
@@ -55,7 +48,7 @@ TEST_CASE("A held pod takes room until it is let go") {
 
 TEST_CASE("A queued binding takes room once, and gives it back if it fails") {
   OneNode s;
-  const TestPod pod = WithGpus("a", 2);
+  const TestPod pod = GpuPod("a", 2);
   s.Bind("b", pod, "n1");
   s.Add(pod);
   CHECK(s.Left()[kGpu] == 6);
