@@ -1,6 +1,7 @@
 // `muster simulate` as people run it.
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "files/text_file.h"
@@ -20,13 +21,16 @@ Ran Simulate(std::vector<std::string> arguments, std::string_view input = {}) {
   return Run(arguments, input);
 }
 
+// One that is about a single mode configures it.
 TEST_CASE("Every scenario holds, with nothing left out of the model") {
+  const bool plans = GENERATE(true, false);
   int scenarios = 0;
   for (const auto& file : std::filesystem::directory_iterator(SourcePath("tests/scenarios"))) {
     if (file.path().extension() != ".yaml" && file.path().extension() != ".json") continue;
+    if (!plans && shim::ReadFile(file.path()).contains("configure: {planning: ")) continue;
     ++scenarios;
-    const Ran ran = Simulate({file.path()});
-    CAPTURE(file.path(), ran.out, ran.err);
+    const Ran ran = plans ? Simulate({file.path()}) : Simulate({"--no-planning", file.path()});
+    CAPTURE(plans, file.path(), ran.out, ran.err);
     CHECK(ran.exit_code == 0);
     CHECK(ran.out.ends_with(" held.\n"));
     CHECK(!ran.out.contains("note:"));
@@ -55,15 +59,14 @@ TEST_CASE("muster-sim.wasm needs no more than a scenario on its input") {
 TEST_CASE("A what-if says what is missing, or where the pods would go") {
   const Ran missing = Simulate({"-", kJob}, shim::ReadFile(kSnapshot));
   CHECK(missing.exit_code == 0);
-  CHECK_THAT(missing.out, ContainsSubstring("3 of 4 placed; 1 does not fit: "));
-  CHECK_THAT(missing.out, ContainsSubstring("Insufficient nvidia.com/gpu"));
+  CHECK_THAT(missing.out, ContainsSubstring("needs room for 4 pods with 2 nvidia.com/gpu each"));
 
   const Ran fits = Simulate({kSnapshot, "-", kJob}, "delete: {pod: ml/notebook}\n");
   CHECK_THAT(fits.out, ContainsSubstring("ml/finetune: 4 pods bound to gpu-1 (2), gpu-2 (2)\n"));
 }
 
 TEST_CASE("The final pods are a List that can be read again, dated from the newest timestamp") {
-  const Ran ran = Simulate({"-o", "json", "--trace", kSnapshot, kJob});
+  const Ran ran = Simulate({"-o", "json", "--trace", "--no-planning", kSnapshot, kJob});
   CHECK_THAT(ran.out, ContainsSubstring(R"("creationTimestamp":"2026-03-02T14:02:00Z")"));
   CHECK_THAT(ran.err, ContainsSubstring("\n> {\"op\":\"reserve\""));
   CHECK_THAT(ran.err, ContainsSubstring("\n< {\"out\":\"finished\""));

@@ -1,4 +1,6 @@
-# A gang of 5 on 3 free slots binds none of its pods, and all of them once a node is added.
+# A gang of 5 on 3 slots holds none of them, and starts once a node is added.
+configure: {planning: true}
+---
 kind: Node
 metadata: {name: gpu-1}
 status: {allocatable: {cpu: "32", memory: 128Gi, nvidia.com/gpu: "3"}}
@@ -16,10 +18,8 @@ spec:
 ---
 steps:
   - advance: 10s
-  - assert: {job: train, bound: 0, held: 3, why: "3 of 5 placed; 2 do not fit"}
-  # At the deadline it gives the slots back, and an autoscaler sees all five pods.
-  - settle
-  - assert: {job: train, bound: 0, held: 0, unschedulable: 5, reason: DoesNotFit}
+  # An autoscaler sees all five pods.
+  - assert: {job: train, held: 0, unschedulable: 5, reason: NeverFits, why: 1 node is missing}
 ---
 kind: Node
 metadata: {name: gpu-2}

@@ -1,4 +1,6 @@
 # Deleting a held pod frees its slot, although the scheduler never cancels a bind call.
+configure: {planning: false}
+---
 kind: Node
 metadata: {name: gpu-1}
 status: {allocatable: {cpu: "32", memory: 128Gi, nvidia.com/gpu: "1"}}

@@ -141,6 +141,29 @@ TEST_CASE("Each kind of assertion can fail") {
   CHECK_THAT(failure("'leftovers':0"), ContainsSubstring("(pods: 1)"));
 }
 
+TEST_CASE("A span counts the values of a label that every node of the pods must have") {
+  const auto failure = [](std::string_view spans) {
+    return Simulate(kNode, Pod("p"), "{'settle':true}{'assert':{'spans':{", spans, "}}}").err;
+  };
+  CHECK(failure("'rank':1").empty());
+  CHECK_THAT(failure("'rank':{'atLeast':2}"),
+             ContainsSubstring("expected at least 2, actual 1 (3)"));
+  CHECK_THAT(failure("'rnak':1"), ContainsSubstring("spans rnak: the node n has no such label"));
+}
+
+TEST_CASE("A gang that fits is found where giving each pod the first node with room fails") {
+  const auto member = [](std::string_view name, std::string_view cpu) {
+    return Concat(
+        "{'kind':'Pod','metadata':{'name':'", name,
+        "','labels':{'muster.sched/group':'g'},'annotations':{'muster.sched/min-count':'2'}},",
+        "'spec':{'containers':[", Container(Concat("'cpu':", cpu)), "]}}");
+  };
+  constexpr std::string_view kSmall =
+      "{'kind':'Node','metadata':{'name':'small'},'status':{'capacity':{'cpu':1}}}";
+  CheckHolds(kNode, kSmall, member("a", "1"), member("b", "4"), "{'assert':{'gangsThatFit':1}}");
+  CheckHolds(kNode, kSmall, member("a", "2"), member("b", "4"), "{'assert':{'gangsThatFit':0}}");
+}
+
 TEST_CASE("Input that makes no sense is refused with its line and cause") {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"{'advnce':'1s'}", "advnce: unknown step"},

@@ -1,6 +1,5 @@
-# A gang that can never fit has the higher priority and takes every slot. It keeps them only until
-# its deadline, and then the small gang starts.
-configure: {gangTimeoutMs: 30000}
+# A gang that can never fit has the higher priority, and is in nobody's way.
+configure: {planning: true}
 ---
 kind: PriorityClass
 metadata: {name: urgent}
@@ -34,10 +33,7 @@ spec:
       containers: [{name: main, resources: {limits: {nvidia.com/gpu: "1"}}}]
 ---
 steps:
-  - advance: 20s
-  - assert: {job: huge, held: 4}
-  - assert: {job: small, bound: 0}
-  - settle
+  - advance: 100ms
   - assert: {job: small, bound: 3}
-  - assert: {job: huge, bound: 0, reason: DoesNotFit}
-  - assert: {gangsThatFit: 0}
+  - settle
+  - assert: {job: huge, bound: 0, held: 0, unschedulable: 6, reason: NeverFits}

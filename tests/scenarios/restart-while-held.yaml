@@ -1,30 +1,28 @@
-# Muster restarts while it holds a gang. It learns everything again, and the whole gang is bound.
+# Muster restarts while it holds part of a planned gang. It plans again, and all of it is bound.
+configure: {planning: true}
+---
 kind: Node
 metadata: {name: gpu-1}
-status: {allocatable: {cpu: "32", memory: 128Gi, nvidia.com/gpu: "3"}}
+status: {allocatable: {cpu: "32", memory: 128Gi, nvidia.com/gpu: "8"}}
+---
+kind: Node
+metadata: {name: gpu-2}
+status: {allocatable: {cpu: "32", memory: 128Gi, nvidia.com/gpu: "8"}}
 ---
 kind: Job
 metadata: {name: train}
 spec:
-  parallelism: 5
+  parallelism: 16
   template:
     metadata:
-      annotations: {muster.sched/min-count: "5"}
+      annotations: {muster.sched/min-count: "16"}
     spec:
       schedulerName: muster
       containers: [{name: main, resources: {limits: {nvidia.com/gpu: "1"}}}]
 ---
 steps:
-  - advance: 10s
-  - assert: {job: train, held: 3}
+  - advance: 10ms
+  - assert: {job: train, bound: 0, held: {atLeast: 1}}
   - fault: restart
-  - advance: 10s
-  - assert: {job: train, bound: 0, held: 3}
----
-kind: Node
-metadata: {name: gpu-2}
-status: {allocatable: {cpu: "32", memory: 128Gi, nvidia.com/gpu: "2"}}
----
-steps:
-  - settle
-  - assert: {job: train, bound: 5}
+  - advance: 20s
+  - assert: {job: train, bound: 16}

@@ -1,6 +1,9 @@
 #include "sim/checks/checks.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "base/check.h"
 
 namespace muster::sim {
 
@@ -22,7 +25,9 @@ void Checks::OnPod(Change change, const Pod& pod) {
   if (leaves) departures_.emplace_back(pod.meta.version, uid);
 }
 
-void Checks::OnPodsSeen(std::uint64_t version) {
+void Checks::OnSeen(ApiResource resource, std::uint64_t version) {
+  shown_.CatchUp(resource, version);
+  if (resource != ApiResource::kPods) return;
   for (; !departures_.empty() && departures_.front().first <= version; departures_.pop_front()) {
     const Symbol& uid = departures_.front().second;
     if (const Record& pod = pods_[uid]; !pod.counts) pod.gang->placed.erase(uid);
@@ -32,6 +37,7 @@ void Checks::OnPodsSeen(std::uint64_t version) {
 void Checks::OnReserved(const Symbol& uid, const Symbol& node) {
   Record& pod = pods_[uid];
   pod.reserved_on = node;
+  pod.node_was_shown = shown_.IsSure() && shown_.FindNode(node) != nullptr;
   if (pod.gang == nullptr) return;
   pod.gang->held.insert(uid);
   Place(*pod.gang, uid);
@@ -40,6 +46,7 @@ void Checks::OnReserved(const Symbol& uid, const Symbol& node) {
 void Checks::OnReservationEnded(const Symbol& uid, bool success) {
   Record& pod = pods_[uid];
   pod.reserved_on = {};
+  if (!success) shown_.Withdraw(uid);
   if (success && !pod.was_bound) {
     Fail(Promise::kTrueSuccess,
          Concat("the reservation of ", pod.name.ToString(), " succeeded, but it is not bound"));
@@ -73,6 +80,56 @@ void Checks::CheckBinding(const PodRequest& request, const Record& pod) {
     Fail(Promise::kWholeGang, Concat(binding, " was sent with ", pod.gang->placed.size(), " of ",
                                      pod.gang->minimum, " placed"));
   }
+
+  const Pod* stored = Find(server_.pods(), request.pod);
+  if (stored == nullptr || stored->meta.uid != request.uid || !stored->waiting()) return;
+  shown_.Withdraw(request.uid);
+  if (shown_.IsSure()) {
+    CheckRoom(*stored, pod);
+    CheckTopology(*stored, pod);
+  }
+  shown_.Expect(*stored, request.node);
+}
+
+// Of a node that has changed since the module saw it, the scheduler may know better.
+void Checks::CheckRoom(const Pod& pod, const Record& record) {
+  const Symbol& name = record.reserved_on;
+  const Node* node = shown_.FindNode(name);
+  const Node* stored = Find(server_.nodes(), name);
+  Rejections why;
+  if (node == nullptr && stored == nullptr && record.node_was_shown) why["it is deleted"] = 1;
+  if (node != nullptr && stored != nullptr && node->version == stored->version)
+    Fits(pod.shape, *node, shown_.UsedOn(name), &why);
+  if (why.empty()) return;
+  Fail(Promise::kRoom,
+       Concat(pod.meta.name.ToString(), " is bound to ", name, ", although: ", why.begin()->first));
+}
+
+// Once a gang is let go to be bound, a change of labels comes too late. After one, its members may
+// be in several domains.
+void Checks::CheckTopology(const Pod& pod, const Record& record) {
+  const Symbol& level = pod.required_topology;
+  if (level.empty() || pod.group.empty() || record.layout_at_release != shown_.layout_changes())
+    return;
+  const auto domain_of = [&](const Symbol& name) {
+    const Node* node = shown_.FindNode(name);
+    return node != nullptr ? node->labels.Find(level) : nullptr;
+  };
+  const std::string binding = Concat(pod.meta.name.ToString(), " is bound to ", record.reserved_on);
+  const Symbol* own = domain_of(record.reserved_on);
+  if (own == nullptr) {
+    if (shown_.FindNode(record.reserved_on) != nullptr)
+      Fail(Promise::kTopology, Concat(binding, ", which has no label ", level));
+    return;
+  }
+  const Symbol* elsewhere = nullptr;
+  for (const auto& [node, members] : shown_.NodesOf(pod.group)) {
+    const Symbol* domain = domain_of(node);
+    if (domain != nullptr && *domain == *own) return;
+    if (domain != nullptr) elsewhere = domain;
+  }
+  if (elsewhere != nullptr)
+    Fail(Promise::kTopology, Concat(binding, " in ", *own, ", but its gang is in ", *elsewhere));
 }
 
 void Checks::OnResponse(const PodRequest& request) {
@@ -81,7 +138,18 @@ void Checks::OnResponse(const PodRequest& request) {
 }
 
 void Checks::OnRestart() {
-  for (auto& [uid, pod] : pods_) pod.write = {};
+  shown_.Doubt(ApiResource::kPods);
+  shown_.Doubt(ApiResource::kNodes);
+  for (auto& [uid, pod] : pods_) {
+    pod.write = {};
+    pod.node_was_shown = false;
+    shown_.Withdraw(uid);
+  }
+}
+
+Symbol Checks::ReservedNodeOf(const Symbol& uid) const {
+  const Record* pod = Find(pods_, uid);
+  return pod != nullptr ? pod->reserved_on : Symbol();
 }
 
 void Checks::Fail(Promise promise, std::string_view how) {
@@ -92,7 +160,9 @@ void Checks::Fail(Promise promise, std::string_view how) {
 
 void Checks::Place(Gang& gang, const Symbol& uid) {
   gang.placed.insert(uid);
-  if (std::ssize(gang.placed) >= gang.minimum) gang.held.clear();
+  if (std::ssize(gang.placed) < gang.minimum) return;
+  for (const Symbol& held : std::exchange(gang.held, {}))
+    Checked(Find(pods_, held)).layout_at_release = shown_.layout_changes();
 }
 
 }  // namespace muster::sim

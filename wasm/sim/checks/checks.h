@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "sim/checks/shown.h"
 #include "sim/cluster/api_server.h"
 #include "sim/cluster/requests.h"
 
@@ -21,21 +22,29 @@ enum class Promise : std::uint8_t {
   kOneResult,
   kTrueSuccess,
   kProtocol,
+  kRoom,
+  kTopology,
+  kTrueVerdict,
+  kNothingHeldInVain,
 };
 constexpr auto EnumNames(Promise) {
   return Names("one write at a time", "own UID", "whole gang", "one result", "true success",
-               "protocol");
+               "protocol", "room", "topology", "true verdict", "nothing held in vain");
 }
 
 // Holds the module to its promises, from the messages that pass and from what the server stores.
 // It shares no rule with the module, and allows for a watch that lags.
 class Checks : public Watcher {
  public:
-  Checks(const Agenda& agenda, ApiServer& server) : agenda_(agenda) { server.AddWatcher(*this); }
+  Checks(const Agenda& agenda, ApiServer& server)
+      : agenda_(agenda), server_(server), shown_(server) {
+    server.AddWatcher(*this);
+  }
 
   void OnPod(Change change, const Pod& pod) override;
-  // The module has been shown the pods up to this version.
-  void OnPodsSeen(std::uint64_t version);
+  void OnListBegun(ApiResource resource) { shown_.Doubt(resource); }
+  // The module has been shown these objects up to this version.
+  void OnSeen(ApiResource resource, std::uint64_t version);
 
   void OnReserved(const Symbol& uid, const Symbol& node);
   void OnReservationEnded(const Symbol& uid, bool success);
@@ -43,6 +52,9 @@ class Checks : public Watcher {
   void OnRequest(const PodRequest& request, Millis timeout);
   void OnResponse(const PodRequest& request);
   void OnRestart();
+
+  // Empty unless the pod's reservation awaits its result.
+  [[nodiscard]] Symbol ReservedNodeOf(const Symbol& uid) const;
 
   void Fail(Promise promise, std::string_view how);
   // The first promise that was broken.
@@ -66,14 +78,20 @@ class Checks : public Watcher {
     Gang* gang = nullptr;
     Symbol reserved_on;
     Flight write;
+    std::int64_t layout_at_release = 0;  // The changes to it that had been shown by then.
+    bool node_was_shown = false;         // When it was reserved.
     bool was_bound = false;
     bool counts = false;
   };
 
-  static void Place(Gang& gang, const Symbol& uid);
+  void Place(Gang& gang, const Symbol& uid);
   void CheckBinding(const PodRequest& request, const Record& pod);
+  void CheckRoom(const Pod& pod, const Record& record);
+  void CheckTopology(const Pod& pod, const Record& record);
 
   const Agenda& agenda_;
+  const ApiServer& server_;
+  Shown shown_;
   HashMap<Symbol, Record> pods_;
   std::map<GroupKey, Gang> gangs_;
   // Members that have ceased to count, by the version that tells the module so.

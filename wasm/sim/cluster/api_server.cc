@@ -22,6 +22,7 @@ void Interpret(Pod& pod) {
   const Membership& membership = read.membership;
   pod.shape = read.shape;
   pod.group = membership.key;
+  pod.required_topology = membership.topology.required;
   if (membership.staged || pod.group.source == GroupSource::kPod) return;
   pod.minimum = std::max(ParseInteger<std::int32_t>(membership.count).value_or(0), 0);
 }

@@ -58,6 +58,7 @@ struct Pod {
   Shape shape;
   GroupKey group;
   std::int32_t minimum = 0;  // 0 unless the pod itself states a valid one.
+  Symbol required_topology;
 
   [[nodiscard]] bool bound() const { return !node.empty(); }
   [[nodiscard]] bool finished() const {

@@ -172,6 +172,10 @@ void Scheduler::Try(Waiting& waiting) {
   });
 }
 
+const Account& Scheduler::UsedOn(const Site& site, const Pod& for_pod) const {
+  return UsesMuster(for_pod) ? site.used : site.bound;
+}
+
 std::vector<Symbol> Scheduler::NamesOf(const std::vector<Site*>& sites) {
   std::vector<Symbol> names;
   names.reserve(sites.size());
@@ -191,7 +195,7 @@ std::vector<Scheduler::Site*> Scheduler::FeasibleSites(const Pod& pod) {
     if (next_node_ >= nodes_.size()) next_node_ = 0;
     Site* site = nodes_[next_node_++];
     if (forced != nullptr && *forced != site->node->name) continue;
-    if (Fits(pod.shape, *site->node, site->used)) feasible.push_back(site);
+    if (Fits(pod.shape, *site->node, UsedOn(*site, pod))) feasible.push_back(site);
   }
   return feasible;
 }
@@ -201,7 +205,7 @@ Rejections Scheduler::WhyNoSite(const Pod& pod) const {
   Rejections why;
   for (const Site* site : nodes_) {
     if (forced != nullptr && *forced != site->node->name) ++why["node(s) were not the forced one"];
-    else Fits(pod.shape, *site->node, site->used, &why);
+    else Fits(pod.shape, *site->node, UsedOn(*site, pod), &why);
   }
   return why;
 }
@@ -213,9 +217,9 @@ Scheduler::Site& Scheduler::Choose(const Pod& pod, const std::vector<Site*>& fea
   std::size_t best = 0;
   std::int64_t best_total = -1;
   for (std::size_t i = 0; i < feasible.size(); ++i) {
-    const std::int64_t total =
-        kExtenderWeight * scores[i] +
-        OwnScore(pod.shape.demand->requests, feasible[i]->node->allocatable, feasible[i]->used);
+    const std::int64_t total = kExtenderWeight * scores[i] +
+                               OwnScore(pod.shape.demand->requests, feasible[i]->node->allocatable,
+                                        UsedOn(*feasible[i], pod));
     if (total > best_total) std::tie(best, best_total) = std::pair(i, total);
   }
   return *feasible[best];
@@ -256,7 +260,9 @@ void Scheduler::MarkUnscheduled(const Pod& pod, std::string_view reason, std::st
 // A binding that was thought lost can put a pod elsewhere than where it is reserved by now.
 void Scheduler::Occupy(const Pod& pod, Site& site) {
   const Placement* earlier = Find(placements_, pod.meta.uid);
-  if (earlier == nullptr || earlier->site != &site) {
+  const bool stays = earlier != nullptr && earlier->site == &site;
+  if (pod.bound() && !(stays && earlier->bound)) site.bound.Add(*pod.shape.demand);
+  if (!stays) {
     Vacate(pod.meta.uid);
     site.used.Add(*pod.shape.demand);
   }
@@ -266,7 +272,9 @@ void Scheduler::Occupy(const Pod& pod, Site& site) {
 void Scheduler::Vacate(const Symbol& uid) {
   const auto placement = placements_.extract(uid);
   if (!placement) return;
-  placement->second.site->used.Remove(*placement->second.demand);
+  const auto& [site, demand, bound] = placement->second;
+  site->used.Remove(*demand);
+  if (bound) site->bound.Remove(*demand);
   WakeParked();
 }
 

@@ -11,7 +11,7 @@
 
 namespace muster::sim {
 
-// The scheduler that places its pods without asking Muster.
+// The scheduler that places its pods without asking Muster, and without seeing what it holds.
 inline constexpr std::string_view kDefaultScheduler = "default-scheduler";
 
 // Plays kube-scheduler with Muster as its extender. It tries one pod at a time, and keeps a pod's
@@ -51,6 +51,7 @@ class Scheduler : public Watcher {
     const Node* node = nullptr;  // Null for one that only pods name.
     muster::Node last_seen;
     Account used;
+    Account bound;  // Leaves out what is held, which the default scheduler does not see.
   };
 
   struct Placement {
@@ -65,6 +66,7 @@ class Scheduler : public Watcher {
   void PlanCycle();
   void RunCycle();
   void Try(Waiting& waiting);
+  [[nodiscard]] const Account& UsedOn(const Site& site, const Pod& for_pod) const;
   static std::vector<Symbol> NamesOf(const std::vector<Site*>& sites);
   std::vector<Site*> FeasibleSites(const Pod& pod);
   [[nodiscard]] Rejections WhyNoSite(const Pod& pod) const;

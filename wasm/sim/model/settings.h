@@ -14,6 +14,7 @@ struct Settings {
   std::string json = "{}";
   std::vector<Symbol> scheduler_names = {Symbol("muster")};
   Millis request_timeout = 30 * kSecond;
+  bool nests_domains = false;    // Then two racks of one name, in two blocks, are two racks.
   std::optional<bool> planning;  // If this operation sets it.
 };
 

@@ -48,6 +48,7 @@ void Watches::Follow(const protocol::Cursor& cursor) {
 void Watches::List(ApiResource resource, const std::string& continue_token) {
   Feed& feed = feeds_[resource];
   if (continue_token.empty()) {
+    checks_.OnListBegun(resource);
     feed.pages.assign(1, "");
     std::size_t count = 0;
     server_.List(resource, [&](std::string_view item) {
@@ -67,7 +68,7 @@ void Watches::List(ApiResource resource, const std::string& continue_token) {
   send_(Concat(Label(resource, "list"), R"(,"continue":")", continue_token, "\"}\n", R"({"kind":")",
                KindOf(resource), R"(List","metadata":{"resourceVersion":")", feed.list_version,
                R"(","continue":")", next_token, R"("},"items":[)", items, "]}"));
-  if (resource == ApiResource::kPods && feed.pages.empty()) checks_.OnPodsSeen(feed.list_version);
+  if (feed.pages.empty()) checks_.OnSeen(resource, feed.list_version);
 }
 
 void Watches::Watch(ApiResource resource, std::uint64_t version) {
@@ -102,7 +103,7 @@ void Watches::SendDueEvents(ApiResource resource) {
     for (std::size_t count = 0; count < kPageSize && is_due(); ++count)
       buffer += "\n" + feed.history[feed.sent++].line;
     send_(buffer);
-    if (resource == ApiResource::kPods) checks_.OnPodsSeen(feed.history[feed.sent - 1].version);
+    checks_.OnSeen(resource, feed.history[feed.sent - 1].version);
   }
   for (; feed.sent > kHistoryKept; --feed.sent) {
     feed.history_starts = feed.history.front().version;

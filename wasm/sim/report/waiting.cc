@@ -5,27 +5,6 @@
 namespace muster::sim {
 namespace {
 
-using Usage = std::map<Symbol, Account>;
-
-struct Candidate {
-  std::vector<const Pod*> waiting;
-  std::int32_t started = 0;
-};
-
-// Gives each pod the first node that has room. For pods that are alike, no other way places more.
-bool HasRoomFor(const Candidate& gang, const std::map<Symbol, Node>& nodes, Usage used) {
-  std::int32_t missing = std::max(gang.waiting.front()->minimum - gang.started, 1);
-  for (const Pod* pod : gang.waiting) {
-    const auto node = std::ranges::find_if(nodes, [&](const auto& entry) {
-      return Fits(pod->shape, entry.second, used[entry.first]);
-    });
-    if (node == nodes.end()) continue;
-    used[node->first].Add(*pod->shape.demand);
-    if (--missing == 0) return true;
-  }
-  return false;
-}
-
 std::string Padded(std::string text, std::size_t width) {
   text.resize(std::max(text.size(), width) + 2, ' ');
   return text;
@@ -84,26 +63,6 @@ std::string WaitingTable(Model& model) {
   if (shown.size() < rows.size())
     text += Concat("and ", rows.size() - shown.size(), " more; -o json prints them all\n");
   return text;
-}
-
-std::vector<std::string> GangsThatFit(const Model& model) {
-  Usage used;
-  std::map<std::pair<GroupKey, Symbol>, Candidate> candidates;
-  for (const auto& [name, pod] : model.server.pods()) {
-    if (pod.takes_room()) used[pod.node].Add(*pod.shape.demand);
-    const bool waits = model.scheduler.IsResponsibleFor(pod);
-    if (pod.group.empty() ? !waits : pod.minimum == 0) continue;
-    Candidate& gang = candidates[{pod.group, pod.group.empty() ? pod.meta.uid : Symbol()}];
-    if (waits) gang.waiting.push_back(&pod);
-    const bool succeeded = pod.phase == Phase::kSucceeded && !pod.meta.controller.uid.empty();
-    if (succeeded || (pod.takes_room() && !pod.terminating())) ++gang.started;
-  }
-  std::vector<std::string> names;
-  for (const auto& [key, gang] : candidates) {
-    if (!gang.waiting.empty() && HasRoomFor(gang, model.server.nodes(), used))
-      names.push_back(gang.waiting.front()->Family());
-  }
-  return names;
 }
 
 }  // namespace muster::sim

@@ -3,7 +3,6 @@
 
 #include <map>
 #include <string>
-#include <vector>
 
 #include "sim/model/model.h"
 
@@ -24,8 +23,5 @@ class Reasons {
 
 // One row for each family and reason, newest first.
 std::string WaitingTable(Model& model);
-
-// The waiting gangs and single pods that the room beside the bound pods would let start.
-std::vector<std::string> GangsThatFit(const Model& model);
 
 }  // namespace muster::sim

@@ -1,8 +1,11 @@
 #include "sim/scenario/assertions.h"
 
 #include <algorithm>
+#include <ranges>
+#include <set>
 
 #include "groups/group.h"
+#include "sim/checks/room.h"
 #include "sim/report/waiting.h"
 
 namespace muster::sim {
@@ -39,7 +42,8 @@ Measured Measure(Figure figure, const Pods& pods, Model& model) {
     measured.count =
         model.network.sent(figure == Figure::kBindings ? Verb::kBinding : Verb::kPatch);
   } else if (figure == Figure::kGangsThatFit) {
-    for (const std::string& gang : GangsThatFit(model)) measured.Add(1, gang);
+    const auto waits = [&](const Pod& pod) { return model.scheduler.IsResponsibleFor(pod); };
+    for (const std::string& gang : GangsThatFit(model.server, waits)) measured.Add(1, gang);
   } else if (figure == Figure::kLeftovers) {
     for (const auto& [what, count] : model.host.Holdings())
       measured.Add(count, Concat(what, ": ", count));
@@ -47,6 +51,23 @@ Measured Measure(Figure figure, const Pods& pods, Model& model) {
     measured.count = std::ranges::count_if(
         pods, [&](const Pod* pod) { return Counts(*pod, figure, model.scheduler); });
   }
+  return measured;
+}
+
+// A misspelt label must not pass for a single domain.
+std::expected<Measured, std::string> MeasureSpan(const Symbol& label, const Pods& pods,
+                                                 const Model& model) {
+  std::set<Symbol> values;
+  for (const Pod* pod : pods) {
+    if (!pod->takes_room()) continue;
+    const Node* node = Find(model.server.nodes(), pod->node);
+    const Symbol* value = node != nullptr ? node->labels.Find(label) : nullptr;
+    if (value == nullptr)
+      return std::unexpected(Concat("the node ", pod->node, " has no such label"));
+    values.insert(*value);
+  }
+  Measured measured;
+  for (const Symbol& value : values) measured.Add(1, value);
   return measured;
 }
 
@@ -68,9 +89,9 @@ std::string TraitOf(const Pod& pod, Trait trait, const Reasons& reasons) {
 bool ExistsOrNeedNot(const step::Assert& assertion, const Pods& pods, const Model& model) {
   const Selection& selection = assertion.selection;
   if (!selection.scope || selection.may_be_missing || !pods.empty()) return true;
-  if (!assertion.traits.empty()) return false;
+  if (!assertion.traits.empty() || !assertion.spans.empty()) return false;
   if (selection.scope == Scope::kNode) return model.server.nodes().contains(selection.name.name);
-  return std::ranges::count(assertion.figures, Figure::kPods, &step::Assert::Range::figure) != 0;
+  return std::ranges::count(assertion.figures | std::views::keys, Figure::kPods) != 0;
 }
 
 }  // namespace
@@ -85,11 +106,18 @@ std::vector<std::string> Verify(const step::Assert& assertion, Model& model) {
     return {Concat(subject, ": expected pods, actual none")};
 
   std::vector<std::string> failures;
-  for (const auto& range : assertion.figures) {
-    const auto [count, details] = Measure(range.figure, pods, model);
-    if (count >= range.least && count <= range.most) continue;
-    failures.push_back(Concat(subject, ": ", NameOf(range.figure), ": expected ", TextOf(range),
-                              ", actual ", count, details.empty() ? "" : " (" + details + ")"));
+  const auto compare = [&](std::string_view what, const auto& range, const Measured& measured) {
+    const auto& [count, details] = measured;
+    if (count >= range.least && count <= range.most) return;
+    failures.push_back(Concat(subject, ": ", what, ": expected ", TextOf(range), ", actual ", count,
+                              details.empty() ? "" : " (" + details + ")"));
+  };
+  for (const auto& [figure, range] : assertion.figures)
+    compare(NameOf(figure), range, Measure(figure, pods, model));
+  for (const auto& [label, range] : assertion.spans) {
+    const auto measured = MeasureSpan(label, pods, model);
+    if (measured) compare(Concat("spans ", label), range, *measured);
+    else failures.push_back(Concat(subject, ": spans ", label, ": ", measured.error()));
   }
   if (assertion.traits.empty()) return failures;
 

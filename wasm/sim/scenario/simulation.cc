@@ -5,6 +5,7 @@
 #include "gangs/gang_state.h"
 #include "json/writer.h"
 #include "objects/sample.h"
+#include "sim/checks/verdicts.h"
 #include "sim/scenario/assertions.h"
 
 namespace muster::sim {
@@ -147,11 +148,22 @@ void Simulation::RunFor(Millis duration) {
   for (std::int64_t actions = 1; !broken() && model_.agenda.StepToward(end); ++actions) {
     if (actions % kActionsPerProgress == 0 && progress_) progress_(model_);
   }
-  model_.host.Audit();
+  Audit();
 }
 
-// A gang that does not fit tries for ever. It counts as settled once it has had a fair chance and
-// missed its deadline.
+void Simulation::Audit() {
+  Host& host = model_.host;
+  host.Audit();
+  const bool is_searchable = IsSmall(model_.server) && !host.settings().nests_domains;
+  if (broken() || !host.planning() || host.watches().Lagging() || !is_searchable) return;
+  const auto is_ours = [&](const Pod& pod) {
+    return model_.scheduler.IsResponsibleFor(pod) && model_.scheduler.UsesMuster(pod);
+  };
+  CheckVerdicts(host.Groups(), model_.server, is_ours, model_.checks);
+}
+
+// Without a verdict, a gang that does not fit tries for ever. It counts as settled once it has had
+// a fair chance and missed its deadline.
 bool Simulation::IsUnderWay() {
   if (model_.scheduler.Busy() || model_.host.Busy()) return true;
   return std::ranges::any_of(model_.host.Groups(), [&](const protocol::GroupView& group) {

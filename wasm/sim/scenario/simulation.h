@@ -64,6 +64,7 @@ class Simulation {
   bool DeleteObject(const Selection& selection);
   void DeletePod(const ObjectName& name, Millis grace);
   void RunFor(Millis duration);
+  void Audit();
   bool IsUnderWay();
 
   std::function<void(const Model&)> progress_;

@@ -177,8 +177,8 @@ Action ReadFault(Reader& in) {
   return ReadRequestFault(in);
 }
 
-step::Assert::Range ReadRange(Reader& in, Figure figure) {
-  step::Assert::Range range{figure};
+step::Assert::Range ReadRange(Reader& in) {
+  step::Assert::Range range;
   if (in.Peek() != '{') {
     range.least = range.most = in.Integer(0, kLargestCount);
     return range;
@@ -194,17 +194,25 @@ step::Assert::Range ReadRange(Reader& in, Figure figure) {
 
 step::Assert ReadAssert(Reader& in) {
   step::Assert step;
-  const std::string fields = Concat(Choices(kNamesOf<Figure>), ", ", Choices(kNamesOf<Trait>));
+  const std::string fields =
+      Concat(Choices(kNamesOf<Figure>), ", ", Choices(kNamesOf<Trait>), ", spans");
+  const auto read_span = [&](std::string_view key) {
+    const Symbol label(key);
+    step.spans.emplace_back(label, ReadRange(in));
+  };
   step.selection = ReadSelection(in, fields, [&](std::string_view key) {
-    if (const auto figure = FromName<Figure>(key)) step.figures.push_back(ReadRange(in, *figure));
+    if (const auto figure = FromName<Figure>(key))
+      step.figures.emplace_back(*figure, ReadRange(in));
     else if (const auto trait = FromName<Trait>(key)) step.traits.emplace_back(*trait, in.String());
+    else if (key == "spans") in.Object(read_span);
     else return false;
     return true;
   });
-  if (step.figures.empty() && step.traits.empty()) in.Fail("needs one of " + fields);
-  for (const auto& range : step.figures) {
-    if (range.figure > Figure::kSucceeded && step.selection.scope)
-      in.Fail("is about the whole cluster, and takes no selection", NameOf(range.figure));
+  if (step.figures.empty() && step.traits.empty() && step.spans.empty())
+    in.Fail("needs one of " + fields);
+  for (const auto& [figure, range] : step.figures) {
+    if (figure > Figure::kSucceeded && step.selection.scope)
+      in.Fail("is about the whole cluster, and takes no selection", NameOf(figure));
   }
   return step;
 }
@@ -217,7 +225,8 @@ void ReadSettings(Reader& in, Settings& settings) {
   ReadConfig(in, config);
   if (!config.sources.empty()) in.Fail("is set by the model", "sources");
   if (config.scheduler_names.empty()) in.Fail("is empty", "schedulerNames");
-  settings = {Compact({start, in.position()}), config.scheduler_names, config.throttle.timeout};
+  settings = {Compact({start, in.position()}), config.scheduler_names, config.throttle.timeout,
+              settings.nests_domains || config.gangs.topology.has_value()};
   json::Reader(settings.json).Member("planning", [&] {
     settings.planning = config.gangs.planning;
   });

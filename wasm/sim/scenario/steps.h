@@ -99,13 +99,14 @@ struct EndFaults {};
 
 struct Assert {
   struct Range {
-    Figure figure{};
     std::int64_t least = 0;
     std::int64_t most = kNever;
   };
 
   Selection selection;
-  std::vector<Range> figures;
+  std::vector<std::pair<Figure, Range>> figures;
+  // For the key of a node label, how many values the nodes of the pods have.
+  std::vector<std::pair<Symbol, Range>> spans;
   std::vector<std::pair<Trait, std::string>> traits;
 };
 
