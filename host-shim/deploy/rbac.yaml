@@ -35,7 +35,8 @@ rules:
   - { apiGroups: [apps], resources: [replicasets, statefulsets], verbs: [list, watch] }
   - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch] }
 
-  # kube-scheduler: volumes that wait for their first pod.
+  # kube-scheduler: volumes that wait for their first pod. Muster only lists and watches the first
+  # two, to plan members where their volumes are.
   - apiGroups: [""]
     resources: [persistentvolumeclaims, persistentvolumes]
     verbs: [list, watch, update]
@@ -43,7 +44,8 @@ rules:
     resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments]
     verbs: [list, watch]
 
-  # kube-scheduler: dynamic resource allocation.
+  # kube-scheduler: dynamic resource allocation. Muster lists and watches the claims, and patches
+  # their status to free the devices of members that it lets go.
   - apiGroups: [resource.k8s.io]
     resources: [deviceclasses, resourceslices]
     verbs: [list, watch]

@@ -54,7 +54,7 @@ TEST_CASE("The deployment's pod is restricted, and its account can do no harm") 
   CHECK_FALSE(cluster.Allows({{"verb", "patch"}, {"resource", "nodes"}}));
 
   for (const ApiResource resource : AllOf<ApiResource>()) {
-    if (!IsGroupResource(resource)) continue;
+    if (!IsOptional(resource)) continue;
     for (const char* verb : {"list", "watch"}) {
       CAPTURE(NameOf(resource), verb);
       CHECK(cluster.Allows(

@@ -25,6 +25,8 @@ Rig::Rig(const std::vector<std::string>& server_flags) : ControlPlane(server_fla
   Post(kRbac + "clusterroles", R"({"metadata":{"name":"muster"},"rules":[
     {"apiGroups":["*"],"resources":["pods","nodes","podgroups"],"verbs":["list","watch"]},
     {"apiGroups":[""],"resources":["pods"],"verbs":["get"]},
+    {"apiGroups":["*"],"resources":["persistentvolumeclaims","persistentvolumes","resourceclaims"],
+     "verbs":["list","watch"]},
     {"apiGroups":[""],"resources":["pods/status"],"verbs":["patch"]},
     {"apiGroups":[""],"resources":["pods/binding"],"verbs":["create"]}]})"_json);
   Post(kRbac + "clusterrolebindings", R"({"metadata":{"name":"muster"},

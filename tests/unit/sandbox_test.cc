@@ -116,7 +116,7 @@ TEST_CASE("The shim performs only status patches, bindings and pod reads") {
                              : method == "POST" ? "application/json"
                                                 : "";
     return shim::IsAllowed({.method = method,
-                            .path = "/api/v1/" + path,
+                            .path = path.starts_with('/') ? path : "/api/v1/" + path,
                             .content_type = type,
                             .body = {type.empty() ? "" : "{}"}},
                            node_writes);
@@ -125,6 +125,10 @@ TEST_CASE("The shim performs only status patches, bindings and pod reads") {
   CHECK(allowed("POST", "namespaces/ml/pods/a/binding"));
   CHECK(allowed("GET", "namespaces/ml/pods/a"));
   CHECK(allowed("PATCH", "nodes/n1/status", true));
+  const std::string claim = "/apis/resource.k8s.io/v1/namespaces/ml/resourceclaims/a";
+  CHECK(allowed("PATCH", claim + "/status"));
+  CHECK_FALSE(allowed("PATCH", claim));
+  CHECK_FALSE(allowed("DELETE", claim));
   CHECK_FALSE(allowed("PATCH", "nodes/n1/status"));
   CHECK_FALSE(allowed("PATCH", "nodes/n1", true));
   CHECK_FALSE(allowed("DELETE", "namespaces/ml/pods/a"));

@@ -31,6 +31,7 @@ Status Cache::SetPod(Pod pod, Cause cause) {
     CarryNotesOver(stored, pod);
     std::swap(stored, pod);
     Recount(&pod, &stored);
+    if (pod.volume_claims != stored.volume_claims) IndexVolumeClaims(&pod, &stored);
     observer_.OnPodChanged(&pod, &stored, cause);
     return {};
   }
@@ -45,6 +46,7 @@ void Cache::DeletePod(const ObjectName& name) {
   if (!named) return;
   const auto gone = std::move(Checked(pods_by_uid_.extract(named->second->ref.uid)).second);
   Recount(gone.get(), nullptr);
+  IndexVolumeClaims(gone.get(), nullptr);
   observer_.OnPodChanged(gone.get(), nullptr, Cause::kEvent);
 }
 
@@ -68,24 +70,25 @@ void Cache::DeleteNode(const Symbol& name) {
   observer_.OnNodeChanged(&gone, nullptr);
 }
 
-Status Cache::SetGroupObject(GroupObject object) {
-  GroupObjects& objects = group_objects_[object.resource];
-  if (GroupObject* stored = Find(objects, object.name)) {
+Status Cache::SetObject(OtherObject object) {
+  const ObjectHead head = HeadOf(object);
+  Objects& objects = objects_[head.resource];
+  if (OtherObject* stored = Find(objects, head.name)) {
     std::swap(*stored, object);
-    observer_.OnGroupObjectChanged(&object, stored);
+    observer_.OnObjectChanged(&object, stored);
     return {};
   }
-  if (group_object_count() >= limits_.group_objects)
-    return OverLimit("groupObjects", limits_.group_objects);
-  GroupObject& stored = objects[object.name];
-  stored = std::move(object);
-  observer_.OnGroupObjectChanged(nullptr, &stored);
+  const auto [setting, limit] = IsClaimOrVolume(head.resource)
+                                    ? std::pair("claimsAndVolumes", limits_.claims_and_volumes)
+                                    : std::pair("groupObjects", limits_.group_objects);
+  if (CountLike(head.resource) >= limit) return OverLimit(setting, limit);
+  observer_.OnObjectChanged(nullptr, &objects.emplace(head.name, std::move(object)).first->second);
   return {};
 }
 
-void Cache::DeleteGroupObject(ApiResource resource, const ObjectName& name) {
-  if (const auto gone = group_objects_[resource].extract(name))
-    observer_.OnGroupObjectChanged(&gone->second, nullptr);
+void Cache::DeleteObject(ApiResource resource, const ObjectName& name) {
+  if (const auto gone = objects_[resource].extract(name))
+    observer_.OnObjectChanged(&gone->second, nullptr);
 }
 
 void Cache::Note(const Symbol& uid, auto Pod::* note, const auto& value) {
@@ -120,9 +123,20 @@ const Node* Cache::FindNode(const Symbol& name) const {
   return info != nullptr && info->node ? &*info->node : nullptr;
 }
 
-std::int64_t Cache::group_object_count() const {
+std::vector<const Pod*> Cache::PodsAwaiting(const ObjectName& volume_claim) const {
+  std::vector<const Pod*> pods;
+  for (auto entry = volume_claims_and_uids_.lower_bound({volume_claim, {}});
+       entry != volume_claims_and_uids_.end() && entry->first == volume_claim; ++entry) {
+    pods.push_back(FindPod(entry->second));
+  }
+  return pods;
+}
+
+std::int64_t Cache::CountLike(ApiResource resource) const {
   std::int64_t count = 0;
-  for (const GroupObjects& objects : group_objects_.values) count += std::ssize(objects);
+  for (const ApiResource each : AllOf<ApiResource>()) {
+    if (IsClaimOrVolume(each) == IsClaimOrVolume(resource)) count += std::ssize(objects_[each]);
+  }
   return count;
 }
 
@@ -133,9 +147,9 @@ Cache::State Cache::Save() const {
   for (const Symbol& name : SortedKeys(nodes_)) {
     if (const Node* node = FindNode(name)) state.nodes.push_back(*node);
   }
-  for (const GroupObjects& objects : group_objects_.values) {
+  for (const Objects& objects : objects_.values) {
     for (const ObjectName& name : SortedKeys(objects))
-      state.group_objects.push_back(*Find(objects, name));
+      state.objects.push_back(*Find(objects, name));
   }
   return state;
 }
@@ -153,8 +167,8 @@ Status Cache::Restore(State state) {
     info.node = std::move(node);
     ++node_count_;
   }
-  for (const GroupObject& object : state.group_objects)
-    group_objects_[object.resource][object.name] = object;
+  for (const OtherObject& object : state.objects)
+    objects_[HeadOf(object).resource][HeadOf(object).name] = object;
   return {};
 }
 
@@ -164,6 +178,7 @@ Pod& Cache::Insert(Pod&& pod) {
   pods_by_name_.emplace(stored.ref.name, &stored);
   pods_by_uid_.emplace(stored.ref.uid, std::move(owned));
   Recount(nullptr, &stored);
+  IndexVolumeClaims(nullptr, &stored);
   return stored;
 }
 
@@ -191,6 +206,17 @@ void Cache::Count(const Pod& pod, std::int32_t times) {
 void Cache::FreeIfUnused(const Symbol& node) {
   const NodeInfo& info = Checked(FindNodeInfo(node));
   if (!info.node && info.placed.pods == 0 && info.promised.pods == 0) nodes_.erase(node);
+}
+
+void Cache::IndexVolumeClaims(const Pod* before, const Pod* after) {
+  if (before != nullptr) {
+    for (const Symbol& claim : before->volume_claims->names)
+      volume_claims_and_uids_.erase({{before->ref.name.ns, claim}, before->ref.uid});
+  }
+  if (after != nullptr) {
+    for (const Symbol& claim : after->volume_claims->names)
+      volume_claims_and_uids_.insert({{after->ref.name.ns, claim}, after->ref.uid});
+  }
 }
 
 }  // namespace muster

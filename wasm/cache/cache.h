@@ -2,13 +2,14 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "base/containers.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "cache/node_info.h"
-#include "objects/group_object.h"
+#include "objects/other_object.h"
 #include "objects/pod.h"
 
 namespace muster {
@@ -29,7 +30,7 @@ class Cache {
   struct Observer {
     virtual void OnPodChanged(const Pod* before, const Pod* after, Cause cause) = 0;
     virtual void OnNodeChanged(const Node* before, const Node* after) = 0;
-    virtual void OnGroupObjectChanged(const GroupObject* before, const GroupObject* after) = 0;
+    virtual void OnObjectChanged(const OtherObject* before, const OtherObject* after) = 0;
 
    protected:
     ~Observer() = default;
@@ -38,21 +39,21 @@ class Cache {
   struct State {
     std::vector<Pod> pods;
     std::vector<Node> nodes;
-    std::vector<GroupObject> group_objects;
+    std::vector<OtherObject> objects;
   };
 
-  using GroupObjects = HashMap<ObjectName, GroupObject>;
+  using Objects = HashMap<ObjectName, OtherObject>;
 
   Cache(const Limits& limits, Observer& observer) : limits_(limits), observer_(observer) {}
 
   // A pod with a known name and a new UID is a deletion and an addition.
   Status SetPod(Pod pod, Cause cause);
   Status SetNode(Node node);
-  Status SetGroupObject(GroupObject object);
+  Status SetObject(OtherObject object);
   // Each does nothing if there is no such object.
   void DeletePod(const ObjectName& name);
   void DeleteNode(const Symbol& name);
-  void DeleteGroupObject(ApiResource resource, const ObjectName& name);
+  void DeleteObject(ApiResource resource, const ObjectName& name);
 
   // Muster's notes on a pod, where an empty node forgets. Each ignores a pod that is unknown or
   // bound.
@@ -67,14 +68,20 @@ class Cache {
     return Find(nodes_, name);
   }
   [[nodiscard]] const Node* FindNode(const Symbol& name) const;
+  template <typename T>
+  [[nodiscard]] const T* FindObject(ApiResource resource, const ObjectName& name) const {
+    return std::get_if<T>(Find(objects_[resource], name));
+  }
+  // The pods without a node that name the volume claim, by UID.
+  [[nodiscard]] std::vector<const Pod*> PodsAwaiting(const ObjectName& volume_claim) const;
 
   [[nodiscard]] const HashMap<ObjectName, const Pod*>& pods() const { return pods_by_name_; }
   [[nodiscard]] const HashMap<Symbol, NodeInfo>& nodes() const { return nodes_; }
-  [[nodiscard]] const GroupObjects& group_objects(ApiResource resource) const {
-    return group_objects_[resource];
-  }
+  [[nodiscard]] const Objects& objects(ApiResource resource) const { return objects_[resource]; }
   [[nodiscard]] std::int64_t node_count() const { return node_count_; }
-  [[nodiscard]] std::int64_t group_object_count() const;
+  [[nodiscard]] std::int64_t group_object_count() const {
+    return CountLike(ApiResource::kPodGroups);
+  }
 
   [[nodiscard]] State Save() const;
   // Into an empty cache, and without a word to the observer.
@@ -86,6 +93,9 @@ class Cache {
   void Recount(const Pod* before, const Pod* after);
   void Count(const Pod& pod, std::int32_t times);
   void FreeIfUnused(const Symbol& node);
+  void IndexVolumeClaims(const Pod* before, const Pod* after);
+  // The objects that come under the same limit.
+  [[nodiscard]] std::int64_t CountLike(ApiResource resource) const;
 
   const Limits& limits_;
   Observer& observer_;
@@ -93,7 +103,8 @@ class Cache {
   HashMap<ObjectName, const Pod*> pods_by_name_;
   HashMap<Symbol, NodeInfo> nodes_;
   std::int64_t node_count_ = 0;
-  EnumArray<ApiResource, GroupObjects> group_objects_;
+  EnumArray<ApiResource, Objects> objects_;
+  std::set<std::pair<ObjectName, Symbol>> volume_claims_and_uids_;
 };
 
 }  // namespace muster

@@ -46,6 +46,20 @@ Request NodeStatusRequest(const Symbol& node, std::string patch) {
           std::move(patch)};
 }
 
+Request DeallocationRequest(const DeviceClaim& claim) {
+  std::string patch = json::ObjectText([&](json::Writer& out) {
+    out.Key("metadata").Object([&] {
+      out.Field("resourceVersion", claim.version);
+      out.Field("uid", claim.uid);
+    });
+    out.Key("status").Raw(R"({"allocation":null,"devices":null,"reservedFor":null})");
+  });
+  return {"PATCH",
+          Concat("/apis/", kDeviceClaimVersion, "/namespaces/", claim.name.ns, "/resourceclaims/",
+                 claim.name.name, "/status"),
+          kStrategicMergePatch, std::move(patch)};
+}
+
 std::string Response::Explanation() const {
   if (!no_answer || !MessageIn(body).empty()) return ExplainAnswer(status, body);
   return no_answer == NoAnswer::kNotSent ? "the request could not be sent" : "no answer came";

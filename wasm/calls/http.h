@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "json/reduction.h"
+#include "objects/device_claim.h"
 #include "objects/pod.h"
 #include "protocol/calls.h"
 
@@ -23,6 +24,8 @@ Request PodStatusRequest(const PodRef& pod, std::string patch);
 Request BindingRequest(const PodRef& pod, const Symbol& node);
 Request PodReadRequest(const PodRef& pod);
 Request NodeStatusRequest(const Symbol& node, std::string patch);
+// It fails with 409 unless the claim is still the same, and unchanged.
+Request DeallocationRequest(const DeviceClaim& claim);
 
 struct Response {
   std::int32_t status = 0;

@@ -18,11 +18,12 @@ struct ThrottleSettings {
 // Numbers all requests, and keeps them within the rate and the cap on concurrency.
 class Throttle {
  public:
-  // Whose request it is: a pod's, by UID, or a node's, by name.
+  // Whose request it is: a pod's, by UID, or a node's or a device claim's, by name.
   struct InFlight {
     Symbol subject;
     bool for_node = false;
     Millis sent = 0;
+    Symbol claim_namespace;  // Only for a device claim.
   };
 
   struct State {

@@ -156,6 +156,11 @@ void BindCalls::Advance(BindCall& call) {
 // just been restarted does not know of the bindings that we have yet to send.
 bool BindCalls::IsReady(BindCall& call, const Pod& pod) {
   if (!parts_.Leads() || (!parts_.Synced() && !pod.membership.key.empty())) return false;
+  // It may also have yet to see that we freed the pod's devices, and then allocates none.
+  if (parts_.reclaimer.MayHaveFreedDevicesOf(pod.ref.uid) &&
+      !parts_.cursors[ApiResource::kDeviceClaims].failing) {
+    return false;
+  }
   const NodeInfo* node = parts_.cache.FindNodeInfo(call.node);
   const bool is_counted = pod.TakenNode() == call.node;
   if (is_counted ? IsKnownToOverbook(pod.shape, node) : IsKnownNotToFit(pod.shape, node)) {

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "base/check.h"
+#include "cache/volume_reach.h"
 
 namespace muster {
 void Components::OnPodChanged(const Pod* before, const Pod* after, Cause cause) {
   groups.OnPodChanged(before, after);
   load.OnPodChanged(before, after, cause, now);
   gangs.OnPodChanged(before, after, now);
+  reclaimer.OnPodChanged(before, after, now);
   const Symbol from = before != nullptr ? before->TakenNode() : Symbol();
   const Symbol to = after != nullptr ? after->TakenNode() : Symbol();
   if (from != to || (!to.empty() && before->shape.demand != after->shape.demand)) {
@@ -41,11 +43,19 @@ void Components::OnNodeChanged(const Node* before, const Node* after) {
   publisher.OnNodeChanged(name);
 }
 
-void Components::OnGroupObjectChanged(const GroupObject* before, const GroupObject* after) {
-  const GroupObject& object = Checked(after != nullptr ? after : before);
-  if (object.resource == ApiResource::kKueueWorkloads)
-    router.OnWorkloadChanged(object, /*deleted=*/after == nullptr);
-  groups.OnGroupObjectChanged(before, after);
+void Components::OnObjectChanged(const OtherObject* before, const OtherObject* after) {
+  const OtherObject& object = Checked(after != nullptr ? after : before);
+  if (const auto* group = std::get_if<GroupObject>(&object)) {
+    if (group->resource == ApiResource::kKueueWorkloads)
+      router.OnWorkloadChanged(*group, /*deleted=*/after == nullptr);
+    groups.OnGroupObjectChanged(std::get_if<GroupObject>(before), std::get_if<GroupObject>(after));
+  } else if (const auto* claim = std::get_if<DeviceClaim>(&object)) {
+    reclaimer.OnClaimChanged(std::get_if<DeviceClaim>(before), std::get_if<DeviceClaim>(after),
+                             now);
+    if (!claim->owner.empty()) changed_pods.push_back({claim->owner, false});
+  } else if (const auto moved = ClaimMovedBy(before, after)) {
+    for (const Pod* pod : cache.PodsAwaiting(*moved)) gangs.OnVolumesChanged(*pod);
+  }
 }
 
 void Components::OnConfigured() {

@@ -5,6 +5,7 @@
 #include "cache/cache.h"
 #include "calls/call_queue.h"
 #include "engine/config.h"
+#include "engine/reclaimer.h"
 #include "gangs/gangs.h"
 #include "groups/group_manager.h"
 #include "load/load_tracker.h"
@@ -23,7 +24,7 @@ struct Components final : Cache::Observer {
 
   void OnPodChanged(const Pod* before, const Pod* after, Cause cause) override;
   void OnNodeChanged(const Node* before, const Node* after) override;
-  void OnGroupObjectChanged(const GroupObject* before, const GroupObject* after) override;
+  void OnObjectChanged(const OtherObject* before, const OtherObject* after) override;
   // A pod that was never seen can still be expected, have calls, or be reserved.
   void OnUnseenPodDeleted(const Pod& gone);
   // After `config` has been set.
@@ -47,6 +48,7 @@ struct Components final : Cache::Observer {
   Router router;
   CallQueue calls{cache, jitter};
   Gangs gangs{cache, groups, load, config.gangs};
+  Reclaimer reclaimer{cache, groups};
 
   // Changes that the bind calls have yet to react to. They write to the cache, and so must wait
   // until it has told everyone of the change.

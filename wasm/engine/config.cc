@@ -14,6 +14,7 @@ void ReadLimits(json::Reader& in, Limits& limits) {
     if (key == "pods") limits.pods = in.Int32(1);
     else if (key == "nodes") limits.nodes = in.Int32(1);
     else if (key == "groupObjects") limits.group_objects = in.Int32(1);
+    else if (key == "claimsAndVolumes") limits.claims_and_volumes = in.Int32(1);
     else if (key == "pendingCalls") limits.pending_calls = in.Int32(1);
     else if (key == "reservations") limits.bind_calls = in.Int32(1);
     else if (key == "expectations") limits.expectations = in.Int32(1);

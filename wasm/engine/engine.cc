@@ -74,7 +74,9 @@ void Engine::FollowLeadership() {
 }
 
 void Engine::Deliver(const Throttle::InFlight& request, const Response& response) {
-  if (request.for_node) {
+  if (!request.claim_namespace.empty()) {
+    parts_.reclaimer.OnResponse({request.claim_namespace, request.subject}, response, parts_.now);
+  } else if (request.for_node) {
     parts_.publisher.OnWritten(request.subject, response.ok(),
                                parts_.now + response.retry_after.value_or(0));
   } else {
@@ -82,11 +84,15 @@ void Engine::Deliver(const Throttle::InFlight& request, const Response& response
   }
 }
 
-// A node's load is written only when no pod's write is ready.
+// Devices are freed first, since a gang may hold others while it waits for them. A node's load is
+// written only when no pod's write is ready.
 void Engine::SendRequests() {
   const Millis now = parts_.now;
   while (parts_.Leads() && throttle_.NextOpening() <= now) {
-    if (auto call = parts_.calls.TakeNext(now)) {
+    if (auto step = parts_.reclaimer.TakeNext(now)) {
+      output_.Request(throttle_.Start({step->claim.name, false, now, step->claim.ns}),
+                      std::move(step->request));
+    } else if (auto call = parts_.calls.TakeNext(now)) {
       output_.Request(throttle_.Start({call->uid, false, now}), std::move(call->request));
     } else if (auto write = parts_.publisher.TakeNext(now)) {
       output_.Request(throttle_.Start({write->node, true, now}),
@@ -181,7 +187,10 @@ Millis Engine::NextWake() const {
                  parts_.leadership.NextDue()});
   if (parts_.InCharge()) at = std::min(at, parts_.gangs.NextPlanning());
   if (parts_.Leads()) {
-    const Millis request_ready = parts_.calls.HasReadyRequest() ? 0 : parts_.publisher.NextDue();
+    const Millis request_ready =
+        parts_.calls.HasReadyRequest()
+            ? 0
+            : std::min(parts_.reclaimer.NextDue(), parts_.publisher.NextDue());
     at = std::min(at, std::max(request_ready, throttle_.NextOpening()));
   }
   if (parts_.config.reconcile == ReconcileMode::kHost)

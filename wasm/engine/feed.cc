@@ -31,7 +31,7 @@ void Feed::MoveCursor(const Read& read) {
     return;
   }
 
-  if (label.status == kNotFound && IsGroupResource(label.resource)) {
+  if (label.status == kNotFound && IsOptional(label.resource)) {
     // Its CRD is gone, and all its objects with it.
     ++cursor.listing;
     cursor.listed = true;
@@ -114,9 +114,10 @@ Status Feed::Set(Object object, Cause cause) {
     node->last_listing = listing(ApiResource::kNodes);
     return parts_.cache.SetNode(std::move(*node));
   }
-  if (auto* group = std::get_if<GroupObject>(&object)) {
-    group->last_listing = listing(group->resource);
-    return parts_.cache.SetGroupObject(std::move(*group));
+  if (auto* other = std::get_if<OtherObject>(&object)) {
+    ObjectHead& head = HeadOf(*other);
+    head.last_listing = listing(head.resource);
+    return parts_.cache.SetObject(std::move(*other));
   }
   if (auto* lease = std::get_if<Lease>(&object)) {
     lease->last_listing = listing(ApiResource::kLeases);
@@ -133,10 +134,11 @@ void Feed::Delete(const Object& object) {
   } else if (const auto* node = std::get_if<Node>(&object)) {
     if (cache.FindNode(node->name) != nullptr) cache.DeleteNode(node->name);
     else parts_.lost_nodes.push_back(node->name);
-  } else if (const auto* group = std::get_if<GroupObject>(&object)) {
-    if (cache.group_objects(group->resource).contains(group->name))
-      cache.DeleteGroupObject(group->resource, group->name);
-    else parts_.OnGroupObjectChanged(group, nullptr);
+  } else if (const auto* other = std::get_if<OtherObject>(&object)) {
+    const ObjectHead& head = HeadOf(*other);
+    if (cache.objects(head.resource).contains(head.name))
+      cache.DeleteObject(head.resource, head.name);
+    else parts_.OnObjectChanged(other, nullptr);
   } else if (const auto* lease = std::get_if<Lease>(&object)) {
     parts_.leadership.OnDeleted(lease->name);
   }
@@ -157,8 +159,8 @@ void Feed::Keep(ApiResource resource, const ObjectName& name) {
     if (const Pod* pod = parts_.cache.FindPod(name)) known = *pod;
   } else if (resource == ApiResource::kNodes) {
     if (const Node* node = parts_.cache.FindNode(name.name)) known = *node;
-  } else if (const GroupObject* group = Find(parts_.cache.group_objects(resource), name)) {
-    known = *group;
+  } else if (const OtherObject* other = Find(parts_.cache.objects(resource), name)) {
+    known = *other;
   }
   std::ignore = Set(std::move(known), Cause::kList);  // No limit applies to a known object.
 }
@@ -180,9 +182,10 @@ void Feed::DeleteUnlisted(ApiResource resource) {
     const auto& lease = parts_.leadership.lease();
     if (lease && unlisted(*lease)) parts_.leadership.Reset();
   } else {
-    const auto& objects = parts_.cache.group_objects(resource);
-    for (const ObjectName& name : SortedKeys(objects, unlisted))
-      parts_.cache.DeleteGroupObject(resource, name);
+    const auto names = SortedKeys(parts_.cache.objects(resource), [&](const OtherObject& object) {
+      return unlisted(HeadOf(object));
+    });
+    for (const ObjectName& name : names) parts_.cache.DeleteObject(resource, name);
   }
 }
 

@@ -23,7 +23,7 @@ std::optional<ApiResource> ResourceOf(std::string_view kind, std::string_view ap
 Object ReadAs(Reader& in, ApiResource resource, bool deleted, std::string_view& version) {
   if (resource == ApiResource::kNodes) return ReadNode(in, version);
   if (resource == ApiResource::kLeases) return ReadLease(in, version);
-  if (resource != ApiResource::kPods) return ReadGroupObject(in, resource, version);
+  if (resource != ApiResource::kPods) return ReadOtherObject(in, resource, version);
   Pod pod = ReadPod(in, version);
   in.Require(deleted || !pod.ref.uid.empty(), "metadata.uid");
   return pod;

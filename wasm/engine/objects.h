@@ -7,8 +7,8 @@
 #include <variant>
 #include <vector>
 
-#include "objects/group_object.h"
 #include "objects/node.h"
+#include "objects/other_object.h"
 #include "objects/pod.h"
 #include "protocol/envelope.h"
 #include "watch/leadership.h"
@@ -16,7 +16,7 @@
 namespace muster {
 
 // An object of a kind that the module does not read is a monostate.
-using Object = std::variant<std::monostate, Pod, Node, GroupObject, Lease>;
+using Object = std::variant<std::monostate, Pod, Node, OtherObject, Lease>;
 
 enum class EventType : std::uint8_t { kAdded, kModified, kDeleted, kBookmark, kError };
 constexpr auto EnumNames(EventType) {

@@ -39,7 +39,8 @@ EngineState Engine::Save() const {
           .requests = throttle_.Save(),
           .gangs = parts_.gangs.Save(),
           .reports = reporter_.Save(),
-          .bind_calls = bind_calls_.Save()};
+          .bind_calls = bind_calls_.Save(),
+          .reclaimer = parts_.reclaimer.Save()};
 }
 
 Status Engine::Restore(EngineState state) {
@@ -60,6 +61,7 @@ Status Engine::Restore(EngineState state) {
 
   Status status = parts_.cache.Restore(std::move(state.cache));
   parts_.groups.Rebuild();
+  parts_.reclaimer.Restore(state.reclaimer);
   if (status) status = parts_.load.Restore(state.load);
   if (status) status = parts_.calls.Restore(std::move(state.calls));
   if (status) status = parts_.gangs.Restore(state.gangs);

@@ -27,6 +27,7 @@ struct EngineState {
   Gangs::State gangs;
   ReportSchedule::State reports;
   BindCalls::State bind_calls;
+  Reclaimer::State reclaimer;
 };
 
 }  // namespace muster

@@ -10,9 +10,11 @@ namespace {
 
 using enum GangState;
 
-void RuleOut(std::vector<Exclusion>& exclusions, const Shape& shape, const NodeSet& nodes) {
-  auto exclusion = std::ranges::find(exclusions, shape, &Exclusion::shape);
-  if (exclusion == exclusions.end()) exclusion = exclusions.insert(exclusion, {shape});
+void RuleOut(std::vector<Exclusion>& exclusions, const Pod& pod, const NodeSet& nodes) {
+  auto exclusion =
+      std::ranges::find_if(exclusions, [&](const Exclusion& each) { return each.AppliesTo(pod); });
+  if (exclusion == exclusions.end())
+    exclusion = exclusions.insert(exclusion, {pod.shape, pod.volume_claims});
   NodeSet all;
   std::ranges::set_union(exclusion->nodes->names, nodes.names, std::back_inserter(all.names));
   exclusion->nodes = Interned(std::move(all));
@@ -31,8 +33,20 @@ Gangs::Admission Gangs::Admit(const Pod& pod, std::optional<Offer> offer, Millis
   const GroupKey key = groups_.KeyOf(pod);
   if (!claims_.NodeOf(pod.ref.uid).empty())
     return offer ? Steer(pod, key, *offer, now) : Admission{};
+  if (offer) EndRestIfOffered(pod, key, now);
   if (const auto refusal = WhyNotNow(key)) return {refusal};
   return offer ? AdmitFreely(pod, key, *offer) : Admission{};
+}
+
+// A gang that rests because the scheduler had a node for none of its members has kept nothing from
+// anyone. When the scheduler finds one, what it lacked has come free, and nothing else tells of
+// that.
+void Gangs::EndRestIfOffered(const Pod& pod, const GroupKey& key, Millis now) {
+  Gang* gang = Find(gangs_, key);
+  if (gang == nullptr || gang->state != kBackingOff || UnfitBecause(pod).empty()) return;
+  if (!gang->at_last_expiry || gang->at_last_expiry->placed > 0) return;
+  Apply(GangEvent::kRested, key, *gang, now);
+  groups_.MarkChanged(key);
 }
 
 std::optional<Refusal> Gangs::WhyNotNow(const GroupKey& key) const {
@@ -65,7 +79,7 @@ Gangs::Admission Gangs::Steer(const Pod& pod, const GroupKey& key, Offer offer, 
   start.to_requeue.erase(uid);
 
   const Symbol planned = claims_.NodeOf(uid);
-  Steering steering(cache_, planner_, claims_, pod, TopologyOf(key));
+  Steering steering(cache_, planner_, claims_, pod, TopologyOf(key), gang.exclusions);
   std::vector<Symbol> nodes = steering.Steer(start, offer);
   if (!nodes.empty()) {
     start.steered.insert(uid);
@@ -77,7 +91,7 @@ Gangs::Admission Gangs::Steer(const Pod& pod, const GroupKey& key, Offer offer, 
   start.awaited.insert(uid);
   start.offered_in_vain += std::ssize(offer);
   if (steering.HasSeenAllItCanGet(start, offer, now)) {
-    RuleOut(gang.exclusions, pod.shape, steering.MissingFrom(offer));
+    RuleOut(gang.exclusions, pod, steering.MissingFrom(offer));
     start.is_broken = true;
     groups_.MarkChanged(key);
   } else {
@@ -120,7 +134,7 @@ bool Gangs::IsUndecided(const Pod& pod) const {
 std::optional<Refusal> Gangs::Accept(const Pod& pod, const Symbol& node) {
   const GroupKey key = groups_.KeyOf(pod);
   const TopologyRequest topology = TopologyOf(key);
-  Steering steering(cache_, planner_, claims_, pod, topology);
+  Steering steering(cache_, planner_, claims_, pod, topology, StateOf(key).exclusions);
   if (const Symbol planned = claims_.NodeOf(pod.ref.uid); !planned.empty()) {
     Start& start = Checked(Find(gangs_, key)).start;
     if (steering.Follow(start, node)) {

@@ -18,10 +18,15 @@ struct Progress {
   Symbol unfit_because;
 };
 
-// Nodes in which the cache saw room for a shape, and which the scheduler still did not offer.
+// Nodes in which the cache saw room for a member, and which the scheduler still did not offer.
 struct Exclusion {
   Shape shape;
+  Interned<ClaimNames> volume_claims;
   Interned<NodeSet> nodes;
+
+  [[nodiscard]] bool AppliesTo(const Pod& pod) const {
+    return pod.shape == shape && pod.volume_claims == volume_claims;
+  }
 };
 
 // A plan that is being carried out. Each member with a claim is either awaited or steered.

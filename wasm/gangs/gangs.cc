@@ -29,7 +29,7 @@ Gangs::Gangs(const Cache& cache, GroupManager& groups, const LoadTracker& load,
       settings_(settings),
       planner_(cache, claims_, load, settings.topology),
       lineup_(cache, groups, claims_, planner_, [this](const GroupKey& key) {
-        return RosterOf(groups_, key, StateOf(key).exclusions).job;
+        return RosterOf(cache_, groups_, key, StateOf(key).exclusions).job;
       }) {}
 
 // The only place where a gang's state changes.

@@ -62,6 +62,7 @@ class Gangs {
   // After the groups have heard of the change.
   void OnPodChanged(const Pod* before, const Pod* after, Millis now);
   void OnNodeChanged(const Node* before, const Node* after);
+  void OnVolumesChanged(const Pod& pod);
   void OnSettingsChanged();
 
   // Applies the rule to a group that has changed.
@@ -127,6 +128,7 @@ class Gangs {
   void ReviewClaimsOn(const Symbol& node, bool drop_all);
 
   // answers.cc
+  void EndRestIfOffered(const Pod& pod, const GroupKey& key, Millis now);
   Admission Steer(const Pod& pod, const GroupKey& key, Offer offer, Millis now);
   [[nodiscard]] Admission AdmitFreely(const Pod& pod, const GroupKey& key, Offer offer);
   [[nodiscard]] TopologyRequest TopologyOf(const GroupKey& key) const;

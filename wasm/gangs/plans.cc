@@ -13,12 +13,13 @@ using enum GangEvent;
 // Of planning, between two looks at the input: some tens of milliseconds.
 constexpr std::int64_t kStepsAtOnce = 100'000;
 
-// The planner packs devices and keeps members together. For the rest, which go by load or by rules
-// about other pods, the scheduler's own choice is the better one.
+// The planner packs devices and keeps members together. For the rest, which go by load, by device
+// claims or by rules about other pods, the scheduler's own choice is the better one.
 bool SchedulerKnowsBetter(const Job& job) {
   if (job.NamesTopology() || job.pod_sets.size() != 1) return false;
   const Shape& shape = job.pod_sets.front().kind.shape;
-  return shape.demand->requests.Extended() == 0 || shape.constraints->has_unchecked_rules;
+  return shape.demand->requests.Extended() == 0 || shape.demand->claims_devices ||
+         shape.constraints->has_unchecked_rules;
 }
 
 bool NeedsTheUncounted(const Job::PodSet& set) {
@@ -65,7 +66,7 @@ void Gangs::PlanDue(Millis now) {
     Gang& gang = Checked(Find(gangs_, key));
     Apply(kPlanned, key, gang, now);
     gang.turn = winner->turn;
-    Claim(key, gang, RosterOf(groups_, key, gang.exclusions), winner->plan, now);
+    Claim(key, gang, RosterOf(cache_, groups_, key, gang.exclusions), winner->plan, now);
     groups_.MarkChanged(key);
   }
 }
@@ -98,7 +99,7 @@ void Gangs::Claim(const GroupKey& key, Gang& gang, const Roster& roster, const P
 void Gangs::PlanAgain(const GroupKey& key, Gang& gang, Millis now) {
   DropClaims(gang);
   if (!gang.held.empty() && IsPlanned(key)) {
-    const Roster roster = RosterOf(groups_, key, gang.exclusions);
+    const Roster roster = RosterOf(cache_, groups_, key, gang.exclusions);
     std::int64_t steps = 0;
     if (const auto plan = planner_.PlanFor(roster.job, now, steps))
       return Claim(key, gang, roster, *plan, now);
@@ -166,6 +167,19 @@ void Gangs::FollowClaimedPod(const Pod& before, const Pod* after, Millis now) {
   if (taken.empty()) gang.start.is_broken = true;
   SetTimer(key, gang);
   groups_.MarkChanged(key);
+}
+
+// A member that has been steered is pinned by the scheduler's choice, which its bind call will
+// bring.
+void Gangs::OnVolumesChanged(const Pod& pod) {
+  const GroupKey key = groups_.KeyOf(pod);
+  Gang* gang = Find(gangs_, key);
+  if (gang == nullptr) return;
+  groups_.MarkReshaped(key);
+  if (!gang->start.awaited.contains(pod.ref.uid)) return;
+  const Node* planned = cache_.FindNode(claims_.NodeOf(pod.ref.uid));
+  if (planned != nullptr && !VolumeReachOf(pod, cache_).Includes(*planned))
+    gang->start.is_broken = true;
 }
 
 // Where not all of them can stand, the claim of the job that goes last gives way.

@@ -15,11 +15,6 @@ bool RanksLower(const Pod* one, const Pod* other) {
   return IsNaturallyLess(one->ref.name.name, other->ref.name.name);
 }
 
-MemberKind KindOf(const Pod& pod, const std::vector<Exclusion>& exclusions) {
-  const auto exclusion = std::ranges::find(exclusions, pod.shape, &Exclusion::shape);
-  return {pod.shape, exclusion != exclusions.end() ? exclusion->nodes : Interned<NodeSet>()};
-}
-
 // Members that all require affinity to one another by one label have asked for that topology.
 Symbol SharedAffinity(const Job& job) {
   if (job.pod_sets.empty()) return {};
@@ -34,7 +29,14 @@ Symbol SharedAffinity(const Job& job) {
 
 }  // namespace
 
-Roster RosterOf(const GroupManager& groups, const GroupKey& key,
+MemberKind KindOf(const Pod& pod, const Cache& cache, std::span<const Exclusion> exclusions) {
+  const auto exclusion =
+      std::ranges::find_if(exclusions, [&](const Exclusion& each) { return each.AppliesTo(pod); });
+  return {pod.shape, exclusion != exclusions.end() ? exclusion->nodes : Interned<NodeSet>(),
+          Interned(VolumeReachOf(pod, cache))};
+}
+
+Roster RosterOf(const Cache& cache, const GroupManager& groups, const GroupKey& key,
                 const std::vector<Exclusion>& exclusions) {
   const Group& group = Checked(groups.FindGroup(key));
   const Minimum minimum = groups.MinimumOf(key, group);
@@ -51,7 +53,8 @@ Roster RosterOf(const GroupManager& groups, const GroupKey& key,
   Job& job = roster.job;
   HashMap<MemberKind, std::size_t> set_of;
   for (const Pod* pod : waiting) {
-    const auto [set, is_new] = set_of.try_emplace(KindOf(*pod, exclusions), job.pod_sets.size());
+    const auto [set, is_new] =
+        set_of.try_emplace(KindOf(*pod, cache, exclusions), job.pod_sets.size());
     if (is_new) {
       job.pod_sets.push_back({set->first});
       roster.members.emplace_back();

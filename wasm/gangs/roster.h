@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "gangs/gang.h"
@@ -14,8 +15,10 @@ struct Roster {
   std::vector<std::vector<const Pod*>> members;  // For each pod set, by rank.
 };
 
+MemberKind KindOf(const Pod& pod, const Cache& cache, std::span<const Exclusion> exclusions);
+
 // The group must exist. The job has no pod set if no member waits for our scheduler.
-Roster RosterOf(const GroupManager& groups, const GroupKey& key,
+Roster RosterOf(const Cache& cache, const GroupManager& groups, const GroupKey& key,
                 const std::vector<Exclusion>& exclusions);
 Turn TurnOf(const GroupManager& groups, const GroupKey& key, Millis since);
 

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "base/check.h"
+#include "gangs/roster.h"
 #include "plan/survey.h"
 
 namespace muster {
@@ -85,10 +86,19 @@ bool Steering::IsInRequiredDomain(const Symbol& node, const Symbol& anchor) cons
           layout().AreTogether(node, anchor, layout().LevelOf(topology_.required)));
 }
 
+bool Steering::MayUse(const Pod& member, const Symbol& node) const {
+  if (member.volume_claims->names.empty() && pod_.volume_claims->names.empty()) return true;
+  const Node* known = cache_.FindNode(node);
+  return known != nullptr && KindOf(member, cache_, exclusions_).MayUse(*known);
+}
+
 const Pod* Steering::TwinOn(const Symbol& node, const Start& start) const {
   for (const Symbol& uid : claims_.PodsOn(node)) {
     if (!start.awaited.contains(uid)) continue;
-    if (const Pod& twin = Checked(cache_.FindPod(uid)); twin.shape == pod_.shape) return &twin;
+    const Pod& twin = Checked(cache_.FindPod(uid));
+    if (twin.shape == pod_.shape && MayUse(twin, claims_.NodeOf(pod_.ref.uid)) &&
+        MayUse(pod_, node))
+      return &twin;
   }
   return nullptr;
 }
@@ -108,7 +118,8 @@ bool Steering::MoveToOne(Offer offer) {
   const Symbol own = claims_.NodeOf(pod_.ref.uid);
   std::optional<std::pair<std::int64_t, Symbol>> best;
   for (const Symbol& node : offer) {
-    if (!layout().AreTogether(node, own) || !MayTakeFreely(node, own)) continue;
+    if (!layout().AreTogether(node, own) || !MayTakeFreely(node, own) || !MayUse(pod_, node))
+      continue;
     const std::pair choice(WorthOf(Checked(cache_.FindNodeInfo(node)), claims_.UsageOf(node)),
                            node);
     if (!best || choice < *best) best = choice;

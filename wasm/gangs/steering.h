@@ -19,12 +19,13 @@ using Offer = std::span<const Symbol>;
 class Steering {
  public:
   Steering(const Cache& cache, const Planner& planner, Claims& claims, const Pod& pod,
-           TopologyRequest topology)
+           TopologyRequest topology, std::span<const Exclusion> exclusions = {})
       : cache_(cache),
         planner_(planner),
         claims_(claims),
         pod_(pod),
-        topology_(std::move(topology)) {}
+        topology_(std::move(topology)),
+        exclusions_(exclusions) {}
 
   // For a pod with a claim: the nodes that it may go to, which are none if the offer misses its
   // plan. Its claim may move, or change places with that of a member like it.
@@ -43,7 +44,8 @@ class Steering {
   [[nodiscard]] bool IsInRequiredDomain(const Symbol& node, const Symbol& anchor) const;
 
  private:
-  // An awaited member of the same shape whose claim is there, or null.
+  [[nodiscard]] bool MayUse(const Pod& member, const Symbol& node) const;
+  // An awaited member of the same shape whose claim is there, if each may use the other's node.
   [[nodiscard]] const Pod* TwinOn(const Symbol& node, const Start& start) const;
   bool SwapForOne(const Start& start, Offer offer);
   // To unclaimed room in the same domain of the narrowest level.
@@ -58,6 +60,7 @@ class Steering {
   Claims& claims_;
   const Pod& pod_;
   TopologyRequest topology_;
+  std::span<const Exclusion> exclusions_;
   mutable const Layout* layout_ = nullptr;
 };
 

@@ -5,13 +5,6 @@
 namespace muster {
 namespace {
 
-Symbol UnfitBecause(const Pod& pod) {
-  if (StageOf(pod) != Stage::kPending || pod.answer != Answer::kNone) return {};
-  const Symbol* message = UnschedulableMessage(pod);
-  if (message == nullptr || message->view().contains(kRefusalMark)) return {};
-  return message->empty() ? Symbol("Unschedulable") : *message;
-}
-
 bool ShowsCompletion(const Pod& pod) {
   const Condition* ready = FindCondition(pod.status.conditions, kGroupReady);
   return pod.bound() && ready != nullptr &&
@@ -41,6 +34,13 @@ const Symbol* UnschedulableMessage(const Pod& pod) {
   const bool shown =
       scheduled != nullptr && scheduled->status == "False" && scheduled->reason == "Unschedulable";
   return shown ? &scheduled->message : nullptr;
+}
+
+Symbol UnfitBecause(const Pod& pod) {
+  if (StageOf(pod) != Stage::kPending || pod.answer != Answer::kNone) return {};
+  const Symbol* message = UnschedulableMessage(pod);
+  if (message == nullptr || message->view().contains(kRefusalMark)) return {};
+  return message->empty() ? Symbol("Unschedulable") : *message;
 }
 
 bool WasTried(const Pod& pod) {

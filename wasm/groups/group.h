@@ -29,6 +29,8 @@ bool WasTried(const Pod& pod);
 
 // The scheduler's message if it shows the pod as unschedulable, whoever caused that.
 const Symbol* UnschedulableMessage(const Pod& pod);
+// That message, if the scheduler found no node by itself when it last tried the pod.
+Symbol UnfitBecause(const Pod& pod);
 
 // What a pod adds to its group. An update that leaves this equal costs the group nothing.
 struct Member {

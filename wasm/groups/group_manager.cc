@@ -172,9 +172,9 @@ const GroupObject* GroupManager::ObjectOf(const GroupKey& key) const {
   const auto resource = ObjectResource(key.source);
   if (!resource) return nullptr;
   const ObjectName name{key.ns, key.name};
-  const GroupObject* object = Find(cache_.group_objects(*resource), name);
+  const auto* object = cache_.FindObject<GroupObject>(*resource, name);
   if (object != nullptr || key.source != GroupSource::kCoscheduling) return object;
-  return Find(cache_.group_objects(ApiResource::kOldCoschedulingPodGroups), name);
+  return cache_.FindObject<GroupObject>(ApiResource::kOldCoschedulingPodGroups, name);
 }
 
 std::vector<const Pod*> GroupManager::MembersOf(const Group& group) const {

@@ -60,20 +60,14 @@ void ReadKueueMetadata(json::Reader& in, std::string_view key, GroupObject& obje
 
 GroupObject ReadGroupObject(json::Reader& in, ApiResource resource,
                             std::string_view& resource_version) {
-  GroupObject object{.resource = resource};
+  GroupObject object{{resource}};
   if (KindOf(resource) == "PodGroup") object.sizes.emplace_back();
   const auto read_metadata = [&](std::string_view key) {
-    if (key == "name") object.name.name = ReadName(in);
-    else if (key == "namespace") object.name.ns = ReadNamespace(in);
-    else if (key == "resourceVersion") resource_version = in.StringOrNumber();
-    else if (resource == ApiResource::kKueueWorkloads) ReadKueueMetadata(in, key, object);
+    if (resource == ApiResource::kKueueWorkloads) ReadKueueMetadata(in, key, object);
   };
-  in.Object([&](std::string_view key) {
-    if (key == "metadata") in.Object(read_metadata);
-    else if (key == "spec") ReadSpec(in, object);
+  ReadWithHead(in, object, resource_version, read_metadata, [&](std::string_view key) {
+    if (key == "spec") ReadSpec(in, object);
   });
-  in.Require(!object.name.name.empty(), "metadata.name");
-  in.Require(!object.name.ns.empty(), "metadata.namespace");
   return object;
 }
 

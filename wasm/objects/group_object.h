@@ -4,17 +4,16 @@
 #include <string_view>
 #include <vector>
 
-#include "base/names.h"
 #include "base/symbol.h"
 #include "base/time.h"
 #include "json/reader.h"
+#include "objects/object_head.h"
 #include "objects/topology_request.h"
-#include "protocol/api_resource.h"
 
 namespace muster {
 
 // A Workload or a PodGroup of any system.
-struct GroupObject {
+struct GroupObject : ObjectHead {
   struct Size {
     Symbol pod_group;  // Empty, except in a Kubernetes Workload, which describes several groups.
     std::int32_t minimum = 0;  // 0 for a group that is no gang.
@@ -22,8 +21,6 @@ struct GroupObject {
     bool operator==(const Size&) const = default;
   };
 
-  ApiResource resource = ApiResource::kPodGroups;
-  ObjectName name;
   std::vector<Size> sizes;
   Millis timeout = 0;  // 0 if it sets none.
 
@@ -31,8 +28,6 @@ struct GroupObject {
   // Of a Kueue Workload: whether it stands for a pod group, or else the pod that controls it.
   bool for_pod_group = false;
   Symbol controlling_pod;
-
-  std::uint32_t last_listing = 0;
 };
 
 GroupObject ReadGroupObject(json::Reader& in, ApiResource resource,

@@ -11,6 +11,7 @@
 #include "objects/membership.h"
 #include "objects/placement_clues.h"
 #include "objects/status.h"
+#include "objects/volumes.h"
 #include "protocol/pod_ref.h"
 
 namespace muster {
@@ -43,6 +44,7 @@ struct Pod {
   std::uint64_t version = 0;
   Millis created = 0;
   Shape shape;
+  Interned<ClaimNames> volume_claims;  // None once the pod is bound.
   PodStatus status;
   Membership membership;
   Rank rank;

@@ -30,6 +30,7 @@ class PodReader {
       if (!constraints_.beside_peers.empty() || !constraints_.apart_from_peers.empty())
         constraints_.KeepTermsThatSelect(LabelsThatTermsName());
       pod_.shape.constraints = Interned(std::move(constraints_));
+      if (!volumes_text_.empty() && in_.ok()) ReadVolumes();
     }
     pod_.membership = clues_.Resolve(pod_.ref.name.ns, pod_.ref.name.name);
     if (!pod_.membership.key.empty()) {
@@ -64,6 +65,7 @@ class PodReader {
     else if (key == "schedulerName") pod_.scheduler_name = ReadIdentifier(in_);
     else if (key == "priority") pod_.priority = in_.Int32(std::numeric_limits<std::int32_t>::min());
     else if (key == "schedulingGates") in_.Array([&] { pod_.gated = true; });
+    else if (key == "volumes") PutVolumesAside();
     else if (key == "workloadRef") ReadWorkloadRef();
     else if (key == "schedulingGroup")
       in_.Member("podGroupName", [&] { clues_.scheduling_group = in_.String(); });
@@ -119,14 +121,31 @@ class PodReader {
         entries.push_back({Symbol(key), Symbol(in.String())});
     });
     Labels labels(std::move(entries));
-    if (json::Reduction* reduction = in_.reduction()) {
+    if (in_.reduction() != nullptr) {
       std::string reduced;
       json::Writer out(reduced);
       WriteLabels(out, labels);
-      reduction->Replace(labels_text_.data(), labels_text_.data() + labels_text_.size(),
-                         std::move(reduced));
+      RecordAs(labels_text_, std::move(reduced));
     }
     return labels;
+  }
+
+  // They come before the node's name, and count only if there is none.
+  void PutVolumesAside() {
+    volumes_text_ = in_.Skip();
+    if (in_.reduction() != nullptr) RecordAs(volumes_text_, "[]");
+  }
+
+  void ReadVolumes() {
+    json::Reduction reduction;
+    json::Reader in(volumes_text_, in_.reduction() != nullptr ? &reduction : nullptr);
+    pod_.volume_claims = Interned(ReadClaimNames(in, pod_.ref.name.name));
+    if (in.failed()) in_.Fail(in.error().cause, Concat("spec.volumes", in.error().field));
+    else if (in_.reduction() != nullptr) RecordAs(volumes_text_, reduction.Apply(volumes_text_));
+  }
+
+  void RecordAs(std::string_view text, std::string reduced) {
+    in_.reduction()->Replace(text.data(), text.data() + text.size(), std::move(reduced));
   }
 
   void ReadFinalizers() {
@@ -160,6 +179,7 @@ class PodReader {
   GroupClues clues_;
   PlacementClues placement_;
   std::string_view labels_text_;
+  std::string_view volumes_text_;
   DemandReader demand_;
   Constraints constraints_;
   std::string_view resource_version_;

@@ -33,6 +33,7 @@ std::string WhyNoNode(const Job& job, const MemberKind& kind, const Cache& cache
     ++causes[!constraints.Selects(*info.node)            ? "not selected"
              : constraints.IsKeptOffByCordon(*info.node) ? "cordoned"
              : taint != nullptr                          ? Concat("tainted with ", taint->key)
+             : !kind.volume_reach->Includes(*info.node)  ? "out of its volumes' reach"
              : kind.ruled_out->contains(name)
                  ? "ruled out by the scheduler"
                  : Concat("outside its ", NameOfLevel(job.required_topology))];

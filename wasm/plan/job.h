@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/interned.h"
+#include "cache/volume_reach.h"
 #include "objects/pod.h"
 
 namespace muster {
@@ -25,8 +26,14 @@ struct MemberKind {
   Shape shape;
   // Nodes that the scheduler would not offer them, for a reason that the planner cannot see.
   Interned<NodeSet> ruled_out;
+  Interned<VolumeReach> volume_reach;
 
-  [[nodiscard]] std::uint32_t hash() const { return HashAll(shape, ruled_out); }
+  // Whatever room there is.
+  [[nodiscard]] bool MayUse(const Node& node) const {
+    return shape.constraints->Allow(node) && volume_reach->Includes(node) &&
+           !ruled_out->contains(node.name);
+  }
+  [[nodiscard]] std::uint32_t hash() const { return HashAll(shape, ruled_out, volume_reach); }
   bool operator==(const MemberKind&) const = default;
 };
 

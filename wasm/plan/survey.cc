@@ -110,8 +110,8 @@ class Surveyor {
   bool AddPreferences(const Node& node, const LoadTracker& load, Millis now) {
     bool usable = false;
     for (std::size_t i = 0; i < job_.pod_sets.size(); ++i) {
-      const auto& [shape, ruled_out] = job_.pod_sets[i].kind;
-      const bool allowed = shape.constraints->Allow(node) && !ruled_out->contains(node.name);
+      const Shape& shape = job_.pod_sets[i].kind.shape;
+      const bool allowed = job_.pod_sets[i].kind.MayUse(node);
       usable = usable || allowed;
       problem().pod_sets[i].preference.push_back(
           allowed ? LikingOf(*shape.constraints, node) * Survey::kPerLiking +

@@ -19,19 +19,28 @@ enum class ApiResource : std::uint8_t {
   kVolcanoPodGroups,
   kKueueWorkloads,
   kLeases,
+  kVolumeClaims,
+  kVolumes,
+  kDeviceClaims,
 };
 
 constexpr auto EnumNames(ApiResource) {
   return Names("pods", "nodes", "workloads.scheduling.k8s.io", "podgroups.scheduling.k8s.io",
                "podgroups.scheduling.x-k8s.io", "podgroups.scheduling.sigs.k8s.io",
                "podgroups.scheduling.volcano.sh", "workloads.kueue.x-k8s.io",
-               "leases.coordination.k8s.io");
+               "leases.coordination.k8s.io", "persistentvolumeclaims", "persistentvolumes",
+               "resourceclaims.resource.k8s.io");
 }
 
-// These are not on every server, and may come and go with their CRDs.
-constexpr bool IsGroupResource(ApiResource resource) {
+// Muster can do without these. A server may not have them, or may keep them from us.
+constexpr bool IsOptional(ApiResource resource) {
   return resource != ApiResource::kPods && resource != ApiResource::kNodes &&
          resource != ApiResource::kLeases;
+}
+
+constexpr bool IsClaimOrVolume(ApiResource resource) {
+  return resource == ApiResource::kVolumeClaims || resource == ApiResource::kVolumes ||
+         resource == ApiResource::kDeviceClaims;
 }
 
 constexpr std::string_view PluralOf(ApiResource resource) {
@@ -47,6 +56,9 @@ constexpr std::string_view KindOf(ApiResource resource) {
   if (resource == ApiResource::kPods) return "Pod";
   if (resource == ApiResource::kNodes) return "Node";
   if (resource == ApiResource::kLeases) return "Lease";
+  if (resource == ApiResource::kVolumeClaims) return "PersistentVolumeClaim";
+  if (resource == ApiResource::kVolumes) return "PersistentVolume";
+  if (resource == ApiResource::kDeviceClaims) return "ResourceClaim";
   return PluralOf(resource) == "workloads" ? "Workload" : "PodGroup";
 }
 

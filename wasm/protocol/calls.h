@@ -22,6 +22,9 @@ constexpr auto EnumNames(NoAnswer) { return Names("not_sent", "unknown"); }
 
 inline constexpr std::string_view kStrategicMergePatch = "application/strategic-merge-patch+json";
 
+// The only version in which device claims are read and written.
+inline constexpr std::string_view kDeviceClaimVersion = "resource.k8s.io/v1";
+
 // A change to it makes the scheduler try a pod again.
 inline constexpr std::string_view kWakeAnnotation = "muster.sched/wake";
 

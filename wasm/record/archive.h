@@ -13,6 +13,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <variant>
 
 #include "base/enum_names.h"
 #include "base/interned.h"
@@ -89,6 +90,11 @@ void Save(json::Writer& out, const T& value) {
     if (value) Save<Format>(out, *value);
   } else if constexpr (kIs<T, Interned>) {
     Save<Format>(out, *value);
+  } else if constexpr (kIs<T, std::variant>) {
+    out.Object([&] {
+      out.Key(Format::Alternatives(value)[value.index()]);
+      std::visit([&](const auto& held) { Save<Format>(out, held); }, value);
+    });
   } else if constexpr (std::same_as<T, Labels>) {
     WriteLabels(out, value);
   } else if constexpr (std::same_as<T, ResourceList>) {
@@ -132,6 +138,16 @@ T Loaded(json::Reader& in, std::string_view name = {}) {
   return value;
 }
 
+// From an object with one member, which has the name that `Format::Alternatives` gives its type.
+template <typename Format, typename... Types>
+void LoadVariant(json::Reader& in, std::variant<Types...>& value) {
+  const auto names = Format::Alternatives(value);
+  in.Object([&](std::string_view key) {
+    std::size_t index = 0;
+    ((names[index++] == key ? void(value = Loaded<Format, Types>(in)) : void()), ...);
+  });
+}
+
 template <typename Format, typename T>
 void Load(json::Reader& in, T& value, std::string_view name) {
   if constexpr (std::same_as<T, bool>) {
@@ -146,6 +162,8 @@ void Load(json::Reader& in, T& value, std::string_view name) {
     value = Loaded<Format, typename T::value_type>(in, name);
   } else if constexpr (kIs<T, Interned>) {
     value = T(Loaded<Format, std::remove_cvref_t<decltype(*value)>>(in));
+  } else if constexpr (kIs<T, std::variant>) {
+    LoadVariant<Format>(in, value);
   } else if constexpr (std::same_as<T, Labels>) {
     value = ReadLabels(in);
   } else if constexpr (std::same_as<T, ResourceList>) {

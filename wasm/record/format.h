@@ -66,7 +66,9 @@ struct Format {
     f("namespace", s.ns); f("name", s.name); f("source", s.source); f("podGroup", s.pod_group);
     f("replicaKey", s.replica_key);
   }
-  static void Fields(Pod& s, auto&& f) { AllButShape(s, f); Fields(s.shape, f); }
+  static void Fields(Pod& s, auto&& f) {
+    AllButShape(s, f); Fields(s.shape, f); f("volumeClaims", s.volume_claims);
+  }
   static void AllButShape(Pod& s, auto&& f) {
     Fields(s.ref, f);
     f("node", s.node); f("scheduler", s.scheduler_name); f("kueueGroup", s.kueue_group);
@@ -80,15 +82,41 @@ struct Format {
     f("assumedNode", s.assumed_node); f("listing", s.last_listing); f("answer", s.answer);
   }
 
+  // Claims and volumes.
+  static void Fields(ObjectHead& s, auto&& f) {
+    Fields(s.name, f); f("resource", s.resource); f("listing", s.last_listing);
+  }
+  static void Fields(ClaimNames& s, auto&& f) { f("names", s.names); }
+  static void Fields(VolumeClaim& s, auto&& f) {
+    Fields(static_cast<ObjectHead&>(s), f);
+    f("volume", s.volume); f("selectedNode", s.selected_node);
+  }
+  static void Fields(Volume& s, auto&& f) {
+    Fields(static_cast<ObjectHead&>(s), f);
+    f("claim", s.claim); f("nodeAffinity", s.node_affinity);
+  }
+  static void Fields(DeviceClaim& s, auto&& f) {
+    Fields(static_cast<ObjectHead&>(s), f);
+    f("uid", s.uid); f("version", s.version); f("owner", s.owner); f("use", s.use);
+  }
+  static constexpr auto Alternatives(const OtherObject&) {
+    return Names("group", "volumeClaim", "volume", "deviceClaim");
+  }
+  static void Fields(Reclaimer::Task& s, auto&& f) {
+    f("version", s.version); f("step", s.step); f("inFlight", s.in_flight);
+    f("mayBeFreed", s.may_be_freed); f("failures", s.failures);
+  }
+  static void Fields(Reclaimer::State& s, auto&& f) { f("tasks", s.tasks); f("due", s.due); }
+
   // Groups and gangs.
   static void Fields(GroupObject::Size& s, auto&& f) {
     f("podGroup", s.pod_group); f("minimum", s.minimum);
   }
   static void Fields(GroupObject& s, auto&& f) {
-    Fields(s.name, f);
-    f("resource", s.resource); f("sizes", s.sizes); f("timeout", s.timeout);
+    Fields(static_cast<ObjectHead&>(s), f);
+    f("sizes", s.sizes); f("timeout", s.timeout);
     f("forPodGroup", s.for_pod_group); f("controllingPod", s.controlling_pod);
-    f("topology", s.topology); f("listing", s.last_listing);
+    f("topology", s.topology);
   }
   static void Fields(Progress& s, auto&& f) {
     f("placed", s.placed); f("unfit", s.unfit); f("unfitBecause", s.unfit_because);
@@ -98,7 +126,9 @@ struct Format {
     f("since", s.since);
   }
   static void Fields(NodeSet& s, auto&& f) { f("names", s.names); }
-  static void Fields(Exclusion& s, auto&& f) { f("shape", s.shape); f("nodes", s.nodes); }
+  static void Fields(Exclusion& s, auto&& f) {
+    f("shape", s.shape); f("volumeClaims", s.volume_claims); f("nodes", s.nodes);
+  }
   static void Fields(Start& s, auto&& f) {
     f("topology", s.topology); f("requiredLevel", s.required_level); f("awaited", s.awaited);
     f("steered", s.steered); f("toRequeue", s.to_requeue); f("loose", s.is_loose);
@@ -217,6 +247,7 @@ struct Format {
   }
   static void Fields(Throttle::InFlight& s, auto&& f) {
     f("subject", s.subject); f("forNode", s.for_node); f("sent", s.sent);
+    f("claimNamespace", s.claim_namespace);
   }
   static void Fields(Throttle::State& s, auto&& f) {
     f("bucket", s.bucket); f("flights", s.in_flight); f("lastNumber", s.last_number);
@@ -246,6 +277,7 @@ struct Format {
     f("pods", s.pods); f("nodes", s.nodes); f("groupObjects", s.group_objects);
     f("pendingCalls", s.pending_calls); f("reservations", s.bind_calls);
     f("expectations", s.expectations); f("reconcileKeys", s.reconcile_keys);
+    f("claimsAndVolumes", s.claims_and_volumes);
   }
   static void Fields(Config& s, auto&& f) {
     f("qps", s.throttle.rate.per_second); f("burst", s.throttle.rate.burst);
@@ -259,10 +291,10 @@ struct Format {
     f("config", s.config); f("now", s.now); f("jitter", s.jitter.state);
     f("wasInCharge", s.was_in_charge); f("closed", s.closed); f("cursors", s.cursors);
     f("leadership", s.leadership); f("pods", s.cache.pods); f("nodes", s.cache.nodes);
-    f("groupObjects", s.cache.group_objects); f("load", s.load); f("publisher", s.publisher);
+    f("objects", s.cache.objects); f("load", s.load); f("publisher", s.publisher);
     f("expectations", s.expectations); f("workQueue", s.work_queue); f("calls", s.calls);
     f("requests", s.requests); f("gangs", s.gangs); f("reports", s.reports);
-    f("bindCalls", s.bind_calls);
+    f("bindCalls", s.bind_calls); f("reclaimer", s.reclaimer);
   }
   // clang-format on
 };

@@ -195,7 +195,7 @@ EngineState ReadVersion1(json::Reader& in) {
   EngineState state = std::move(old.state);
   for (OldPod& pod : pods) state.cache.pods.push_back(Converted(std::move(pod)));
   for (const auto& objects : old.group_objects.values) {
-    for (const auto& [name, object] : objects) state.cache.group_objects.push_back(object);
+    for (const auto& [name, object] : objects) state.cache.objects.emplace_back(object);
   }
   ConvertLoad(old.load, state);
   state.gangs = Converted(old.gangs);

@@ -7,6 +7,7 @@
 
 #include "base/names.h"
 #include "json/reader.h"
+#include "protocol/calls.h"
 
 namespace muster::shim {
 namespace {
@@ -43,7 +44,7 @@ class Discovery : public std::enable_shared_from_this<Discovery> {
     const auto read_version = [&] {
       const std::string_view version = in.String();
       const auto is_ours = [&](ApiResource resource) {
-        return IsGroupResource(resource) && ApiGroupOf(resource) == ApiGroupOf(version);
+        return IsOptional(resource) && ApiGroupOf(resource) == ApiGroupOf(version);
       };
       if (version.contains('/') && IsQualifiedName(version) &&
           std::ranges::any_of(AllOf<ApiResource>(), is_ours)) {
@@ -54,14 +55,17 @@ class Discovery : public std::enable_shared_from_this<Discovery> {
       in.Member("versions", [&] { in.Array([&] { in.Member("groupVersion", read_version); }); });
     };
     in.Member("groups", [&] { in.Array(read_group); });
+    // The core group is on every server, and not in that list.
+    for (const ApiResource resource : {ApiResource::kVolumeClaims, ApiResource::kVolumes})
+      found_.emplace(resource, Concat("/api/v1/", PluralOf(resource)));
   }
 
   void ReadResources(json::Reader& in) {
     const auto read_name = [&] {
       const std::string_view plural = in.String();
-      if (const auto resource = FromName<ApiResource>(Concat(plural, ".", ApiGroupOf(version_)))) {
+      const auto resource = FromName<ApiResource>(Concat(plural, ".", ApiGroupOf(version_)));
+      if (resource && (resource != ApiResource::kDeviceClaims || version_ == kDeviceClaimVersion))
         found_.emplace(*resource, Concat("/apis/", version_, "/", plural));
-      }
     };
     in.Member("resources", [&] { in.Array([&] { in.Member("name", read_name); }); });
   }

@@ -9,7 +9,7 @@
 
 namespace muster::shim {
 
-// The path of each group resource that the server offers, in the version that it prefers.
+// The path of each optional resource that the server offers, in the version that it prefers.
 using OfferedResources = std::map<ApiResource, std::string>;
 
 // `problem` is the first request that failed, if any did; what was found is then incomplete.

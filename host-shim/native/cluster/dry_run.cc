@@ -47,8 +47,9 @@ HttpResponse DryRunAnswer(const protocol::Request& write) {
 bool RepeatFilter::IsNew(const protocol::Request& write) {
   constexpr std::size_t kMostRemembered = 1'000'000;
   if (seen_.size() == kMostRemembered) seen_.clear();
-  const std::string gist =
-      IsBinding(write) ? std::string(MetadataIn(write.body.text)) : WithoutTimes(write.body.text);
+  const std::string gist = FreesDevices(write) ? ""
+                           : IsBinding(write)  ? std::string(MetadataIn(write.body.text))
+                                               : WithoutTimes(write.body.text);
   return seen_.insert(std::hash<std::string>{}(write.path + gist)).second;
 }
 

@@ -3,10 +3,16 @@
 #include <cstddef>
 #include <unordered_set>
 
+#include "base/text.h"
 #include "net/http_client.h"
+#include "protocol/calls.h"
 #include "protocol/output.h"
 
 namespace muster::shim {
+
+inline bool FreesDevices(const protocol::Request& write) {
+  return write.path.starts_with(Concat("/apis/", kDeviceClaimVersion, "/"));
+}
 
 // What the module is told of a write that is not made. A patch counts as stored, so that it is not
 // asked for again. A binding is refused, because its caller would act on a success.
@@ -15,8 +21,8 @@ HttpResponse DryRunAnswer(const protocol::Request& write);
 // A scheduler brings an unbound pod back for ever, and each round would print the same lines.
 class RepeatFilter {
  public:
-  // False for a pod's second binding, and for a patch that differs from an earlier one only in
-  // its times.
+  // False for a pod's second binding, a claim's second patch, and for a patch that differs from an
+  // earlier one only in its times.
   bool IsNew(const protocol::Request& write);
 
  private:

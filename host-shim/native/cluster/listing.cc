@@ -24,8 +24,9 @@ class Listing {
         gaps_.push_back("cannot discover group objects: " + problem->Problem());
       Start(ApiResource::kPods, "/api/v1/pods");
       for (const auto& [resource, path] : offered) {
-        if (resource != ApiResource::kKueueWorkloads)
-          Start(resource, path);  // They hold no minimum.
+        const bool holds_no_minimum =
+            resource == ApiResource::kKueueWorkloads || IsClaimOrVolume(resource);
+        if (!holds_no_minimum) Start(resource, path);
       }
     });
     loop_.Run();

@@ -33,6 +33,10 @@ bool IsAllowed(const protocol::Request& request, bool node_writes) {
   };
   if (TakeName(rest, "/api/v1/nodes/", IsDnsSubdomain))
     return node_writes && is("PATCH", "/status", kStrategicMergePatch);
+  if (TakeName(rest, Concat("/apis/", kDeviceClaimVersion, "/namespaces/"), IsDnsLabel)) {
+    return TakeName(rest, "/resourceclaims/", IsDnsSubdomain) &&
+           is("PATCH", "/status", kStrategicMergePatch);
+  }
   return TakeName(rest, "/api/v1/namespaces/", IsDnsLabel) &&
          TakeName(rest, "/pods/", IsDnsSubdomain) &&
          (is("PATCH", "/status", kStrategicMergePatch) ||
@@ -71,17 +75,26 @@ void Requests::Perform(const Received<protocol::Request>& request) {
     show_write_(request);
     return Respond(number, DryRunAnswer(request));
   }
-  in_flight_[number] = api_.Start(
-      {request.method, request.path, request.content_type, request.body.text,
-       TimeoutWithin(settings_.request_timeout)},
-      [this, number, what](const HttpResponse& response) {
-        in_flight_.erase(number);
-        // A pod that is gone or already bound is part of a normal day.
-        const bool usual = response.ok() || response.status == 404 || response.status == 409;
-        Log(usual ? Level::kDebug : Level::kWarn, what, ": ",
-            response.ok() ? Concat(response.status) : response.Problem());
-        Respond(number, response);
-      });
+  in_flight_[number] =
+      api_.Start({request.method, request.path, request.content_type, request.body.text,
+                  TimeoutWithin(settings_.request_timeout)},
+                 [this, number, what, frees = FreesDevices(request)](const HttpResponse& response) {
+                   in_flight_.erase(number);
+                   LogAnswer(what, frees, response);
+                   Respond(number, response);
+                 });
+}
+
+void Requests::LogAnswer(std::string_view what, bool frees_devices, const HttpResponse& response) {
+  // A pod that is gone or already bound is part of a normal day.
+  bool usual = response.ok() || response.status == 404 || response.status == 409;
+  std::string_view consequence;
+  if (frees_devices && response.status == 403) {
+    usual = std::exchange(told_of_kept_devices_, true);
+    consequence = "; so members that are let go keep their devices";
+  }
+  Log(usual ? Level::kDebug : Level::kWarn, what, ": ",
+      response.ok() ? Concat(response.status) : response.Problem(), consequence);
 }
 
 void Requests::Respond(std::int64_t number, const HttpResponse& response) {

@@ -9,9 +9,9 @@
 
 namespace muster::shim {
 
-// Whether the shim does this on the module's behalf: a pod's status patch, binding or read, and
-// with `node_writes` a node's status patch. Even a subverted module can do nothing else with the
-// shim's credentials.
+// Whether the shim does this on the module's behalf: a pod's status patch, binding or read, a
+// device claim's status patch, and with `node_writes` a node's status patch. Even a subverted
+// module can do nothing else with the shim's credentials.
 bool IsAllowed(const protocol::Request& request, bool node_writes);
 
 // Performs the module's requests, and gives it the responses.
@@ -27,11 +27,13 @@ class Requests {
  private:
   void FollowSettings();
   void Perform(const Received<protocol::Request>& request);
+  void LogAnswer(std::string_view what, bool frees_devices, const HttpResponse& response);
   void Respond(std::int64_t number, const HttpResponse& response);
 
   Host& host_;
   HttpClient& api_;
   bool node_writes_;
+  bool told_of_kept_devices_ = false;
   protocol::Settings settings_;
   Host::Handler<protocol::Request> show_write_;
   std::map<std::int64_t, HttpClient::Id> in_flight_;

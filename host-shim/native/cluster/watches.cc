@@ -68,7 +68,7 @@ void Watches::OnDiscovered(const OfferedResources& offered, const HttpResponse* 
     if (path != offered.end()) {
       if (!watched || (problem == nullptr && watcher->second->path() != path->second))
         Add(resource, path->second);
-    } else if (watched && problem == nullptr && IsGroupResource(resource)) {
+    } else if (watched && problem == nullptr && IsOptional(resource)) {
       // A server that has just started serves its CRDs before discovery names them.
       if (watcher->second->turned_away()) Remove(resource);
     }
@@ -112,10 +112,10 @@ void Watches::OnFailure(Watcher& watcher, const HttpResponse& response) {
              api_.url(), ": ", response.Problem());
   const bool hopeless =
       watcher.has_listed() ? IsRefusal(response) && !watcher.has_watched() : !IsOverload(response);
-  if (hopeless && !IsGroupResource(resource)) throw Failure(problem);
+  if (hopeless && !IsOptional(resource)) throw Failure(problem);
   if (response.status != 410)
     Log(failing_.insert(resource).second ? Level::kWarn : Level::kDebug, problem);
-  if (IsGroupResource(resource)) StopAwaiting(resource);
+  if (IsOptional(resource)) StopAwaiting(resource);
 }
 
 void Watches::StopAwaiting(ApiResource resource) {

@@ -10,7 +10,7 @@
 
 namespace muster::shim {
 
-// Keeps a watcher on pods, on nodes, on the scheduler's Lease, and on each group resource for as
+// Keeps a watcher on pods, on nodes, on the scheduler's Lease, and on each optional resource for as
 // long as the server offers it. A server that cannot be reached or refuses us at the start is a
 // Failure; later it is retried.
 class Watches {

@@ -77,7 +77,7 @@ std::optional<Action> ReadManifest(Reader& in, std::string_view kind, std::strin
   const auto resource = FindApiResource(kind, api_group);
   if (resource == ApiResource::kPods) return ReadPodManifest(in, findings);
   if (resource == ApiResource::kNodes) return ReadNodeManifest(in, findings);
-  if (resource) return ReadGroupDocument(in, *resource, findings);
+  if (resource && !IsClaimOrVolume(*resource)) return ReadGroupDocument(in, *resource, findings);
   if (kind == "PriorityClass") return ReadPriorityClass(in, findings);
 
   const bool built_in = api_group.empty() || api_group == "batch" || api_group == "apps";
