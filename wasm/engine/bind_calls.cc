@@ -75,7 +75,10 @@ void BindCalls::OnPodChanged(const Components::PodChange& change) {
 void BindCalls::OnNodeLost(const Symbol& node) {
   while (lost_nodes_.PopDue(parts_.now)) continue;
   lost_nodes_.Set(node, parts_.now + kLongestWatchLag);
-  for (const Symbol& uid : PodsFor(node)) Withdraw(uid, Refusal::kNodeUnavailable);
+  for (const Symbol& uid : PodsFor(node)) {
+    Checked(Find(by_uid_, uid)).node_is_lost = true;
+    Withdraw(uid, Refusal::kNodeUnavailable);
+  }
 }
 
 // Nor does it look at the node's room, and other schedulers do not see what we hold. The last to
@@ -99,6 +102,14 @@ void BindCalls::OnNodeChanged(const Symbol& node) {
   for (const Symbol& uid : PodsFor(node)) {
     if (BindCall* call = Find(by_uid_, uid); call->step == Step::kAwaitingPod) Advance(*call);
   }
+}
+
+// A binding that was under way when its room went could not be taken back, but its next try can.
+void BindCalls::OnAnswered(const Symbol& uid) {
+  const BindCall* call = FindCall(uid);
+  if (call == nullptr || call->step != Step::kBinding) return;
+  if (call->node_is_lost) Withdraw(uid, Refusal::kNodeUnavailable);
+  else parts_.changed_nodes.push_back(call->node);
 }
 
 void BindCalls::Withdraw(const Symbol& uid, Refusal refusal) {

@@ -24,6 +24,7 @@ struct BindCall {
   Step step = Step::kAwaitingPod;
   GroupKey group;               // Once it is held.
   Millis gives_up_at = kNever;  // While it awaits its pod, its gang's plan, or room.
+  bool node_is_lost = false;    // While its binding could not be taken back.
 };
 constexpr auto EnumNames(BindCall::Step) { return Names("awaitingPod", "held", "binding"); }
 
@@ -52,6 +53,8 @@ class BindCalls {
   // The module has come to be in charge, or has planned.
   void Resume();
   void OnReleased(const Gangs::Release& release);
+  // A request for the pod has been answered.
+  void OnAnswered(const Symbol& uid);
   void OnBindingEnded(const Symbol& uid, Ending ending);
 
   void RunDue();

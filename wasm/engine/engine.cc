@@ -81,6 +81,7 @@ void Engine::Deliver(const Throttle::InFlight& request, const Response& response
                                parts_.now + response.retry_after.value_or(0));
   } else {
     parts_.calls.OnResponse(request.subject, response, parts_.now);
+    bind_calls_.OnAnswered(request.subject);
   }
 }
 

@@ -166,7 +166,7 @@ struct Format {
   }
   static void Fields(BindCall& s, auto&& f) {
     f("id", s.id); f("pod", s.pod); f("node", s.node); f("since", s.since); f("step", s.step);
-    f("group", s.group); f("givesUpAt", s.gives_up_at);
+    f("group", s.group); f("givesUpAt", s.gives_up_at); f("nodeIsLost", s.node_is_lost);
   }
   static void Fields(BindCalls::State& s, auto&& f) {
     f("calls", s.calls); f("lostNodes", s.lost_nodes); f("waits", s.waits);
