@@ -182,7 +182,19 @@ TopologyRequest Gangs::TopologyOf(const GroupKey& key) const {
   return topology;
 }
 
-// The node of a member that has one, which fixes the required domain for the others.
+// Each was inside when it was accepted, but nodes can be relabelled.
+bool Gangs::HoldsOutsideDomain(const GroupKey& key, const Gang& gang) {
+  const TopologyRequest topology = TopologyOf(key);
+  if (topology.required.empty() || !last_offer_) return false;
+  const Symbol anchor = AnchorOf(key, topology);
+  return std::ranges::any_of(gang.held, [&](const Symbol& uid) {
+    const Pod& pod = Checked(cache_.FindPod(uid));
+    return !Steering(cache_, planner_, claims_, pod, topology)
+                .IsInRequiredDomain(pod.assumed_node, anchor);
+  });
+}
+
+// The node of a member that is in a domain, which fixes the required domain for the others.
 Symbol Gangs::AnchorOf(const GroupKey& key, const TopologyRequest& topology) const {
   Symbol first;
   if (topology.required.empty()) return first;
@@ -190,7 +202,9 @@ Symbol Gangs::AnchorOf(const GroupKey& key, const TopologyRequest& topology) con
     if (!IsLive(StageOf(pod))) return;
     const Symbol taken = pod.OccupiedNode();
     const Symbol node = taken.empty() ? claims_.NodeOf(pod.ref.uid) : taken;
-    if (!node.empty() && (first.empty() || node < first)) first = node;
+    const Node* known = cache_.FindNode(node);
+    if (known == nullptr || known->labels.Find(topology.required) == nullptr) return;
+    if (first.empty() || node < first) first = node;
   });
   return first;
 }

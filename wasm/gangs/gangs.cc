@@ -154,8 +154,13 @@ void Gangs::ReviewAttempt(const GroupKey& key, Gang& gang, const Group& group,
                           const Minimum& minimum, Millis now) {
   const auto obstacle = WhyNotWhole(group, minimum);
   if (!gang.held.empty() && !obstacle && HasQuorum(group, minimum)) {
-    ReleaseHeld(gang, std::nullopt);
-    ForgetFailures(key, gang, now);
+    if (HoldsOutsideDomain(key, gang)) {
+      ReleaseHeld(gang, Refusal::kPlanLost);
+      gang.start.is_broken = gang.state == kClaimed;
+    } else {
+      ReleaseHeld(gang, std::nullopt);
+      ForgetFailures(key, gang, now);
+    }
   }
   if (!gang.held.empty() && !IsAttempting(gang)) {
     if (IsResting(gang)) Apply(kForgiven, key, gang, now);

@@ -132,6 +132,7 @@ class Gangs {
   Admission Steer(const Pod& pod, const GroupKey& key, Offer offer, Millis now);
   [[nodiscard]] Admission AdmitFreely(const Pod& pod, const GroupKey& key, Offer offer);
   [[nodiscard]] TopologyRequest TopologyOf(const GroupKey& key) const;
+  [[nodiscard]] bool HoldsOutsideDomain(const GroupKey& key, const Gang& gang);
   [[nodiscard]] Symbol AnchorOf(const GroupKey& key, const TopologyRequest& topology) const;
 
   const Cache& cache_;
