@@ -114,6 +114,15 @@ void Gangs::OnNodeChanged(const Node* before, const Node* after) {
   if (moved) planner_.ForgetLayouts();
   lineup_.OnNodesChanged();
   ReviewClaimsOn(Checked(after != nullptr ? after : before).name, /*drop_all=*/moved);
+  if (comes_or_goes || !moved) return;
+
+  // The node may have taken held members into another domain.
+  for (auto& [key, gang] : gangs_) {
+    const Symbol& level = gang.start.required_level;
+    if (level.empty() || before->labels.Get(level) == after->labels.Get(level)) continue;
+    gang.start.is_broken = true;
+    groups_.MarkChanged(key);
+  }
 }
 
 void Gangs::OnSettingsChanged() {

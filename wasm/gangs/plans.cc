@@ -98,7 +98,7 @@ void Gangs::Claim(const GroupKey& key, Gang& gang, const Roster& roster, const P
 // Around the members that it holds. If that fails they are let go, and the whole gang waits again.
 void Gangs::PlanAgain(const GroupKey& key, Gang& gang, Millis now) {
   DropClaims(gang);
-  if (!gang.held.empty() && IsPlanned(key)) {
+  if (!gang.held.empty() && IsPlanned(key) && !HoldsOutsideDomain(key, gang)) {
     const Roster roster = RosterOf(cache_, groups_, key, gang.exclusions);
     std::int64_t steps = 0;
     if (const auto plan = planner_.PlanFor(roster.job, now, steps))

@@ -37,6 +37,7 @@ void Checks::OnSeen(ApiResource resource, std::uint64_t version) {
 void Checks::OnReserved(const Symbol& uid, const Symbol& node) {
   Record& pod = pods_[uid];
   pod.reserved_on = node;
+  pod.is_taken_on_trust = false;
   pod.node_was_shown = shown_.IsSure() && shown_.FindNode(node) != nullptr;
   if (pod.gang == nullptr) return;
   pod.gang->held.insert(uid);
@@ -109,8 +110,8 @@ void Checks::CheckRoom(const Pod& pod, const Record& record) {
 // be in several domains.
 void Checks::CheckTopology(const Pod& pod, const Record& record) {
   const Symbol& level = pod.required_topology;
-  if (level.empty() || pod.group.empty() || record.layout_at_release != shown_.layout_changes())
-    return;
+  if (level.empty() || pod.group.empty() || record.is_taken_on_trust) return;
+  if (record.layout_at_release != shown_.layout_changes()) return;
   const auto domain_of = [&](const Symbol& name) {
     const Node* node = shown_.FindNode(name);
     return node != nullptr ? node->labels.Find(level) : nullptr;
@@ -137,12 +138,13 @@ void Checks::OnResponse(const PodRequest& request) {
   if (pod != nullptr && pod->write.number == request.number) pod->write = {};
 }
 
-void Checks::OnRestart() {
+void Checks::OnRestart(bool plans) {
   shown_.Doubt(ApiResource::kPods);
   shown_.Doubt(ApiResource::kNodes);
   for (auto& [uid, pod] : pods_) {
     pod.write = {};
     pod.node_was_shown = false;
+    pod.is_taken_on_trust = !plans;
     shown_.Withdraw(uid);
   }
 }

@@ -51,7 +51,7 @@ class Checks : public Watcher {
   // The module gives a request up after `timeout`.
   void OnRequest(const PodRequest& request, Millis timeout);
   void OnResponse(const PodRequest& request);
-  void OnRestart();
+  void OnRestart(bool plans);
 
   // Empty unless the pod's reservation awaits its result.
   [[nodiscard]] Symbol ReservedNodeOf(const Symbol& uid) const;
@@ -80,6 +80,8 @@ class Checks : public Watcher {
     Flight write;
     std::int64_t layout_at_release = 0;  // The changes to it that had been shown by then.
     bool node_was_shown = false;         // When it was reserved.
+    // A new instance that does not plan cannot tell whether its host is able to keep to a topology.
+    bool is_taken_on_trust = false;
     bool was_bound = false;
     bool counts = false;
   };

@@ -53,9 +53,10 @@ class Auditor {
   }
 
   void CheckVerdict(WaitingJob job, const GroupView& group) {
-    std::erase_if(job.waiting,
-                  [&](const Pod* pod) { return !checks_.ReservedNodeOf(pod->meta.uid).empty(); });
-    if (job.waiting.empty()) return;
+    const auto is_being_bound = [&](const Pod* pod) {
+      return !checks_.ReservedNodeOf(pod->meta.uid).empty();
+    };
+    if (std::ranges::any_of(job.waiting, is_being_bound)) return;
     // The module may know that some of them, such as a head, cannot be done without.
     if (job.IsMixed())
       job.needed = std::max(job.needed, static_cast<std::int32_t>(job.waiting.size()));

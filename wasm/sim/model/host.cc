@@ -55,7 +55,7 @@ void Host::Configure(const Settings& settings) {
 }
 
 void Host::Restart() {
-  checks_.OnRestart();
+  checks_.OnRestart(planning_);
   calls_.clear();
   Start();
   // By copy, because a reservation may end at once.
