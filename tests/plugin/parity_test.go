@@ -154,7 +154,7 @@ func compareScores(t *testing.T, formula string, seed int64) {
 
 	for range 60 {
 		pod := g.pod()
-		want := module.send(object{"op": "score", "id": pod.Name, "pod": pod, "nodes": names})
+		want := module.send(object{"op": "score", "id": pod.Name, "pod": pod, "nodes": names, "rank": true})
 		for i, got := range h.scores(pod, names...) {
 			if got != want[names[i]] {
 				t.Fatalf("%s scores %d, want %d, for %v", names[i], got, want[names[i]], &pod.Spec)

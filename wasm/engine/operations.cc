@@ -162,7 +162,8 @@ void ReadInto(Reader& in, Record& op) { ReadFields(in, Required("on", op.on, &Re
 
 void ReadInto(Reader& in, Score& op) {
   ReadFields(in, IdField(op.id), PodField(op.pod), Required("nodes", op.nodes, ListOf(ReadName)),
-             Optional("explain", op.explain, &Reader::Bool));
+             Optional("explain", op.explain, &Reader::Bool),
+             Optional("rank", op.rank, &Reader::Bool));
 }
 
 void ReadInto(Reader& in, Expect& op) {

@@ -103,6 +103,7 @@ struct Score {
   PodArgument pod;
   std::vector<Symbol> nodes;
   bool explain = false;
+  bool rank = false;
 };
 
 struct Expect {

@@ -237,7 +237,7 @@ protocol::Scores Views::Scores(const op::Score& request, const Demand& demand) c
   if (request.explain) reply.explain.emplace();
   for (const Symbol& name : request.nodes) {
     const Score score = parts_.load.ScoreFor(demand, name, parts_.now);
-    reply.scores.emplace_back(name, score.value);
+    reply.scores.emplace_back(name, request.rank ? score.rank : score.value);
     if (!reply.explain) continue;
     reply.explain->emplace_back(
         name, RawJson::Of([&](json::Writer& out) { WriteExplanation(out, score); }));

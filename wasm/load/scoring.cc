@@ -7,6 +7,9 @@ namespace muster {
 namespace {
 
 constexpr std::int32_t kNeutralScore = 50;
+// The points that tell nodes apart where a formula does not. With many more, a node that recent
+// pods are expected to fill would win over one that has room.
+constexpr double kTieBreak = 10;
 
 double Real(auto amount) { return static_cast<double>(amount); }
 
@@ -106,6 +109,18 @@ void TargetLoadPacking(const Inputs& in, Score& score) {
                                          .base = base,
                                          .recent = Real(in.recent.predicted_cpu),
                                          .pod = Real(PredictedCpu(in.settings, in.pod))});
+  // One wide limit predicts more than any node has, so this goes by requests.
+  const double idle = capacity > 0 ? 1 - (base + Real(in.recent.cpu)) / capacity : 0;
+  const double floor = std::min<double>(kTieBreak, in.settings.target_utilization) * idle;
+  score.rank = static_cast<std::int32_t>(Round(std::max(score.cpu->score, floor)));
+}
+
+// BalanceRisk gives the same to all nodes that the pod would take past their capacity.
+double LessOverload(const std::optional<Terms>& terms) {
+  if (!terms) return 100;
+  if (terms->capacity <= 0) return terms->score;
+  const double overload = (terms->base + terms->pod + terms->recent) / terms->capacity - 1;
+  return std::max(terms->score - kTieBreak * std::clamp(overload, 0.0, 1.0), 0.0);
 }
 
 // Upstream divides bytes by 2^20 first. That is exact, so the score is the same.
@@ -131,6 +146,8 @@ void LoadVariationRiskBalancing(const Inputs& in, Score& score) {
   if (measured ? HasMemory(sample) : in.node.allocatable.memory() > 0) {
     score.memory = balance(kMemory, in.recent.memory, sample.memory, sample.memory_deviation);
   }
+  const double lowest = std::min(LessOverload(score.cpu), LessOverload(score.memory));
+  score.rank = static_cast<std::int32_t>(Round(lowest));
 }
 
 }  // namespace
@@ -138,7 +155,7 @@ void LoadVariationRiskBalancing(const Inputs& in, Score& score) {
 Score ScoreNode(const ScoringSettings& settings, const Demand& pod, const ScoredNode* node,
                 Millis now) {
   if (pod.WantsDevices() && settings.extended_resources == ExtendedResources::kNeutral) {
-    return {.value = kNeutralScore, .basis = Basis::kNeutral};
+    return {.value = kNeutralScore, .rank = kNeutralScore, .basis = Basis::kNeutral};
   }
   if (node == nullptr) return {};
 

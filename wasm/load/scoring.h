@@ -36,7 +36,10 @@ struct Terms {
 };
 
 struct Score {
-  std::int32_t value = 0;  // From 0 to 100.
+  std::int32_t value = 0;  // Trimaran's, from 0 to 100.
+  // The same, except that the cooler node still wins where the formula has gone flat. Pods are
+  // placed by this.
+  std::int32_t rank = 0;
   Basis basis = Basis::kUnknownNode;
   std::int32_t recent_pods = 0;
   std::optional<Terms> cpu;

@@ -115,7 +115,7 @@ class Surveyor {
       usable = usable || allowed;
       problem().pod_sets[i].preference.push_back(
           allowed ? LikingOf(*shape.constraints, node) * Survey::kPerLiking +
-                        load.ScoreFor(*shape.demand, node.name, now).value
+                        load.ScoreFor(*shape.demand, node.name, now).rank
                   : Problem::PodSet::kBarred);
     }
     if (usable) return true;

@@ -11,7 +11,7 @@ std::int32_t Plugin::Score() {
   if (!pod_) return 0;
   const NodeState* node = nodes_.Get(host::CurrentNodeName());
   const auto scored = node != nullptr ? std::optional(node->ForScoring()) : std::nullopt;
-  return ScoreNode(settings_, *pod_->demand, scored ? &*scored : nullptr, clock_.now().time).value;
+  return ScoreNode(settings_, *pod_->demand, scored ? &*scored : nullptr, clock_.now().time).rank;
 }
 
 void Plugin::Reserve() {

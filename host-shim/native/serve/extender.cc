@@ -114,7 +114,10 @@ void Extender::Filter(const Call& call, NodesRequest request) {
 }
 
 void Extender::Prioritize(const Call& call, const NodesRequest& request) {
-  const auto fields = [&](json::Writer& out) { WritePodAndNodes(out, request); };
+  const auto fields = [&](json::Writer& out) {
+    WritePodAndNodes(out, request);
+    out.Field("rank", true);
+  };
   host_.Ask<protocol::Scores>(
       "score", fields, [this, call](const Answer<protocol::Scores>& answer) {
         if (!answer)

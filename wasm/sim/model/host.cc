@@ -82,8 +82,10 @@ protocol::Admission Host::Admit(const Pod& pod, std::span<const Symbol> nodes) {
 }
 
 std::vector<std::int32_t> Host::Score(const Pod& pod, std::span<const Symbol> nodes) {
-  const auto reply =
-      Ask<protocol::Scores>("score", [&](Writer& out) { WritePodAndNodes(out, pod, nodes); });
+  const auto reply = Ask<protocol::Scores>("score", [&](Writer& out) {
+    WritePodAndNodes(out, pod, nodes);
+    out.Field("rank", true);
+  });
   const auto is_for = [](const auto& entry, const Symbol& node) {
     return entry.first == node && entry.second >= 0 && entry.second <= 100;
   };
