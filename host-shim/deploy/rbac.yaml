@@ -19,12 +19,14 @@ rules:
   - { apiGroups: [""], resources: [pods/binding], verbs: [create] }
   - apiGroups:
       - scheduling.k8s.io
+      - scheduling.run.ai
       - scheduling.sigs.k8s.io
       - scheduling.volcano.sh
       - scheduling.x-k8s.io
     resources: [podgroups]
     verbs: [list, watch]
   - { apiGroups: [kueue.x-k8s.io, scheduling.k8s.io], resources: [workloads], verbs: [list, watch] }
+  - { apiGroups: [batch], resources: [jobs], verbs: [list, watch] }
   - { apiGroups: [metrics.k8s.io], resources: [nodes], verbs: [list] }
 
   # kube-scheduler: events, and what affinity and spreading depend on.

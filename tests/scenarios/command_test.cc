@@ -38,6 +38,19 @@ TEST_CASE("Every scenario holds, with nothing left out of the model") {
   CHECK(scenarios >= 12);
 }
 
+TEST_CASE("Who counts in a gang, and which node is cooler, does not depend on planning") {
+  for (const std::string name :
+       {"deployment-rollout", "new-revision", "plain-pods-one-succeeded", "ray-waits-for-head",
+        "statefulset-grows", "succeeded-pod-collected", "wide-limit"}) {
+    for (const std::string planning : {"true", "false"}) {
+      const Ran ran = Simulate({"-", SourcePath("tests/scenarios/" + name + ".yaml")},
+                               "configure: {planning: " + planning + "}");
+      CAPTURE(name, planning, ran.out, ran.err);
+      CHECK(ran.exit_code == 0);
+    }
+  }
+}
+
 TEST_CASE("The examples in the manual are what the program reads and prints") {
   const std::string manual = shim::ReadFile(SourcePath("docs/simulation.md"));
   const std::string scenario = SourcePath("tests/scenarios/gang-waits-for-room.yaml");

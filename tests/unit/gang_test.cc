@@ -287,7 +287,7 @@ TEST_CASE("A gang that never fits does not starve one of lower priority") {
 
 TEST_CASE("F10: members are counted apart by stage, and gated ones do not count") {
   Gangs s;
-  const auto gang = GangOf("g", 7, 4);
+  const auto gang = GangOf("g", 7, 5);
   s.Add({gang[0].With("/spec/schedulingGates/0/name", "queue"), gang[1], gang[2], gang[3].On("n1"),
          gang[4].On("n1").Terminating(), gang[5].Phase("Succeeded"), gang[6].Phase("Failed")});
   s.Do("assume", gang[2], "n1");

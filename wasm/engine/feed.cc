@@ -116,6 +116,12 @@ Status Feed::Set(Object object, Cause cause) {
   }
   if (auto* other = std::get_if<OtherObject>(&object)) {
     ObjectHead& head = HeadOf(*other);
+    // Most Jobs have no gang, and must not count toward the limit.
+    if (head.resource == ApiResource::kJobs &&
+        std::get<GroupObject>(*other).job.membership.key.empty()) {
+      parts_.cache.DeleteObject(head.resource, head.name);
+      return {};
+    }
     head.last_listing = listing(head.resource);
     return parts_.cache.SetObject(std::move(*other));
   }

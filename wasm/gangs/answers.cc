@@ -198,8 +198,9 @@ bool Gangs::HoldsOutsideDomain(const GroupKey& key, const Gang& gang) {
 Symbol Gangs::AnchorOf(const GroupKey& key, const TopologyRequest& topology) const {
   Symbol first;
   if (topology.required.empty()) return first;
-  groups_.EachMember(Checked(groups_.FindGroup(key)), [&](const Pod& pod) {
-    if (!IsLive(StageOf(pod))) return;
+  const Group& group = Checked(groups_.FindGroup(key));
+  groups_.EachMember(group, [&](const Pod& pod) {
+    if (!IsLive(StageOf(pod)) || group.lineages.IsOutdated(pod.membership)) return;
     const Symbol taken = pod.OccupiedNode();
     const Symbol node = taken.empty() ? claims_.NodeOf(pod.ref.uid) : taken;
     const Node* known = cache_.FindNode(node);

@@ -16,6 +16,7 @@ struct Progress {
   std::int32_t placed = 0;
   std::int32_t unfit = 0;
   Symbol unfit_because;
+  Symbol short_role;  // If only that kept it from its quorum.
 };
 
 // Nodes in which the cache saw room for a member, and which the scheduler still did not offer.

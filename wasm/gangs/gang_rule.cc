@@ -1,5 +1,6 @@
 #include "gangs/gang_rule.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace muster {
@@ -32,16 +33,26 @@ std::string_view TextOf(Refusal refusal) {
   std::unreachable();
 }
 
-Progress ProgressOf(const Group& group) {
+Progress ProgressOf(const Group& group, const Minimum& minimum) {
   const auto& messages = group.unfit_messages;
-  return {group.Placed(), group.unfit, messages.empty() ? Symbol() : messages.begin()->first};
+  const RoleMinimum* role =
+      group.Placed() >= minimum.count ? ShortRole(group, minimum, &Headcount::Placed) : nullptr;
+  return {group.Placed(), group.unfit, messages.empty() ? Symbol() : messages.begin()->first,
+          role != nullptr ? role->role : Symbol()};
 }
 
 std::optional<Refusal> WhyNotWhole(const Group& group, const Minimum& minimum) {
   if (minimum.kind == Minimum::Kind::kInvalid) return Refusal::kInvalidGroup;
   if (minimum.kind == Minimum::Kind::kUnknown) return Refusal::kUnknownMinimum;
-  if (group.Schedulable() < minimum.count) return Refusal::kTooFewMembers;
+  if (!Reaches(group, minimum, &Headcount::Schedulable)) return Refusal::kTooFewMembers;
   return std::nullopt;
+}
+
+const RoleMinimum* ShortRole(const Group& group, const Minimum& minimum, Measure measure) {
+  const auto role = std::ranges::find_if(minimum.roles, [&](const RoleMinimum& each) {
+    return (group.OfRole(each.role).*measure)() < each.count;
+  });
+  return role != minimum.roles.end() ? &*role : nullptr;
 }
 
 Millis BackoffFor(std::int32_t members, std::int32_t earlier_expiries) {

@@ -141,7 +141,8 @@ void Gangs::Review(const GroupChange& change, Millis now) {
   const Minimum minimum = groups_.MinimumOf(key, *group);
   Gang& gang = gangs_[key];
 
-  const bool complete = minimum.kind == Minimum::Kind::kGang && group->Running() >= minimum.count;
+  const bool complete = minimum.kind == Minimum::Kind::kGang && IsComplete(*group, minimum);
+  if (change.has_turned) gang.was_complete = false;
   gang.was_complete =
       group->Live() > 0 && (gang.was_complete || complete || group->showing_completion > 0);
   const bool resized = std::exchange(gang.minimum, minimum.count) != minimum.count;
@@ -220,7 +221,9 @@ void Gangs::SettleRivalries(Millis now) {
 void Gangs::RunDue(Millis now) {
   while (const auto key = timers_.PopDue(now)) {
     Gang& gang = Checked(Find(gangs_, *key));
-    if (IsAttempting(gang)) Expire(*key, gang, ProgressOf(Checked(groups_.FindGroup(*key))), now);
+    const Group& group = Checked(groups_.FindGroup(*key));
+    if (IsAttempting(gang))
+      Expire(*key, gang, ProgressOf(group, groups_.MinimumOf(*key, group)), now);
     else Apply(kRested, *key, gang, now);
     groups_.MarkChanged(*key);
   }

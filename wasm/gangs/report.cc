@@ -13,25 +13,62 @@ Report Waiting(GroupReason reason, const auto&... message) {
   return {false, reason, Concat(message...)};
 }
 
-Report MissingMembers(const Group& group, std::int32_t minimum) {
-  const std::int32_t gated = group.count[Stage::kGated];
-  const std::int32_t created = group.Schedulable() + gated;
+Report Shortage(const Headcount& heads, std::int32_t minimum) {
+  const std::int32_t gated = heads.count[Stage::kGated];
+  const std::int32_t created = heads.Schedulable() + gated;
   if (gated == 0) return Waiting(kWaitingForMembers, created, " of ", minimum, " created");
   return Waiting(created < minimum ? kWaitingForMembers : kSchedulingGated, created, " of ",
                  minimum, " created; ", gated, gated == 1 ? " has" : " have", " scheduling gates");
 }
 
-Report Placement(const Group& group, std::int32_t minimum, const Gang& gang, bool is_planned) {
+// A pod does not show its operator's mode, but it does show what such a mode would leave waiting.
+std::string_view WordOnStages(const Group& group, std::int32_t minimum) {
+  const std::int32_t unbound = group.Live() - group.count[Stage::kBound];
+  const std::int32_t missing = minimum - group.Running() - unbound;
+  const auto& made_by = group.made_by;
+  if (missing <= 0 || unbound == 0) return {};
+  if (made_by[Maker::kExclusiveJobSet] > 0)
+    return "with exclusive-topology, a JobSet creates the rest only after these are bound";
+  if (made_by[Maker::kJobSet] > 0)
+    return "with dependsOn or InOrder, a JobSet creates the rest only after these run";
+  if (made_by[Maker::kLeaderOfSet] == group.Live())
+    return "with LeaderReady or exclusive-topology, the workers are created only after the leader "
+           "is bound";
+  if (made_by[Maker::kMpiWorker] == group.Live() && missing == 1)
+    return "with WaitForWorkersReady, the launcher is created only after these run";
+  if (made_by[Maker::kStatefulSet] > 0 && unbound == 1)
+    return "with OrderedReady, a StatefulSet creates the next pod only after this one runs";
+  return {};
+}
+
+Report MissingMembers(const Group& group, const Minimum& minimum) {
+  Report report = Shortage(group, minimum.count);
+  if (const RoleMinimum* role = ShortRole(group, minimum, &Headcount::Schedulable)) {
+    Report of_role = Shortage(group.OfRole(role->role), role->count);
+    of_role.message = Concat("role ", Quote(role->role), ": ", of_role.message);
+    if (group.Schedulable() >= minimum.count) return of_role;
+    report.message += Concat("; ", of_role.message);
+  }
+  if (const auto stages = WordOnStages(group, minimum.count); !stages.empty())
+    report.message += Concat("; ", stages);
+  return report;
+}
+
+Report Placement(const Group& group, const Minimum& minimum, const Gang& gang, bool is_planned) {
   // A stuck gang goes round and round. Its last full attempt stands for all of that, so that the
   // rounds cost no writes, unless by now no member fits at all.
-  const bool none_fit = !is_planned && group.Running() + group.unfit >= minimum;
+  const bool none_fit = !is_planned && group.Running() + group.unfit >= minimum.count;
   const bool remembered = gang.at_last_expiry && !none_fit;
   const Progress progress = remembered   ? *gang.at_last_expiry
                             : is_planned ? Progress{group.Placed()}
-                                         : ProgressOf(group);
-  const std::string placed = Concat(std::min(progress.placed, minimum), " of ", minimum, " placed");
+                                         : ProgressOf(group, minimum);
+  const std::string placed =
+      progress.short_role.empty()
+          ? Concat(std::min(progress.placed, minimum.count), " of ", minimum.count, " placed")
+          : Concat(progress.placed, " placed, but too few of the role ",
+                   Quote(progress.short_role));
   if (progress.unfit > 0) {
-    const std::int32_t untried = minimum - progress.placed - progress.unfit;
+    const std::int32_t untried = minimum.count - progress.placed - progress.unfit;
     return Waiting(kDoesNotFit, placed, untried > 0 ? Concat("; ", untried, " not tried yet") : "",
                    "; ", progress.unfit, progress.unfit == 1 ? " does" : " do",
                    " not fit: ", CauseIn(progress.unfit_because));
@@ -40,9 +77,9 @@ Report Placement(const Group& group, std::int32_t minimum, const Gang& gang, boo
   return {false, kPlacing, placed, is_planned};
 }
 
-Report WhatItWaitsFor(const Group& group, std::int32_t minimum, const Gang& gang,
+Report WhatItWaitsFor(const Group& group, const Minimum& minimum, const Gang& gang,
                       const Outlook& outlook) {
-  if (group.Schedulable() < minimum) return MissingMembers(group, minimum);
+  if (!Reaches(group, minimum, &Headcount::Schedulable)) return MissingMembers(group, minimum);
   if (gang.beaten_by) {
     return Waiting(kWaitingForGang, "waiting for the gang ", gang.beaten_by->DisplayName(),
                    ", which goes first");
@@ -55,10 +92,10 @@ Report WhatItWaitsFor(const Group& group, std::int32_t minimum, const Gang& gang
 
 Report Standing(const Group& group, const Minimum& minimum, const Gang& gang,
                 const Outlook& outlook) {
-  if (group.Running() >= minimum.count) {
+  if (IsComplete(group, minimum)) {
     return Report{true, kComplete, Concat(minimum.count, " of ", minimum.count, " placed")};
   }
-  Report report = WhatItWaitsFor(group, minimum.count, gang, outlook);
+  Report report = WhatItWaitsFor(group, minimum, gang, outlook);
   if (gang.was_complete || group.count[Stage::kBound] > 0) {
     report.reason = gang.was_complete ? kDegraded : kPartial;
     report.message = Concat(gang.was_complete ? "was complete, now" : "partial, with only",

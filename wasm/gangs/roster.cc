@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 #include "base/check.h"
 #include "base/natural_order.h"
@@ -14,6 +15,30 @@ bool RanksLower(const Pod* one, const Pod* other) {
   if (one->rank != other->rank) return one->rank < other->rank;
   return IsNaturallyLess(one->ref.name.name, other->ref.name.name);
 }
+
+// Members that wait for another scheduler are taken to find their nodes.
+std::int32_t StillNeeded(std::int32_t minimum, const Headcount& heads) {
+  return minimum - (heads.Schedulable() - heads.waiting);
+}
+
+// Where every waiting member must start, roles make no difference.
+std::map<Symbol, std::int32_t> NeedsOfRoles(const Group& group, const Minimum& minimum) {
+  std::map<Symbol, std::int32_t> needs;
+  if (StillNeeded(minimum.count, group) >= group.waiting) return needs;
+  for (const auto& [role, count] : minimum.roles) {
+    if (const std::int32_t need = StillNeeded(count, group.OfRole(role)); need > 0)
+      needs[role] = need;
+  }
+  return needs;
+}
+
+struct SetKey {
+  MemberKind kind;
+  Symbol role;  // Empty unless the plan must have members of it.
+
+  [[nodiscard]] std::uint32_t hash() const { return HashAll(kind, role); }
+  bool operator==(const SetKey&) const = default;
+};
 
 // Members that all require affinity to one another by one label have asked for that topology.
 Symbol SharedAffinity(const Job& job) {
@@ -43,6 +68,7 @@ Roster RosterOf(const Cache& cache, const GroupManager& groups, const GroupKey& 
   std::vector<const Pod*> waiting;
   HashSet<Symbol> nodes_in_use;
   groups.EachMember(group, [&](const Pod& pod) {
+    if (group.lineages.IsOutdated(pod.membership)) return;
     const Stage stage = StageOf(pod);
     if (stage == Stage::kAssumed || stage == Stage::kBound) nodes_in_use.insert(pod.OccupiedNode());
     if (groups.WaitsForUs(pod)) waiting.push_back(&pod);
@@ -51,19 +77,23 @@ Roster RosterOf(const Cache& cache, const GroupManager& groups, const GroupKey& 
 
   Roster roster;
   Job& job = roster.job;
-  HashMap<MemberKind, std::size_t> set_of;
+  auto needs = NeedsOfRoles(group, minimum);
+  HashMap<SetKey, std::size_t> set_of;
   for (const Pod* pod : waiting) {
-    const auto [set, is_new] =
-        set_of.try_emplace(KindOf(*pod, cache, exclusions), job.pod_sets.size());
+    const Symbol& role = pod->membership.role->name;
+    std::int32_t* need = Find(needs, role);
+    const auto [set, is_new] = set_of.try_emplace(
+        {KindOf(*pod, cache, exclusions), need != nullptr ? role : Symbol()}, job.pod_sets.size());
     if (is_new) {
-      job.pod_sets.push_back({set->first});
+      job.pod_sets.push_back({set->first.kind});
       roster.members.emplace_back();
     }
     ++job.pod_sets[set->second].count;
+    // Of a role whose members differ, those that rank first must start.
+    if (need != nullptr && (*need)-- > 0) ++job.pod_sets[set->second].at_least;
     roster.members[set->second].push_back(pod);
   }
-  // Members that wait for another scheduler are taken to find their nodes.
-  job.needed = std::max(minimum.count - (group.Schedulable() - group.waiting), 1);
+  job.needed = std::max(StillNeeded(minimum.count, group), 1);
   job.required_topology =
       minimum.topology.required.empty() ? SharedAffinity(job) : minimum.topology.required;
   job.preferred_topology = minimum.topology.preferred;
@@ -80,7 +110,7 @@ Turn TurnOf(const GroupManager& groups, const GroupKey& key, Millis since) {
             .since = since,
             .job = key};
   groups.EachMember(group, [&](const Pod& pod) {
-    if (pod.finished() || pod.terminating) return;
+    if (pod.finished() || pod.terminating || group.lineages.IsOutdated(pod.membership)) return;
     turn.priority = std::max(turn.priority, pod.priority);
     turn.created = std::min(turn.created, pod.created);
   });

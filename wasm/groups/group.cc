@@ -1,5 +1,6 @@
 #include "groups/group.h"
 
+#include <algorithm>
 #include <optional>
 
 namespace muster {
@@ -57,6 +58,7 @@ bool IsAsleep(const Pod& pod) {
 
 Member::Member(const Pod& pod, GroupKey key, bool waits_for_us)
     : membership(pod.membership),
+      created(pod.created),
       stage(StageOf(pod)),
       asleep(IsAsleep(pod)),
       shows_completion(ShowsCompletion(pod)),
@@ -69,25 +71,70 @@ bool Member::IsPlannedLike(const Member& other) const {
   return stage == other.stage && wish == other.wish && membership == other.membership;
 }
 
-void Group::Add(const Symbol& uid, const Member& member) {
-  members.insert(uid);
-  Count(member, +1);
+std::optional<Lineages::Pod> Member::InLineage() const {
+  if (membership.lineage == 0 || !IsLive(stage)) return std::nullopt;
+  return Lineages::Pod{membership.lineage, created, stage != Stage::kBound, membership.incarnation};
 }
 
-void Group::Remove(const Symbol& uid, const Member& member) {
-  members.erase(uid);
-  Count(member, -1);
+void Group::ChangeRole(const Symbol& role, auto&& change) {
+  if (role.empty()) return;
+  const auto entry = roles.try_emplace(role).first;
+  change(entry->second);
+  if (entry->second.done == 0 && entry->second.count.values == Headcount().count.values)
+    roles.erase(entry);
+}
+
+void Group::ChangeRun(const Incarnation& incarnation, auto&& change) {
+  const auto entry = runs.try_emplace(incarnation).first;
+  Run& run = entry->second;
+  const auto count_done = [&](std::int64_t sign) {
+    if (run.going == 0) return;
+    done += sign * std::max<std::int64_t>(run.succeeded, run.succeeded_by_jobs);
+    for (const auto& [role, pods] : run.succeeded_roles)
+      ChangeRole(role, [&](Headcount& heads) { heads.done += sign * pods; });
+  };
+  count_done(-1);
+  change(run);
+  count_done(+1);
+  if (run.going == 0 && run.succeeded == 0 && run.succeeded_by_jobs == 0) runs.erase(entry);
 }
 
 void Group::Count(const Member& member, std::int32_t change) {
   const Membership& membership = member.membership;
-  count[member.stage] += change;
-  if (member.stage == Stage::kSucceeded) CountForOwner(membership.owner, {.succeeded = change});
-  if (!IsLive(member.stage)) return;
+  const Role& role = *membership.role;
+  const bool is_outdated = IsLive(member.stage) && lineages.IsOutdated(membership);
+  const Stage stage = is_outdated ? Stage::kTerminating : member.stage;
+  const auto count_in = [&](Headcount& heads) {
+    heads.count[stage] += change;
+    if (member.wish && !is_outdated) heads.waiting += change;
+  };
+  count_in(*this);
+  ChangeRole(role.name, count_in);
+  if (role.leads && !is_outdated && (IsLive(stage) || stage == Stage::kTerminating))
+    AddToTally(leading_roles, role.name, change);
+  if (IsLive(stage)) CountLive(member, change);
+  if (stage != Stage::kSucceeded) return;
+  ChangeRun(membership.incarnation, [&](Run& run) {
+    run.succeeded += change;
+    if (!role.name.empty()) AddToTally(run.succeeded_roles, role.name, change);
+  });
+}
 
-  CountForOwner(membership.owner, {.live = change});
-  if (member.wish) waiting += change;
+void Group::Count(const JobStatus& job, std::int32_t change) {
+  ChangeRun(job.membership.incarnation,
+            [&](Run& run) { run.succeeded_by_jobs += std::int64_t{change} * job.succeeded; });
+}
+
+void Group::CountLive(const Member& member, std::int32_t change) {
+  const Membership& membership = member.membership;
+  const bool is_bound = member.stage == Stage::kBound;
+  // A plain pod that waits may be the start of another run under the same name.
+  if (is_bound || !membership.incarnation.owner.empty())
+    ChangeRun(membership.incarnation, [&](Run& run) { run.going += change; });
   if (membership.topology != TopologyRequest{}) AddToTally(topologies, membership.topology, change);
+  for (const RoleMinimum& minimum : membership.role->minimums)
+    AddToTally(role_minimums, minimum, change);
+  made_by[membership.maker] += change;
   if (member.asleep) asleep += change;
   if (member.shows_completion) showing_completion += change;
   if (membership.staged) staged += change;
@@ -97,22 +144,17 @@ void Group::Count(const Member& member, std::int32_t change) {
   }
   if (membership.count.empty()) return;
   if (const auto declared = ParseCount(membership.count)) {
-    AddToTally(membership.count_overrides ? overriding_counts : other_counts, *declared, change);
+    StatedCounts& counts = membership.count_overrides ? overriding_counts : other_counts;
+    AddToTally(is_bound ? counts.by_bound : counts.by_unbound, *declared, change);
   } else {
     AddToTally(bad_counts, membership.count, change);
   }
 }
 
-void Group::CountForOwner(const Symbol& owner, Owner change) {
-  if (owner.empty()) return;
-  const auto counting = [](const Owner& pods) { return pods.live > 0 ? pods.succeeded : 0; };
-  const auto entry = owners.try_emplace(owner).first;
-  Owner& pods = entry->second;
-  succeeded_of_live_owners -= counting(pods);
-  pods.live += change.live;
-  pods.succeeded += change.succeeded;
-  succeeded_of_live_owners += counting(pods);
-  if (pods.live == 0 && pods.succeeded == 0) owners.erase(entry);
+const Headcount& Group::OfRole(const Symbol& role) const {
+  static constexpr Headcount kNobody;
+  const Headcount* heads = Find(roles, role);
+  return heads != nullptr ? *heads : kNobody;
 }
 
 }  // namespace muster

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "base/containers.h"
 #include "base/enum_names.h"
+#include "groups/lineages.h"
+#include "objects/group_object.h"
 #include "objects/pod.h"
 #include "protocol/group_reason.h"
 #include "protocol/stage.h"
@@ -38,8 +42,11 @@ struct Member {
   bool operator==(const Member&) const = default;
   // Whether a plan for the one serves the other.
   [[nodiscard]] bool IsPlannedLike(const Member& other) const;
+  // Nothing unless it is live, and has a workload.
+  [[nodiscard]] std::optional<Lineages::Pod> InLineage() const;
 
   Membership membership;
+  Millis created;
   Stage stage;
   std::optional<std::pair<Shape, Rank>> wish;  // If it waits for our scheduler.
   bool asleep;
@@ -47,19 +54,12 @@ struct Member {
   Symbol unfit_because;   // The scheduler's message, if it found no room for the pod.
 };
 
-// A group's members and running totals, so that no question about it has to visit the members.
-struct Group {
-  struct Owner {
-    std::int32_t live = 0;
-    std::int32_t succeeded = 0;
-  };
-
-  void Add(const Symbol& uid, const Member& member);
-  void Remove(const Symbol& uid, const Member& member);
-
-  // Members that are bound and staying, and those that succeeded for an owner that has others left.
+// How far the members of a group, or of one of its roles, have come.
+struct Headcount {
+  // Members that are bound and staying, and those that succeeded in a run that goes on.
   [[nodiscard]] std::int32_t Running() const {
-    return count[Stage::kBound] + succeeded_of_live_owners;
+    constexpr std::int64_t kPlenty = 1 << 30;
+    return count[Stage::kBound] + static_cast<std::int32_t>(std::min(done, kPlenty));
   }
   [[nodiscard]] std::int32_t Placed() const { return Running() + count[Stage::kAssumed]; }
   [[nodiscard]] std::int32_t Schedulable() const { return Placed() + count[Stage::kPending]; }
@@ -68,26 +68,57 @@ struct Group {
            count[Stage::kBound];
   }
 
+  EnumArray<Stage, std::int32_t> count;  // Live pods of an earlier incarnation are terminating.
+  std::int64_t done = 0;                 // Have succeeded in a run that goes on.
+  std::int32_t waiting = 0;              // For our scheduler.
+};
+
+// The minimum, as members state it.
+struct StatedCounts {
+  [[nodiscard]] bool empty() const { return by_unbound.empty() && by_bound.empty(); }
+
+  Tally<std::int32_t> by_unbound;
+  Tally<std::int32_t> by_bound;
+};
+
+// A group's members and running totals, so that no question about it has to visit the members.
+struct Group : Headcount {
+  struct Run {
+    std::int32_t going = 0;  // Its pods that keep it so.
+    std::int32_t succeeded = 0;
+    std::int64_t succeeded_by_jobs = 0;  // They remember pods that are gone.
+    Tally<Symbol> succeeded_roles;
+  };
+
+  // `change` is +1 or -1. A member must be taken out under the lineages that it was counted under.
+  void Count(const Member& member, std::int32_t change);
+  void Count(const JobStatus& job, std::int32_t change);
+
+  [[nodiscard]] const Headcount& OfRole(const Symbol& role) const;
+
   HashSet<Symbol> members;
-  EnumArray<Stage, std::int32_t> count;
-  std::map<Symbol, Owner> owners;
-  std::int32_t succeeded_of_live_owners = 0;
+  Lineages lineages;
+  std::map<Incarnation, Run> runs;
+  std::map<Symbol, Headcount> roles;
+  Tally<Symbol> leading_roles;  // Of members that have not finished.
 
   // Over the live members.
-  Tally<std::int32_t> overriding_counts;
-  Tally<std::int32_t> other_counts;
+  StatedCounts overriding_counts;
+  StatedCounts other_counts;
+  Tally<RoleMinimum> role_minimums;
+  EnumArray<Maker, std::int32_t> made_by;
   Tally<Symbol> bad_counts;
   Tally<Symbol> unfit_messages;
   Tally<TopologyRequest> topologies;
-  std::int32_t waiting = 0;  // For our scheduler.
   std::int32_t unfit = 0;
   std::int32_t asleep = 0;
   std::int32_t staged = 0;
   std::int32_t showing_completion = 0;
 
  private:
-  void Count(const Member& member, std::int32_t change);
-  void CountForOwner(const Symbol& owner, Owner change);
+  void CountLive(const Member& member, std::int32_t change);
+  void ChangeRole(const Symbol& role, auto&& change);
+  void ChangeRun(const Incarnation& incarnation, auto&& change);
 };
 
 // How many members must start together, and how close.
@@ -99,6 +130,7 @@ struct Minimum {
   Millis timeout = 0;   // 0 unless the group object sets one.
   std::string problem;  // Why it is unknown or invalid.
   TopologyRequest topology;
+  std::vector<RoleMinimum> roles;  // Among those members.
 };
 
 }  // namespace muster

@@ -22,6 +22,7 @@ struct GroupSettings {
 struct GroupChange {
   GroupKey key;
   bool is_reshaped = false;  // It may ask something else of the planner.
+  bool has_turned = false;   // One incarnation has taken the place of another.
 };
 
 // Derives the groups from pods and group objects. A group exists exactly while it has a member.
@@ -38,8 +39,8 @@ class GroupManager {
   void Rebuild();
 
   // Asks for the group to be looked at again.
-  void MarkChanged(const GroupKey& key) { changed_.try_emplace(key, false); }
-  void MarkReshaped(const GroupKey& key) { changed_[key] = true; }
+  void MarkChanged(const GroupKey& key) { changed_.try_emplace(key); }
+  void MarkReshaped(const GroupKey& key) { changed_[key].is_reshaped = true; }
   void MarkAllChanged();
   // A group whose totals or minimum have changed, or that is gone.
   std::optional<GroupChange> PopChanged();
@@ -63,8 +64,17 @@ class GroupManager {
   }
 
  private:
+  void Replace(const Symbol& uid, const Member* was, const Member* is);
+  void Recount(const GroupKey& key, Group& group) const;
+  void CountJobs(const GroupKey& key, Group& group) const;
+  void CountHead(const Pod* pod, std::int32_t change);
+  void OnJobChanged(const GroupObject* before, const GroupObject* after);
   [[nodiscard]] std::optional<Member> MemberOf(const Pod* pod) const;
   [[nodiscard]] Minimum StatedMinimum(const GroupKey& key, const Group& group) const;
+  [[nodiscard]] std::vector<RoleMinimum> RolesOf(const GroupKey& key, const Group& group,
+                                                 std::int32_t count) const;
+  [[nodiscard]] std::int32_t AfterScaling(const GroupKey& key, const Group& group,
+                                          std::int32_t count) const;
   [[nodiscard]] const GroupObject* ObjectOf(const GroupKey& key) const;
   [[nodiscard]] Minimum MinimumFromObject(const GroupKey& key) const;
   void MarkGroupsNamed(const ObjectName& name);
@@ -73,8 +83,10 @@ class GroupManager {
   GroupSettings settings_;
   std::map<GroupKey, Group> groups_;
   std::map<GroupKey, Group> lone_pods_;
+  std::map<GroupKey, std::map<Symbol, JobStatus>> jobs_;  // By group and name.
+  Tally<ObjectName> heads_elsewhere_;  // Ray clusters whose head is not in the cluster's group.
   std::int64_t waiting_pods_ = 0;
-  std::map<GroupKey, bool> changed_;  // Whether each is reshaped.
+  std::map<GroupKey, GroupChange> changed_;  // Each gets its key when it is popped.
 };
 
 }  // namespace muster

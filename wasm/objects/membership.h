@@ -1,52 +1,84 @@
 #pragma once
 
-#include <string_view>
+#include <compare>
+#include <cstdint>
+#include <vector>
 
+#include "base/enum_names.h"
+#include "base/interned.h"
 #include "base/symbol.h"
-#include "kube/fields.h"
 #include "objects/topology_request.h"
 #include "protocol/group_key.h"
 
 namespace muster {
 
+// How many members of one role a gang cannot start without.
+struct RoleMinimum {
+  Symbol role;
+  std::int32_t count = 0;
+
+  [[nodiscard]] std::uint32_t hash() const { return HashAll(role, count); }
+  bool operator==(const RoleMinimum&) const = default;
+  std::strong_ordering operator<=>(const RoleMinimum&) const = default;
+};
+
+inline std::int64_t SumOf(const std::vector<RoleMinimum>& minimums) {
+  std::int64_t sum = 0;
+  for (const RoleMinimum& minimum : minimums) sum += minimum.count;
+  return sum;
+}
+
+// The part that a pod plays in its workload. Most have none.
+struct Role {
+  Symbol name;
+  bool leads = false;                 // It is a head, leader, master or launcher.
+  Symbol ray_cluster;                 // The one that it is the head of, in a gang or not.
+  std::vector<RoleMinimum> minimums;  // Those of its gang, if the pod states them.
+
+  [[nodiscard]] std::uint32_t hash() const { return HashAll(name, leads, ray_cluster, minimums); }
+  bool operator==(const Role&) const = default;
+};
+
+// One run of a workload.
+struct Incarnation {
+  Symbol owner;     // Changes when the workload is made again. Empty for a plain pod.
+  Symbol revision;  // Changes when its operator replaces all its pods.
+
+  bool operator==(const Incarnation&) const = default;
+  std::strong_ordering operator<=>(const Incarnation&) const = default;
+};
+
+// What made a pod, where that says something about the members that are still to come.
+enum class Maker : std::uint8_t {
+  kOther,
+  kStatefulSet,
+  kLeaderOfSet,
+  kJobSet,
+  kExclusiveJobSet,
+  kMpiWorker,
+  kRayWorker,
+};
+constexpr auto EnumNames(Maker) {
+  return Names("other", "statefulSet", "leaderOfSet", "jobSet", "exclusiveJobSet", "mpiWorker",
+               "rayWorker");
+}
+
 // What a pod itself says about its group.
 struct Membership {
   GroupKey key;
-  // The workload that made the pod. Its succeeded pods count toward the minimum.
-  Symbol owner;
+  Incarnation incarnation;
+  // A hash of its workload's kind and name, which all incarnations share. 0 for a plain pod.
+  std::uint32_t lineage = 0;
+  Interned<Role> role;
   // The minimum as the pod spells it, and whether that is Muster's annotation, which overrides.
   Symbol count;
   bool count_overrides = false;
-  // Kueue creates such a group in stages, so it is no gang.
+  // The others are created only once this one runs, so the group is no gang.
   bool staged = false;
+  Maker maker = Maker::kOther;
   TopologyRequest topology;
 
   bool operator==(const Membership&) const = default;
-};
-
-// Gathers the labels, annotations and fields that can name a group, and picks among them.
-struct GroupClues {
-  std::string_view muster_group, muster_count;
-  std::string_view workload, workload_pod_group, workload_replica_key;
-  std::string_view scheduling_group;
-  std::string_view kueue_label, kueue_annotation, kueue_count, kueue_fast_admission;
-  std::string_view coscheduling, old_coscheduling;
-  std::string_view volcano;
-  std::string_view koordinator, koordinator_count;
-  std::string_view lws_name, lws_group_key;
-  std::string_view jobset_name, jobset_uid;
-  std::string_view ray_cluster;
-  std::string_view pytorch_job;
-  Controller controller;
-
-  // Where the value of this label or annotation belongs, or null if it is of no interest.
-  std::string_view* Label(std::string_view key);
-  std::string_view* Annotation(std::string_view key);
-
-  [[nodiscard]] std::string_view KueueGroup() const {
-    return kueue_annotation.empty() ? kueue_label : kueue_annotation;
-  }
-  [[nodiscard]] Membership Resolve(const Symbol& ns, const Symbol& pod_name) const;
 };
 
 }  // namespace muster

@@ -64,6 +64,11 @@ std::string_view* PlacementClues::Annotation(std::string_view key) {
   return SlotFor<kUnsupportedAnnotations>(key, unsupported_);
 }
 
+std::string_view PlacementClues::lws_worker_index() const {
+  static_assert(kIndexLabels[1] == "leaderworkerset.sigs.k8s.io/worker-index");
+  return index_[1];
+}
+
 Rank PlacementClues::ResolveRank() const {
   const auto number = [](std::string_view text) {
     return text.empty() ? 0 : std::max(ParseInteger<std::int32_t>(text).value_or(0), 0);

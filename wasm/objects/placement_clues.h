@@ -26,6 +26,7 @@ class PlacementClues {
   std::string_view* Label(std::string_view key);
   std::string_view* Annotation(std::string_view key);
 
+  [[nodiscard]] std::string_view lws_worker_index() const;
   [[nodiscard]] Rank ResolveRank() const;
   [[nodiscard]] TopologyRequest ResolveTopology() const;
 

@@ -7,6 +7,7 @@
 #include "base/timestamp.h"
 #include "kube/fields.h"
 #include "objects/demand_json.h"
+#include "objects/group_clues.h"
 
 namespace muster {
 namespace {
@@ -32,6 +33,8 @@ class PodReader {
       pod_.shape.constraints = Interned(std::move(constraints_));
       if (!volumes_text_.empty() && in_.ok()) ReadVolumes();
     }
+    clues_.is_bound = pod_.bound();
+    clues_.lws_worker_index = placement_.lws_worker_index();
     pod_.membership = clues_.Resolve(pod_.ref.name.ns, pod_.ref.name.name);
     if (!pod_.membership.key.empty()) {
       pod_.membership.topology = placement_.ResolveTopology();
@@ -60,15 +63,12 @@ class PodReader {
   }
 
   void ReadSpec(std::string_view key) {
-    if (demand_.ReadSpec(key)) return;
+    if (demand_.ReadSpec(key) || clues_.ReadSpec(in_, key)) return;
     if (key == "nodeName") pod_.node = ReadName(in_);
     else if (key == "schedulerName") pod_.scheduler_name = ReadIdentifier(in_);
     else if (key == "priority") pod_.priority = in_.Int32(std::numeric_limits<std::int32_t>::min());
     else if (key == "schedulingGates") in_.Array([&] { pod_.gated = true; });
     else if (key == "volumes") PutVolumesAside();
-    else if (key == "workloadRef") ReadWorkloadRef();
-    else if (key == "schedulingGroup")
-      in_.Member("podGroupName", [&] { clues_.scheduling_group = in_.String(); });
     else if (!pod_.bound()) ReadConstraint(in_, key, Strictness::kFromServer, constraints_);
   }
 
@@ -150,14 +150,6 @@ class PodReader {
 
   void ReadFinalizers() {
     in_.Array([&] { pod_.has_kueue_finalizer |= in_.String() == "kueue.x-k8s.io/managed"; });
-  }
-
-  void ReadWorkloadRef() {
-    in_.Object([&](std::string_view key) {
-      if (key == "name") clues_.workload = in_.String();
-      else if (key == "podGroup") clues_.workload_pod_group = in_.String();
-      else if (key == "podGroupReplicaKey") clues_.workload_replica_key = in_.String();
-    });
   }
 
   void ReadConditions() {

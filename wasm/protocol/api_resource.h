@@ -22,6 +22,8 @@ enum class ApiResource : std::uint8_t {
   kVolumeClaims,
   kVolumes,
   kDeviceClaims,
+  kKaiPodGroups,
+  kJobs,
 };
 
 constexpr auto EnumNames(ApiResource) {
@@ -29,7 +31,7 @@ constexpr auto EnumNames(ApiResource) {
                "podgroups.scheduling.x-k8s.io", "podgroups.scheduling.sigs.k8s.io",
                "podgroups.scheduling.volcano.sh", "workloads.kueue.x-k8s.io",
                "leases.coordination.k8s.io", "persistentvolumeclaims", "persistentvolumes",
-               "resourceclaims.resource.k8s.io");
+               "resourceclaims.resource.k8s.io", "podgroups.scheduling.run.ai", "jobs.batch");
 }
 
 // Muster can do without these. A server may not have them, or may keep them from us.
@@ -59,14 +61,15 @@ constexpr std::string_view KindOf(ApiResource resource) {
   if (resource == ApiResource::kVolumeClaims) return "PersistentVolumeClaim";
   if (resource == ApiResource::kVolumes) return "PersistentVolume";
   if (resource == ApiResource::kDeviceClaims) return "ResourceClaim";
+  if (resource == ApiResource::kJobs) return "Job";
   return PluralOf(resource) == "workloads" ? "Workload" : "PodGroup";
 }
 
-// Never a Lease, which means something only in a live watch.
+// Never a Lease or a Job, which mean something only in a live watch.
 constexpr std::optional<ApiResource> FindApiResource(std::string_view kind,
                                                      std::string_view api_group) {
   if (kind == "Pod" && api_group.empty()) return ApiResource::kPods;
-  if (kind == "Lease") return std::nullopt;
+  if (kind == "Lease" || kind == "Job") return std::nullopt;
   for (const ApiResource resource : AllOf<ApiResource>()) {
     if (KindOf(resource) == kind && ApiGroupOf(resource) == api_group) return resource;
   }

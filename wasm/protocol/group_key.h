@@ -21,6 +21,8 @@ enum class GroupSource : std::uint8_t {
   kCoscheduling,
   kVolcano,
   kKoordinator,
+  kKai,
+  kYuniKorn,
   // From here on, only for a pod with `muster.sched/min-count`.
   kLeaderWorkerSet,
   kJobSet,
@@ -32,8 +34,8 @@ enum class GroupSource : std::uint8_t {
 
 constexpr auto EnumNames(GroupSource) {
   return Names("", "muster", "workloadRef", "schedulingGroup", "kueue", "coscheduling", "volcano",
-               "koordinator", "leaderWorkerSet", "jobSet", "rayCluster", "pyTorchJob", "owner",
-               "pod");
+               "koordinator", "kai", "yuniKorn", "leaderWorkerSet", "jobSet", "rayCluster",
+               "pyTorchJob", "owner", "pod");
 }
 
 struct GroupKey {

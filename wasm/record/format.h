@@ -66,6 +66,17 @@ struct Format {
     f("namespace", s.ns); f("name", s.name); f("source", s.source); f("podGroup", s.pod_group);
     f("replicaKey", s.replica_key);
   }
+  static void Fields(RoleMinimum& s, auto&& f) { f("role", s.role); f("count", s.count); }
+  static void Fields(Role& s, auto&& f) {
+    f("name", s.name); f("leads", s.leads); f("rayCluster", s.ray_cluster);
+    f("minimums", s.minimums);
+  }
+  static void Fields(Membership& s, auto&& f) {
+    f("group", s.key); f("owner", s.incarnation.owner); f("revision", s.incarnation.revision);
+    f("lineage", s.lineage); f("role", s.role); f("count", s.count);
+    f("countOverrides", s.count_overrides); f("staged", s.staged); f("maker", s.maker);
+    f("topology", s.topology);
+  }
   static void Fields(Pod& s, auto&& f) {
     AllButShape(s, f); Fields(s.shape, f); f("volumeClaims", s.volume_claims);
   }
@@ -74,9 +85,7 @@ struct Format {
     f("node", s.node); f("scheduler", s.scheduler_name); f("kueueGroup", s.kueue_group);
     f("version", s.version); f("created", s.created);
     f("conditions", s.status.conditions); f("nominated", s.status.nominated_node);
-    f("group", s.membership.key); f("owner", s.membership.owner); f("count", s.membership.count);
-    f("countOverrides", s.membership.count_overrides); f("staged", s.membership.staged);
-    f("topology", s.membership.topology); f("rank", s.rank);
+    Fields(s.membership, f); f("rank", s.rank);
     f("priority", s.priority); f("phase", s.phase); f("gated", s.gated);
     f("terminating", s.terminating); f("kueueFinalizer", s.has_kueue_finalizer);
     f("assumedNode", s.assumed_node); f("listing", s.last_listing); f("answer", s.answer);
@@ -112,14 +121,18 @@ struct Format {
   static void Fields(GroupObject::Size& s, auto&& f) {
     f("podGroup", s.pod_group); f("minimum", s.minimum);
   }
+  static void Fields(JobStatus& s, auto&& f) {
+    Fields(s.membership, f); f("parallelism", s.parallelism); f("succeeded", s.succeeded);
+  }
   static void Fields(GroupObject& s, auto&& f) {
     Fields(static_cast<ObjectHead&>(s), f);
     f("sizes", s.sizes); f("timeout", s.timeout);
     f("forPodGroup", s.for_pod_group); f("controllingPod", s.controlling_pod);
-    f("topology", s.topology);
+    f("roles", s.roles); f("job", s.job); f("topology", s.topology);
   }
   static void Fields(Progress& s, auto&& f) {
     f("placed", s.placed); f("unfit", s.unfit); f("unfitBecause", s.unfit_because);
+    f("shortRole", s.short_role);
   }
   static void Fields(Turn& s, auto&& f) {
     f("job", s.job); f("split", s.is_split); f("priority", s.priority); f("created", s.created);

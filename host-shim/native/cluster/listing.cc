@@ -66,7 +66,7 @@ class Listing {
       const std::string gap =
           Concat("cannot list ", NameOf(resource), " at ", api_.url(), ": ", list.problem);
       if (resource == ApiResource::kPods) throw Failure(gap);
-      gaps_.push_back(gap);
+      if (resource != ApiResource::kJobs) gaps_.push_back(gap);  // They hold no minimum.
     } else if (cursor.next != NextRead::kWatch) {
       return list.watcher->Follow(cursor);
     }

@@ -113,13 +113,18 @@ void Watches::OnFailure(Watcher& watcher, const HttpResponse& response) {
   const bool hopeless =
       watcher.has_listed() ? IsRefusal(response) && !watcher.has_watched() : !IsOverload(response);
   if (hopeless && !IsOptional(resource)) throw Failure(problem);
-  if (response.status != 410)
-    Log(failing_.insert(resource).second ? Level::kWarn : Level::kDebug, problem);
+  if (response.status != 410) {
+    if (!failing_.insert(resource).second) Log(Level::kDebug, problem);
+    else if (hopeless && !synced()) early_warnings_.push_back(problem);
+    else Log(Level::kWarn, problem);
+  }
   if (IsOptional(resource)) StopAwaiting(resource);
 }
 
 void Watches::StopAwaiting(ApiResource resource) {
-  if (awaited_.erase(resource) != 0 && awaited_.empty()) std::exchange(on_synced_, nullptr)();
+  if (awaited_.erase(resource) == 0 || !awaited_.empty()) return;
+  for (const std::string& warning : std::exchange(early_warnings_, {})) Log(Level::kWarn, warning);
+  std::exchange(on_synced_, nullptr)();
 }
 
 }  // namespace muster::shim

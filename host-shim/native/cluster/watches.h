@@ -3,6 +3,8 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <string>
+#include <vector>
 
 #include "base/names.h"
 #include "cluster/discovery.h"
@@ -42,6 +44,8 @@ class Watches {
   std::map<ApiResource, std::unique_ptr<Watcher>> watchers_;
   std::set<ApiResource> awaited_;
   std::set<ApiResource> failing_;
+  // Kept until the start has worked, so that a server which refuses everything gives one line.
+  std::vector<std::string> early_warnings_;
 };
 
 }  // namespace muster::shim

@@ -18,8 +18,9 @@ void Checks::OnPod(Change change, const Pod& pod) {
   if (change == Change::kAdded && pod.minimum != 0)
     gang.minimum = gang.minimum == 0 ? pod.minimum : std::min(gang.minimum, pod.minimum);
   const bool succeeded = pod.phase == Phase::kSucceeded;
-  const bool leaves =
-      change == Change::kDeleted || (!succeeded && (pod.terminating() || pod.finished()));
+  const bool is_remembered = succeeded && pod.meta.controller.kind == "Job";
+  const bool leaves = (change == Change::kDeleted && !is_remembered) ||
+                      (!succeeded && (pod.terminating() || pod.finished()));
   record.counts = !leaves && (pod.bound() || succeeded);
   if (record.counts) Place(gang, uid);
   if (leaves) departures_.emplace_back(pod.meta.version, uid);

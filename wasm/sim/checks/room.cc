@@ -65,6 +65,18 @@ Symbol RequiredTopologyOf(const WaitingJob& job) {
   return {};
 }
 
+// A Job remembers pods that are gone. Plain ones count only while another runs.
+std::int32_t SucceededIn(const WaitingJob& job, std::int32_t present, const ApiServer& server) {
+  const Metadata& meta = job.first().meta;
+  if (meta.controller.uid.empty()) return job.running.empty() ? 0 : present;
+  const auto* owner =
+      Find(server.groups(),
+           ApiServer::GroupName{ApiResource::kJobs, {meta.name.ns, meta.controller.name}});
+  const bool is_own =
+      owner != nullptr && owner->meta.uid == meta.controller.uid && !job.first().group.empty();
+  return std::max(present, is_own ? owner->succeeded : 0);
+}
+
 }  // namespace
 
 bool WaitingJob::IsMixed() const {
@@ -79,13 +91,13 @@ std::vector<WaitingJob> WaitingJobs(const ApiServer& server, const PodFilter& wa
     WaitingJob& job = all[{pod.group, pod.group.empty() ? pod.meta.uid : Symbol()}];
     if (waits(pod)) job.waiting.push_back(&pod);
     if (pod.takes_room() && !pod.terminating()) job.running.push_back(&pod);
-    if (pod.phase == Phase::kSucceeded && !pod.terminating() && !pod.meta.controller.uid.empty())
-      ++succeeded[pod.group];
+    if (pod.phase == Phase::kSucceeded && !pod.terminating()) ++succeeded[pod.group];
   }
   std::vector<WaitingJob> jobs;
   for (auto& [key, job] : all) {
     if (job.waiting.empty()) continue;
-    const auto started = static_cast<std::int32_t>(job.running.size()) + succeeded[key.first];
+    const auto started = static_cast<std::int32_t>(job.running.size()) +
+                         SucceededIn(job, succeeded[key.first], server);
     job.needed = std::max(job.first().minimum - started, 1);
     jobs.push_back(std::move(job));
   }

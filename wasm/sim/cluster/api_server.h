@@ -56,6 +56,7 @@ class ApiServer {
 
   [[nodiscard]] const std::map<ObjectName, Pod>& pods() const { return pods_; }
   [[nodiscard]] const std::map<Symbol, Node>& nodes() const { return nodes_; }
+  [[nodiscard]] const std::map<GroupName, GroupDocument>& groups() const { return groups_; }
   [[nodiscard]] std::uint64_t version() const { return version_; }
 
  private:

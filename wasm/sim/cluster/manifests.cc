@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "kube/fields.h"
+#include "objects/group_clues.h"
 #include "objects/group_object.h"
 #include "objects/pod_json.h"
 #include "objects/sample.h"
@@ -30,7 +31,7 @@ Labels ReadAnnotations(Reader& in) {
   constexpr std::size_t kLongest = 512;
   std::vector<Labels::Entry> entries;
   in.Object([&](std::string_view key) {
-    if (const std::string_view value = in.String(); value.size() <= kLongest)
+    if (const std::string_view value = in.String(); value.size() <= kLongest || key == kTaskGroups)
       entries.push_back({Symbol(key), Symbol(value)});
   });
   return Labels(std::move(entries));

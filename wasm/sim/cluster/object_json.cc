@@ -97,7 +97,24 @@ std::string ToJson(const GroupDocument& group) {
   return json::ObjectText([&](Writer& out) {
     WriteHead(out, group.api_version, KindOf(group.resource), group.meta);
     out.Key("spec").Raw(group.spec);
+    if (group.succeeded > 0)
+      out.Key("status").Object([&] { out.Field("succeeded", group.succeeded); });
   });
+}
+
+GroupDocument DocumentOfJob(const Workload& job, std::int32_t succeeded) {
+  const auto write_metadata = [&](Writer& out) {
+    WriteLabelsIfAny(out, "labels", job.pattern.meta.labels);
+    WriteLabelsIfAny(out, "annotations", job.pattern.meta.annotations);
+  };
+  const auto write_spec = [&](Writer& out) {
+    out.Field("parallelism", job.replicas);
+    out.Key("template").Object([&] {
+      out.Key("metadata").Object([&] { write_metadata(out); });
+      out.Key("spec").Raw(job.pattern.spec->json);
+    });
+  };
+  return {ApiResource::kJobs, job.api_version, job.meta, json::ObjectText(write_spec), succeeded};
 }
 
 void WriteResourcesIfAny(Writer& out, std::string_view key, const ResourceList& list) {

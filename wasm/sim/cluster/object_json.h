@@ -12,6 +12,8 @@ namespace muster::sim {
 std::string ToJson(const Pod& pod);
 std::string ToJson(const Node& node);
 std::string ToJson(const GroupDocument& group);
+// The Job as the module's watch shows it.
+GroupDocument DocumentOfJob(const Workload& job, std::int32_t succeeded);
 
 // Leaves the member out if the list is empty.
 void WriteResourcesIfAny(json::Writer& out, std::string_view key, const ResourceList& list);

@@ -97,12 +97,13 @@ struct PriorityClass {
   bool is_default = false;
 };
 
-// A PodGroup or a Workload. Only the module looks into its spec.
+// A PodGroup, a Workload or a Job. Only the module looks into its spec.
 struct GroupDocument {
   ApiResource resource{};
   Symbol api_version;
   Metadata meta;
   std::string spec = "{}";
+  std::int32_t succeeded = 0;  // Of a Job's pods.
 };
 
 }  // namespace muster::sim

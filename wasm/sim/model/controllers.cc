@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/cluster/object_json.h"
+
 namespace muster::sim {
 
 std::int32_t Controllers::Controlled::Wanted() const {
@@ -30,6 +32,7 @@ std::int64_t Controllers::PodsToCreate(const Workload& workload) const {
 bool Controllers::Delete(std::string_view kind, const ObjectName& name) {
   const Key key{Symbol(kind), name};
   std::erase_if(live_pods_, [&](const auto& pod) { return pod.second.first == key; });
+  if (kind == "Job") server_.DeleteGroup({ApiResource::kJobs, name});
   return workloads_.erase(key) != 0;
 }
 
@@ -48,6 +51,7 @@ void Controllers::Reconcile(const Key& key) {
   Controlled* controlled = Find(workloads_, key);
   if (controlled == nullptr) return;
   const Workload& workload = controlled->workload;
+  if (workload.kind == "Job") server_.Set(DocumentOfJob(workload, controlled->succeeded));
   const std::int32_t wanted = controlled->Wanted();
   auto& live = controlled->live;
   while (std::ssize(live) > wanted) server_.DeletePod(ObjectName(live.rbegin()->second));

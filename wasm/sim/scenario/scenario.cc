@@ -42,6 +42,14 @@ std::optional<std::pair<ApiResource, ObjectName>> NameOfObject(const Action& act
   return std::pair(ApiResource::kPods, pod->meta.name);
 }
 
+// What the module must watch, besides pods and nodes, to hear of the object.
+std::optional<ApiResource> SourceOf(const Action& action) {
+  if (const auto* group = std::get_if<GroupDocument>(&action)) return group->resource;
+  const auto* workload = std::get_if<Workload>(&action);
+  if (workload != nullptr && workload->kind == "Job") return ApiResource::kJobs;
+  return std::nullopt;
+}
+
 // A pod without a UID is one to be created, and two of those with one name are a slip.
 bool IsNewPod(const Action& action) {
   const auto* pod = std::get_if<Pod>(&action);
@@ -207,9 +215,9 @@ void ScenarioReader::ReadObject(Reader& in, std::string_view kind_in_list, Origi
   scenario_.start = std::max(scenario_.start, findings.newest_time);
   for (const std::string& remark : findings.remarks) scenario_.notes.Add(place, remark);
   if (!action) return;
-  const auto* group = std::get_if<GroupDocument>(&*action);
-  if (group != nullptr && std::ranges::count(scenario_.sources, group->resource) == 0)
-    scenario_.sources.push_back(group->resource);
+  if (const auto source = SourceOf(*action);
+      source && std::ranges::count(scenario_.sources, *source) == 0)
+    scenario_.sources.push_back(*source);
   AddObject({place, std::move(*action)}, origin);
 }
 

@@ -207,7 +207,7 @@ bool Simulation::DeleteObject(const Selection& selection) {
   if (selection.scope != Scope::kPodGroup)
     return model_.controllers.Delete(selection.WorkloadKind(), selection.name);
   return std::ranges::any_of(sources_, [&](ApiResource resource) {
-    return model_.server.DeleteGroup({resource, selection.name});
+    return resource != ApiResource::kJobs && model_.server.DeleteGroup({resource, selection.name});
   });
 }
 
