@@ -75,8 +75,11 @@ void ControlPlane::Patch(const std::string& path, const Json& patch) {
 
 void ControlPlane::Delete(const std::string& path) { Perform({{"DELETE", path}}); }
 
-void ControlPlane::AddNode(const std::string& name, int gpus, const std::string& cpu) {
+void ControlPlane::AddNode(const std::string& name, int gpus, const std::string& cpu,
+                           const Json& labels) {
   Json node = TestNode(name, cpu);
+  node["metadata"]["labels"] = labels;
+  node["metadata"]["labels"]["kubernetes.io/hostname"] = name;
   node["status"]["capacity"]["nvidia.com/gpu"] = node["status"]["allocatable"]["nvidia.com/gpu"] =
       gpus;
   Post("/api/v1/nodes", node);
@@ -93,6 +96,14 @@ std::vector<TestPod> ControlPlane::Create(std::vector<TestPod> pods) {
     for (const char* key : {"name", "uid"})
       pods[i].json["metadata"][key] = created[i]["metadata"][key];
   return pods;
+}
+
+void ControlPlane::Remove(const std::vector<TestPod>& pods) {
+  std::vector<shim::HttpRequest> requests;
+  requests.reserve(pods.size());
+  for (const TestPod& pod : pods)
+    requests.push_back({"DELETE", Concat(kPods, "/", pod.name(), "?gracePeriodSeconds=0")});
+  Perform(std::move(requests));
 }
 
 void ControlPlane::DeletePods(const std::string& query) {
@@ -212,6 +223,18 @@ Json Muster::Ask(Json operation) {
   Write(operation.dump() + "\n");
   return Answer(operation["id"]);
 }
+
+void Muster::SetRate(double qps, int burst) {
+  Write(Json({{"op", "configure"}, {"config", {{"qps", qps}, {"burst", burst}}}}).dump());
+  Stats();  // It is answered after that.
+}
+
+std::vector<std::string> PlanningFlags(bool plans) {
+  return plans ? std::vector<std::string>() : std::vector{kNoPlanning};
+}
+
+Paused::Paused(const Process& process) : process_(process) { process_.Signal(SIGSTOP); }
+Paused::~Paused() { process_.Signal(SIGCONT); }
 
 Process StartScheduler(const ControlPlane& cluster, const Muster& muster,
                        const std::string& change) {

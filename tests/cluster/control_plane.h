@@ -21,9 +21,11 @@ class ControlPlane {
   Json Post(const std::string& path, const Json& object);
   void Patch(const std::string& path, const Json& patch);
   void Delete(const std::string& path);
-  void AddNode(const std::string& name, int gpus, const std::string& cpu = "64");
+  void AddNode(const std::string& name, int gpus, const std::string& cpu = "64",
+               const Json& labels = Json::object());
   // Returns them with their real names and UIDs.
   std::vector<TestPod> Create(std::vector<TestPod> pods);
+  void Remove(const std::vector<TestPod>& pods);
   void DeletePods(const std::string& query);
   // Defines a resource that accepts any content, and waits until it is served.
   void DefineResource(const std::string& group, const std::string& version,
@@ -70,12 +72,29 @@ class Muster : public Process {
   [[nodiscard]] std::string Address(const std::string& route) const;
   // Waits for the output line with that id.
   [[nodiscard]] Json Answer(const std::string& id) const;
-  // These two need --stdio.
+  // These need --stdio.
   Json Ask(Json operation);
   Json Stats() { return Ask({{"op", "query"}, {"what", "stats"}})["value"]; }
+  void SetRate(double qps, int burst);
 
  private:
   int questions_ = 0;
+};
+
+inline const std::string kNoPlanning = "--no-planning";
+// For a test that runs both ways.
+std::vector<std::string> PlanningFlags(bool plans);
+
+// Stops a process for as long as this lives.
+class Paused {
+ public:
+  explicit Paused(const Process& process);
+  Paused(const Paused&) = delete;
+  Paused& operator=(const Paused&) = delete;
+  ~Paused();
+
+ private:
+  const Process& process_;
 };
 
 // The stock kube-scheduler, with the shipped configuration after the sed script `change`.

@@ -117,8 +117,12 @@ bool Deployment::Allows(const Json& attributes) {
               {{"spec", review}})["status"]["allowed"];
 }
 
-Stack::Stack(const std::string& gang_timeout, const std::string& change)
-    : muster(StartMuster({"--stdio", "--gang-timeout", gang_timeout})),
+Stack::Stack(const std::string& gang_timeout, const std::string& change,
+             std::vector<std::string> flags)
+    : muster([&] {
+        flags.insert(flags.end(), {"--stdio", "--gang-timeout", gang_timeout});
+        return StartMuster(flags);
+      }()),
       scheduler(StartScheduler(change)) {}
 
 Stack::~Stack() {

@@ -40,7 +40,8 @@ class Deployment : public ControlPlane {
 
 // That pod, running.
 struct Stack : Deployment {
-  explicit Stack(const std::string& gang_timeout = "2m", const std::string& change = "");
+  explicit Stack(const std::string& gang_timeout = "2m", const std::string& change = "",
+                 std::vector<std::string> flags = {});
   // Fails the test if the server has refused either program anything.
   ~Stack();
 

@@ -1,26 +1,20 @@
 // Each runs as deployed: with the arguments, configuration and rights of host-shim/deploy.
+#include <catch2/generators/catch_generators.hpp>
 #include <csignal>
 #include <thread>
 
 #include "base/text.h"
 #include "cluster/deployment.h"
+#include "cluster/jobs.h"
 
 namespace muster::test {
 namespace {
 
 const std::string kGroupReady = "muster.sched/GroupReady";
 
-std::vector<TestPod> Trainers(const std::string& name, int pods, int minimum) {
-  std::vector<TestPod> gang = GangOf(name, pods, minimum);
-  for (TestPod& pod : gang)
-    pod = pod.With("/spec/containers/0/resources/limits/nvidia.com~1gpu", "1");
-  return gang;
-}
-
 TEST_CASE(
-    "A gang of 5 on 3 slots binds none, shows Unschedulable on all, and starts once there is "
-    "room") {
-  Stack stack("5s");
+    "With no plan, a gang of 5 on 3 slots binds none, shows Unschedulable, and starts given room") {
+  Stack stack("5s", "", {kNoPlanning});
   for (const char* node : {"n1", "n2", "n3"}) stack.AddNode(node, 1);
   stack.Create(Trainers("train", 5, 5));
   REQUIRE(Eventually([&] {
@@ -46,7 +40,7 @@ TEST_CASE(
 
 TEST_CASE("Of two gangs of 16 on 16 slots one runs, and the other when that is deleted") {
   // The deadline is out of reach, so only Muster's choice of a winner can end a deadlock.
-  Stack stack("30m");
+  Stack stack("30m", "", PlanningFlags(GENERATE(true, false)));
   std::vector<TestPod> in_turns;
   const auto green = Trainers("green", 16, 16);
   for (const TestPod& pod : Trainers("blue", 16, 16)) {
@@ -108,21 +102,21 @@ TEST_CASE("A gang also binds with nodeCacheCapable off") {
 }
 
 TEST_CASE("Deleting a held pod frees its slot") {
-  Stack stack("30m");
+  Stack stack("30m", "", {kNoPlanning});
   stack.AddNode("n1", 1);
   // The others can never be placed, so the slot is for whoever comes next.
   auto gang = Trainers("train", 3, 2);
   for (std::size_t i = 1; i < 3; ++i) gang[i] = gang[i].With("/spec/nodeSelector/pool", "none");
   stack.Create(gang);
   REQUIRE(stack.Holds(1));
-  stack.Create({TestPod("next").With("/spec/containers/0/resources/limits/nvidia.com~1gpu", "1")});
+  stack.Create({WithGpus(TestPod("next"), 1)});
   REQUIRE(Eventually([&] { return stack.Showing("next", "PodScheduled", "Unschedulable") == 1; }));
   stack.DeletePods("fieldSelector=metadata.name%3Dtrain-0");
   CHECK(stack.Binds("next", 1));
 }
 
 TEST_CASE("Killing Muster while it holds a gang, and starting it again, ends with the gang bound") {
-  Stack stack;
+  Stack stack("2m", "", {kNoPlanning});
   stack.AddNode("n1", 3);
   stack.Create(Trainers("train", 5, 5));
   REQUIRE(stack.Holds(3));
@@ -132,12 +126,12 @@ TEST_CASE("Killing Muster while it holds a gang, and starting it again, ends wit
   REQUIRE(
       Eventually([&] { return stack.Showing("train", "PodScheduled", "SchedulerError") == 5; }));
   CHECK(stack.Bound("train") == 0);
-  stack.muster = stack.StartMuster({"--stdio"});
+  stack.muster = stack.StartMuster({"--stdio", kNoPlanning});
   CHECK(stack.Binds("train", 5));
 }
 
 TEST_CASE("An httpTimeout below the gang's deadline is diagnosed") {
-  Stack stack("30m", "s/httpTimeout: 35m/httpTimeout: 2s/");
+  Stack stack("30m", "s/httpTimeout: 35m/httpTimeout: 2s/", {kNoPlanning});
   stack.AddNode("n1", 1);
   stack.Create(Trainers("train", 2, 2));
   CHECK(Eventually(

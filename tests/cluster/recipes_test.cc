@@ -1,8 +1,10 @@
 // The examples of docs/recipes.md, and what that page says of them.
 #include <algorithm>
+#include <regex>
 
 #include "base/text.h"
 #include "cluster/deployment.h"
+#include "cluster/jobs.h"
 #include "cluster/operators.h"
 #include "files/text_file.h"
 
@@ -28,9 +30,15 @@ void Submit(Stack& stack, const Json& object) {
   stack.Post(is_job ? "/apis/batch/v1/namespaces/ml/jobs" : "/api/v1/namespaces/ml/pods", object);
 }
 
-std::size_t Saying(Stack& stack, const std::string& prefix, const std::string& start) {
+// How many of the pods say that their gang has room for one pod fewer than it needs.
+std::size_t ShortOfOne(Stack& stack, const std::string& prefix) {
+  const std::regex shortfall(
+      R"(needs (?:room for )?(\d+) .*; the cluster has (?:room for )?(\d+))");
   return static_cast<std::size_t>(std::ranges::count_if(stack.Pods(prefix), [&](const Json& pod) {
-    return ConditionIn(pod, kGroupReady).value("message", "").starts_with(start);
+    const std::string message = ConditionIn(pod, kGroupReady).value("message", "");
+    std::smatch counts;
+    return std::regex_search(message, counts, shortfall) &&
+           std::stoi(counts[1]) == std::stoi(counts[2]) + 1;
   }));
 }
 
@@ -43,10 +51,8 @@ void Follow(Stack& stack, const Recipe& recipe) {
   stack.AddNode(name + "-most", recipe.gpus - 1);
   for (const Json& object : ObjectsMadeOf(workload)) Submit(stack, object);
 
-  const std::string of_all = Concat(" of ", recipe.members, " placed");
   REQUIRE(Eventually([&] {
-    return Saying(stack, name, Concat(recipe.members - 1, of_all)) == recipe.members &&
-           stack.Bound(name) == pods - recipe.members;
+    return ShortOfOne(stack, name) == recipe.members && stack.Bound(name) == pods - recipe.members;
   }));
   stack.AddNode(name + "-last", 1);
   REQUIRE(stack.Binds(name, pods));
@@ -93,7 +99,7 @@ TEST_CASE("A leader that must run before its workers exist waits, unless it is l
   REQUIRE(stack.Binds("staged", 1));
   Submit(stack, pods[1]);
   Submit(stack, pods[2]);
-  REQUIRE(Eventually([&] { return Saying(stack, "staged", "1 of 2 placed") == 2; }));
+  REQUIRE(Eventually([&] { return ShortOfOne(stack, "staged") == 2; }));
   CHECK(stack.Bound("staged") == 1);
   stack.AddNode("n2", 1);
   CHECK(stack.Binds("staged", 3));

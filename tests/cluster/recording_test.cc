@@ -40,7 +40,7 @@ TEST_CASE("A recording of a real run replays, even after a crash, and holds no s
   muster.Wait();
   CheckReplays(file);
   const std::string recording = shim::ReadFile(file);
-  CHECK(recording.contains("Insufficient nvidia.com/gpu"));
+  CHECK(recording.contains("0/3 nodes are available: 3 muster.sched: "));
   CHECK_FALSE(recording.contains("hunter2"));
   CHECK_FALSE(recording.contains(shim::ReadFile(cluster.folder() + "/tokens.csv").substr(0, 32)));
 }

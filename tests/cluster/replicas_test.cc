@@ -1,17 +1,24 @@
+#include <catch2/generators/catch_generators.hpp>
 #include <csignal>
 #include <ctime>
 
 #include "base/timestamp.h"
 #include "cluster/control_plane.h"
+#include "cluster/jobs.h"
 
 namespace muster::test {
 namespace {
 
 // A scheduler with a hostname of its own, standing for election, and the Muster beside it.
 struct Pair {
-  Pair(const ControlPlane& cluster, const std::string& hostname)
-      : muster(cluster, {"--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0", "--stdio",
-                         "--lease", "kube-system/muster", "--lease-holder", hostname}),
+  Pair(const ControlPlane& cluster, const std::string& hostname, std::vector<std::string> flags)
+      : muster(cluster,
+               [&] {
+                 flags.insert(flags.end(), {"--listen", "127.0.0.1:0", "--metrics-listen",
+                                            "127.0.0.1:0", "--stdio", "--lease",
+                                            "kube-system/muster", "--lease-holder", hostname});
+                 return flags;
+               }()),
         scheduler({"env", "LEADER_ELECT=true", "unshare", "--user", "--map-root-user", "--uts",
                    "sh", "-c", R"(hostname "$0" && exec "$@")", hostname,
                    SourcePath("scripts/scheduler.sh"), cluster.folder(),
@@ -30,17 +37,14 @@ struct Pair {
 
 TEST_CASE("When the leading pair is killed while it holds a gang, the other finishes it") {
   ControlPlane cluster;
-  Pair first(cluster, "replica-a");
+  Pair first(cluster, "replica-a", {kNoPlanning});
   const bool elected = Eventually([&] { return first.Shows("muster_leading 1"); });
   INFO(first.scheduler.Err());
   REQUIRE(elected);
-  Pair second(cluster, "replica-b");
+  Pair second(cluster, "replica-b", {kNoPlanning});
 
   cluster.AddNode("n1", 3);
-  std::vector<TestPod> gang = GangOf("train", 4, 4);
-  for (TestPod& pod : gang)
-    pod = pod.With("/spec/containers/0/resources/limits/nvidia.com~1gpu", "1");
-  cluster.Create(gang);
+  cluster.Create(Trainers("train", 4, 4));
   REQUIRE(Eventually([&] { return first.Shows("muster_reservations 3"); }));
   REQUIRE(Eventually(
       [&] { return cluster.Showing("train", "muster.sched/GroupReady", "DoesNotFit") == 4; }));
@@ -65,6 +69,23 @@ TEST_CASE("When the leading pair is killed while it holds a gang, the other fini
       Run({SourcePath(".tools/cluster/usr/bin/promtool"), "check", "metrics"}, metrics);
   INFO(check.out << check.err);
   CHECK(check.exit_code == 0);
+}
+
+TEST_CASE("When the leading pair is killed while a gang binds, the other makes that whole first") {
+  const std::vector<std::string> flags = PlanningFlags(GENERATE(true, false));
+  CAPTURE(flags);
+  ControlPlane cluster;
+  cluster.AddNode("n1", 24);
+  Pair first(cluster, "replica-a", flags);
+  REQUIRE(Eventually([&] { return first.Shows("muster_leading 1"); }));
+  const Pair second(cluster, "replica-b", flags);
+  BindPartOfGang(cluster, first.muster, first.scheduler, 24);
+  CreateUrgent(cluster, Trainers("rival", 8, 8));
+
+  first.scheduler.Signal(SIGKILL);
+  first.muster.Signal(SIGKILL);
+  CHECK(Eventually([&] { return cluster.Bound("train") == 24; }, 3 * kMinute));
+  CHECK(cluster.Bound("rival") == 0);
 }
 
 TEST_CASE("Without --lease-holder, Muster follows the scheduler of its own host") {

@@ -19,7 +19,7 @@ void CheckLossWhileBinding(std::string_view instructions, const std::string& cau
   Rig rig;
   rig.Start({"--module", scratch.Write("faulty.wasm", ModuleWithTripwire(instructions)),
              "--module-deadline", "2s"});
-  rig.HoldGang();
+  rig.QueueGang();
   rig.proxy().Inject({.fault = Fault::kHoldRequest, .matching = kBindings, .times = 3, .after = 5});
   rig.proxy().Inject({.fault = Fault::kHoldReply, .matching = kBindings, .times = 2, .after = 3});
   rig.MakeRoom();
@@ -48,7 +48,7 @@ TEST_CASE("A gang that is half bound when the module overruns its deadline is bo
 TEST_CASE("A failed check is logged with its place, and the module is started again") {
   const Scratch scratch;
   Rig rig;
-  rig.Start({"--module", scratch.Write("faulty.wasm", ModuleThatCallsItself())});
+  rig.Start({"--module", scratch.Write("faulty.wasm", ModuleThatCallsItself()), kNoPlanning});
   rig.HoldGang();
   const Json condition = ConditionOf("Long", "True", "", std::string(kTrippingInput, 'x'));
   rig.muster().Write(
@@ -79,7 +79,8 @@ TEST_CASE("muster eval and muster replay name the place of a failed check") {
 TEST_CASE("Held bind calls are answered when Muster is stopped while its module keeps trapping") {
   const Scratch scratch;
   Rig rig;
-  rig.StartMuster({"--module", scratch.Write("faulty.wasm", ModuleWithTripwire(kTrap))});
+  rig.StartMuster(
+      {"--module", scratch.Write("faulty.wasm", ModuleWithTripwire(kTrap)), kNoPlanning});
   const Process scheduler = StartScheduler(rig, rig.muster());
   rig.HoldGang();
   // From now on, each list of the pods trips it.

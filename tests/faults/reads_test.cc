@@ -18,7 +18,7 @@ TEST_CASE("After compactions under a watch and under its list, Muster finds what
   constexpr int kPage = 500;
   // The watch cache would go on serving what etcd has forgotten.
   Rig rig({"--watch-cache-sizes=pods#0"});
-  rig.Start();
+  rig.Start({kNoPlanning});
   rig.HoldGang();
   const Json key = {{"source", "muster"}, {"namespace", "ml"}, {"name", "train"}};
   const std::string held = rig.muster().Ask(
@@ -52,7 +52,7 @@ TEST_CASE("A watch that goes silent is given up, and resumed with nothing lost")
   Rig rig;
   rig.Start({"--watch-timeout", "3s"});
   rig.proxy().Inject({Fault::kSilence, kPodWatch, 1});
-  rig.HoldGang();
+  rig.QueueGang();
   rig.MakeRoom();
   rig.CheckGangRuns();
   CHECK(rig.proxy().Strikes(Fault::kSilence));
@@ -67,7 +67,7 @@ TEST_CASE("An event that is cut in half, with or without a proper end, is read a
   rig.Start();
   rig.proxy().Inject({Fault::kCutLine, kPodWatch, 1});
   rig.proxy().Inject({Fault::kEndInLine, kPodWatch, 1});
-  rig.HoldGang();
+  rig.QueueGang();
   CHECK(rig.proxy().Strikes(Fault::kCutLine));
   CHECK(rig.proxy().Strikes(Fault::kEndInLine));
   rig.MakeRoom();
@@ -80,7 +80,7 @@ TEST_CASE("An event that is cut in half, with or without a proper end, is read a
 
 TEST_CASE("Bind calls that are ahead of the watch wait for it, and bindings do not") {
   Rig rig;
-  rig.Start();
+  rig.Start({kNoPlanning});
   rig.proxy().Inject({Fault::kHoldReply, kPodWatch});
   rig.HoldGang();
   CHECK(rig.muster().Stats()["pods"] == 0);
@@ -95,6 +95,20 @@ TEST_CASE("Bind calls that are ahead of the watch wait for it, and bindings do n
   rig.proxy().Heal();
   rig.CheckGangRuns();
   CHECK(rig.proxy().Seen(kBindings).size() == Rig::kGangSize);
+}
+
+TEST_CASE("Members that are ahead of the watch hold nothing, and their plan wakes them") {
+  Rig rig;
+  rig.Start();
+  rig.proxy().Inject({Fault::kHoldReply, kPodWatch});
+  rig.AddNode("main", Rig::kGangSize);
+  for (int i = 0; i < Rig::kGangSize; ++i) rig.Create({Trainer(i)});
+  REQUIRE(Eventually(
+      [&] { return rig.Showing("train", "PodScheduled", "Unschedulable") == Rig::kGangSize; }));
+  CHECK(rig.muster().Stats()["pods"] == 0);
+  CHECK(rig.muster().Stats()["reservations"] == 0);
+  rig.proxy().Heal();
+  rig.CheckGangRuns();
 }
 
 TEST_CASE("A list that is answered with plain text, a web page or nothing is asked for again") {

@@ -88,11 +88,30 @@ void Rig::Start(const std::vector<std::string>& flags, Route route) {
   scheduler_.reset(new Process(StartScheduler(*this, *muster_)));
 }
 
-void Rig::HoldGang() {
+void Rig::CreateGang() {
   AddNode("main", kGangSize - 1);
   for (int i = 0; i < kGangSize; ++i) Create({Trainer(i)});
+}
+
+void Rig::QueueGang() {
+  CreateGang();
+  REQUIRE(Eventually([&] {
+    return Showing("train", "muster.sched/GroupReady", "NeverFits") == kGangSize &&
+           Showing("train", "PodScheduled", "Unschedulable") == kGangSize;
+  }));
+  REQUIRE(muster_->Stats()["reservations"] == 0);
+}
+
+void Rig::HoldGang() {
+  CreateGang();
   REQUIRE(Counts("reservations", kGangSize - 1));
   REQUIRE(Bound("train") == 0);
+}
+
+void Rig::MakeRoom() {
+  const Paused paused(*scheduler_);
+  AddNode("spare", 1);
+  REQUIRE(Counts("nodes", 2));
 }
 
 bool Rig::Schedules(int pods) {

@@ -33,9 +33,12 @@ class Rig : public ControlPlane {
   // Also starts the stock scheduler, which does not go through the proxy.
   void Start(const std::vector<std::string>& flags = {}, Route route = Route::kThroughProxy);
 
-  // Creates the gang "train" with room for all but one, and waits until Muster holds those.
+  // Each creates the gang "train" with room for all but one. The first waits until its members say
+  // so. The second needs --no-planning, and waits until Muster holds those that have room.
+  void QueueGang();
   void HoldGang();
-  void MakeRoom() { AddNode("spare", 1); }
+  // The new node alone brings the members back to Muster, with no write of its own.
+  void MakeRoom();
   // Waits until the scheduler has heard of a success for that many bind calls.
   [[nodiscard]] bool Schedules(int pods);
   // The whole gang is bound and says so, and Muster is ready, with a result for every call.
@@ -49,6 +52,8 @@ class Rig : public ControlPlane {
   Proxy& proxy() { return *proxy_; }
 
  private:
+  void CreateGang();
+
   std::string server_url_;
   std::unique_ptr<Proxy> proxy_;
   std::unique_ptr<Muster> muster_;

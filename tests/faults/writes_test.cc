@@ -54,20 +54,12 @@ TEST_CASE("A gang that is half bound when the API server is killed under load is
   Rig rig;
   Writer writer(rig);
   rig.Start({}, Rig::Route::kDirect);
-  rig.HoldGang();
-  REQUIRE(Eventually([&] {
-    return rig.Showing("train", "muster.sched/GroupReady", "DoesNotFit") == Rig::kGangSize;
-  }));
-  const auto set_rate = [&](double qps, int burst) {
-    rig.muster().Write(
-        Json({{"op", "configure"}, {"config", {{"qps", qps}, {"burst", burst}}}}).dump());
-    rig.muster().Stats();  // It is answered after that.
-  };
-  set_rate(0.001, 1);
+  rig.QueueGang();
+  rig.muster().SetRate(0.001, 1);
   rig.MakeRoom();
   REQUIRE(Eventually([&] { return rig.muster().Stats()["pending"]["pod_binding"] > 0; }));
   for (int burst = 2; rig.Bound("train") < 2; ++burst) {
-    set_rate(0.001, burst);
+    rig.muster().SetRate(0.001, burst);
     REQUIRE(rig.Counts("inFlightCalls", 0));
   }
   REQUIRE(rig.Counts("inFlightCalls", 0));
@@ -78,7 +70,7 @@ TEST_CASE("A gang that is half bound when the API server is killed under load is
   writer.StartRound("Before");
   REQUIRE(Eventually([&] { return writer.muster().Out().contains("success"); }));
   rig.StopApiServer();
-  set_rate(100, 200);
+  rig.muster().SetRate(100, 200);
   REQUIRE(rig.Logs("/binding: "));
   CHECK(Eventually([&] { return rig.muster().Stats()["ready"] == false; }));
   auto before = writer.Results("Before");
@@ -134,7 +126,7 @@ class Overload {
 TEST_CASE("Bindings and watches that API Priority and Fairness rejects wait out Retry-After") {
   Rig rig;
   rig.Start();
-  rig.HoldGang();
+  rig.QueueGang();
   Overload overload(rig);
   rig.proxy().Inject({Fault::kDropReply, kPodWatch, 1});
   rig.Create(IdlePods(1));
@@ -160,7 +152,7 @@ TEST_CASE("Bindings and watches that API Priority and Fairness rejects wait out 
 TEST_CASE("Bindings whose replies are all lost are settled by reading the pods") {
   Rig rig;
   rig.Start();
-  rig.HoldGang();
+  rig.QueueGang();
   REQUIRE(rig.Counts("pods", Rig::kGangSize));
   // Or the watch would give the answer away.
   rig.proxy().Inject({Fault::kHoldReply, kPodWatch});
@@ -176,9 +168,9 @@ TEST_CASE("Bindings whose replies are all lost are settled by reading the pods")
 
 TEST_CASE("Bindings that meet a revoked token go through once the token file is replaced") {
   Rig rig;
-  rig.Start({}, Rig::Route::kDirect);
+  rig.Start({"--watch-timeout", "10m"}, Rig::Route::kDirect);  // A new watch would be refused.
+  rig.QueueGang();
   rig.Delete("/api/v1/namespaces/ml/secrets/first");
-  rig.HoldGang();
   // The server remembers a good token for ten seconds.
   REQUIRE(Eventually([&] { return Run(rig.Curl("/api/v1/nodes")).out.contains("Unauthorized"); }));
   rig.MakeRoom();

@@ -1,0 +1,41 @@
+# A second, unmodified kube-scheduler, with `muster run --listen 127.0.0.1:8484` beside it.
+# Extenders apply to every profile, so do not add them to the cluster's default scheduler.
+apiVersion: kubescheduler.config.k8s.io/v1
+kind: KubeSchedulerConfiguration
+leaderElection:
+  resourceName: muster
+clientConnection:
+  # Outside a pod, name a kubeconfig here: with --config, the --kubeconfig flag is ignored.
+  kubeconfig: ""
+profiles:
+  - schedulerName: muster
+    plugins:
+      # Preemption knows nothing of gangs, and would evict pods for a gang that then cannot start.
+      postFilter:
+        disabled:
+          - name: DefaultPreemption
+    pluginConfig:
+      # Pack GPUs, so that whole nodes stay free for large jobs. Muster places the other pods.
+      - name: NodeResourcesFit
+        args:
+          scoringStrategy:
+            type: MostAllocated
+            resources:
+              - { name: nvidia.com/gpu, weight: 1 }
+              - { name: amd.com/gpu, weight: 1 }
+# Two entries, because they need different timeouts. Give neither `ignorable` nor
+# `managedResources`: either lets the scheduler bind a gang's member by itself.
+extenders:
+  # These calls hold up all scheduling while they last.
+  - urlPrefix: http://127.0.0.1:8484/extender
+    filterVerb: filter
+    prioritizeVerb: prioritize
+    weight: 1
+    nodeCacheCapable: true
+    httpTimeout: 2s
+  # A bind call lasts as long as its pod is held. Keep this above twice the gang timeout: once for
+  # the wait, and once for retrying the binding.
+  - urlPrefix: http://127.0.0.1:8484/extender
+    bindVerb: bind
+    nodeCacheCapable: true
+    httpTimeout: 35m
