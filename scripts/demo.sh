@@ -74,7 +74,7 @@ start() {
   heading "Starting etcd, kube-apiserver, an unmodified kube-scheduler, and Muster beside it"
   "$root/scripts/control-plane.sh" "$work" &
   await test -f "$KUBECONFIG"
-  muster run --listen 127.0.0.1:0 --gang-timeout 4s 2>"$work/muster.log" &
+  muster run --listen 127.0.0.1:0 2>"$work/muster.log" &
   await grep -qs 'serving the visualizer' "$work/muster.log"
   address=$(grep -o 'http://[0-9.:]*' "$work/muster.log")
   "$root/scripts/scheduler.sh" "$work" "${address#http://}" >"$work/scheduler.log" 2>&1 &
@@ -85,16 +85,18 @@ start() {
 all_or_nothing() {
   heading "1. All or nothing: a job needs 5 GPUs, and the cluster has 3"
   create "$(gang train 5)"
-  await has 5 app=train 'shows("muster.sched/GroupReady"; "DoesNotFit")'
-  say "Three pods have found a GPU. Muster holds them back, and says why:"
+  await has 5 app=train 'shows("muster.sched/GroupReady"; "NeverFits")
+    and shows("PodScheduled"; "Unschedulable")'
+  say "It holds no GPU. Its pods say why, and show Unschedulable, which an autoscaler acts on:"
   show -l app=train
-  await has 5 app=train 'shows("PodScheduled"; "Unschedulable")'
   echo
-  say "After 4 s it frees the GPUs. All five now show Unschedulable, which an autoscaler acts on."
-  say "We play the autoscaler and add 2 GPUs. The job's back-off ends within 15 s..."
-  add_nodes 1 gpu-4 gpu-5
-  # Meanwhile, the pods for the last part.
-  create "$(pods idle 1000 '.spec.schedulerName = "none"')"
+  say "So a job of 2 that comes later starts at once:"
+  create "$(gang tune 2)"
+  await has 2 app=tune '.spec.nodeName and shows("muster.sched/GroupReady"; "Complete")'
+  show -l app=tune
+  echo
+  say "We play the autoscaler and add 4 GPUs:"
+  add_nodes 1 gpu-4 gpu-5 gpu-6 gpu-7
   await has 5 app=train '.spec.nodeName and shows("muster.sched/GroupReady"; "Complete")'
   show -l app=train
 }
@@ -108,8 +110,21 @@ no_deadlock() {
   for job in blue green; do say "$job: $(count "app=$job" .spec.nodeName) of 16 pods bound"; done
 }
 
+in_one_rack() {
+  heading "3. In one rack: a job needs 4 GPUs in one. Rack a has 3 free, b has 6 and c has 4"
+  add_nodes 1 a-{1..3} b-{1..6} c-{1..4}
+  kubectl label nodes a-{1..3} example.com/rack=a >/dev/null
+  kubectl label nodes b-{1..6} example.com/rack=b >/dev/null
+  kubectl label nodes c-{1..4} example.com/rack=c >/dev/null
+  create "$(gang llm 4)
+    | .metadata.annotations[\"muster.sched/require-topology\"] = \"example.com/rack\""
+  await has 4 app=llm '.spec.nodeName and shows("muster.sched/GroupReady"; "Complete")'
+  say "It takes the tightest rack, in the order of its ranks, and leaves b for a larger job:"
+  show -l app=llm
+}
+
 by_load() {
-  heading "3. By real load: 12 web pods, while one of three nodes runs at 90 % CPU"
+  heading "4. By real load: 12 web pods, while one of three nodes runs at 90 % CPU"
   add_nodes 0 web-hot web-cool-1 web-cool-2
   local node
   for node in web-hot:90 web-cool-1:10 web-cool-2:10; do
@@ -126,7 +141,8 @@ by_load() {
 }
 
 fewer_writes() {
-  heading "4. Fewer writes: 10 status changes for each of 1,000 pods, through muster run --stdio"
+  heading "5. Fewer writes: 10 status changes for each of 1,000 pods, through muster run --stdio"
+  create "$(pods idle 1000 '.spec.schedulerName = "none"')"
   kubectl get pods -l app=idle -o json | jq --compact-output 'range(1; 11) as $step
     | .items[].metadata | {op: "enqueue", id: "\(.name)/\($step)", call: {type: "pod_status_patch",
       pod: {namespace, name, uid},
@@ -142,6 +158,7 @@ fewer_writes() {
 start
 all_or_nothing
 no_deadlock
+in_one_rack
 by_load
 fewer_writes
 
