@@ -41,6 +41,8 @@ spec:
             - --metrics-listen=[$(POD_IP)]:8485
             - --lease=$(POD_NAMESPACE)/muster
             - --metrics-server
+            - --qps=300 # A member costs up to three writes: its wake, binding and condition.
+            - --burst=600
           env:
             - { name: POD_IP, valueFrom: { fieldRef: { fieldPath: status.podIP } } }
             - { name: POD_NAMESPACE, valueFrom: { fieldRef: { fieldPath: metadata.namespace } } }

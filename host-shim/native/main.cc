@@ -89,9 +89,12 @@ void AddSchedulingOptions(CLI::App& command, RunOptions& run) {
   command.add_flag("--no-planning", run.no_planning, kNoPlanningHelp);
   AddDuration(command, "--gang-timeout", run.gang_timeout,
               "How long a gang may hold resources (2m)");
+  // The deployment sets these two, and an overlay may append its own.
   command.add_option("--qps", run.qps, "Requests a second to the API server (100)")
+      ->take_last()
       ->check(MustBe("a positive number", IsPositive));
   command.add_option("--burst", run.burst, "Requests at once after a pause (200)")
+      ->take_last()
       ->check(MustBe("a positive number", IsPositive));
   command
       .add_option("--scheduler-name", run.scheduler_names,
