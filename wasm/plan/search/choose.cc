@@ -45,7 +45,7 @@ struct Offer {
 Domains ChildrenWithRoom(const Domains& parents) {
   Domains children;
   for (const Domain* parent : parents) {
-    for (const Domain& child : parent->children) {
+    for (const Domain& child : parent->children()) {
       if (child.room > 0) children.push_back(&child);
     }
   }
@@ -73,7 +73,7 @@ class Chooser {
   Shares Place(std::span<const Domain> homes) {
     Domains chosen = {NarrowestHolder(BestHomes(homes))};
     const std::int64_t cost = Cost(chosen);
-    while (!chosen.front()->children.empty()) {
+    while (!chosen.front()->children().empty()) {
       const Domains candidates = ChildrenWithRoom(chosen);
       chosen = Fewest(candidates);
       const std::size_t depth = chosen.front()->depth;

@@ -62,7 +62,7 @@ class MixedPlanner {
     Candidates children;
     for (const Candidate& parent : parents) {
       if (parent.most < all_) continue;
-      for (const Domain& child : parent.domain->children) Consider(child, all_, children);
+      for (const Domain& child : parent.domain->children()) Consider(child, all_, children);
     }
     std::ranges::sort(children, IsTighter, &Candidate::domain);
     return children;

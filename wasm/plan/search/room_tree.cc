@@ -87,7 +87,8 @@ void RoomTree::Divide(Ledger& ledger, std::size_t level) {
       domain.parent = &parent;
       begin = end;
     }
-    parent.children = std::span(domains).subspan(first_child);
+    parent.first_child = domains.data() + first_child;
+    parent.child_count = domains.size() - first_child;
   }
 }
 

@@ -48,8 +48,11 @@ struct Domain {
   // The depth of the narrowest domain with members, of this one and those around it.
   std::size_t closeness = 0;
   const Domain* parent = nullptr;
-  std::span<const Domain> children;
+  // Not a span, which needs its element type to be complete.
+  const Domain* first_child = nullptr;
+  std::size_t child_count = 0;
 
+  std::span<const Domain> children() const { return {first_child, child_count}; }
   bool has_members() const { return closeness == depth; }
   Nodes nodes() const;
 };
