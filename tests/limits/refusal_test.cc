@@ -51,6 +51,8 @@ TEST_CASE("The module holds all that its limits allow at once, and refuses one m
   MeteredModule module;
   CheckLimit(module, "nodes", 50'000, NodeLine("n#"));
   CheckLimit(module, "groupObjects", 200'000, PodGroupLine("g#", 2));
+  CheckLimit(module, "claimsAndVolumes", 1'000'000,
+             R"({"kind":"PersistentVolume","metadata":{"name":"v#"}})");
   CheckAccepted(module, Repeat(MemberLine("p#", "g", 55'000), 60'000));
   CheckLimit(module, "pods", 500'000, PodLine("p#"), 60'000);
   CheckLimit(module, "pendingCalls", 300'000, PatchLine("c#", "p#", R"("type":"T")"));

@@ -101,7 +101,8 @@ TEST_CASE("What is not modelled is named") {
       Pod("c", "'volumes':[{'persistentVolumeClaim':{}}],'priorityClassName':'gold',"),
       "{'apiVersion':'batch.volcano.sh/v1alpha1','kind':'Job'}\n",
       "{'fault':{'request':'read','status':500}}\n",
-      "{'kind':'Pod','metadata':{'name':'d'},'spec':{'containers':[{}]}}");
+      "{'kind':'Pod','metadata':{'name':'d'},'spec':{'containers':[{}]}}\n",
+      "{'apiVersion':'v1','kind':'PersistentVolumeClaim'}");
   for (const char* note : {
            "line 2: spec.topologySpreadConstraints is not modelled",
            "line 2: spec.nodeSelecter is not modelled",
@@ -111,6 +112,7 @@ TEST_CASE("What is not modelled is named") {
            "line 5: the kind \"Job\" of batch.volcano.sh/v1alpha1 is not modelled",
            "line 6: no request met this fault",
            "line 7: no scheduler is named",
+           "line 8: the kind \"PersistentVolumeClaim\" of v1 is not modelled",
        }) {
     CHECK_THAT(ran.out, ContainsSubstring(note));
   }

@@ -13,10 +13,10 @@ namespace muster {
 using OtherObject = std::variant<GroupObject, VolumeClaim, Volume, DeviceClaim>;
 
 inline ObjectHead& HeadOf(OtherObject& object) {
-  return std::visit([](ObjectHead& head) -> ObjectHead& { return head; }, object);
+  return *std::visit([](ObjectHead& head) { return &head; }, object);
 }
 inline const ObjectHead& HeadOf(const OtherObject& object) {
-  return std::visit([](const ObjectHead& head) -> const ObjectHead& { return head; }, object);
+  return *std::visit([](const ObjectHead& head) { return &head; }, object);
 }
 
 inline OtherObject ReadOtherObject(json::Reader& in, ApiResource resource,
