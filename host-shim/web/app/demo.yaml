@@ -1,6 +1,6 @@
 # The scenario that the page opens on. `muster simulate` runs it too.
 steps:
-  - configure: { gangTimeoutMs: 15000, qps: 4, burst: 4 }
+  - configure: { qps: 4, burst: 4 }
   - note: Three nodes have two GPUs each, and two have none. One of those two is already busy.
   - &gpu-node
     kind: Node
@@ -82,14 +82,16 @@ steps:
   - advance: 6s
 
   - note: >-
-      Now tune has four pods too, but only two GPUs are left. Two pods are held, not bound, while
-      the gang says what it lacks.
+      Now tune has four pods too, but only two GPUs are left. It takes neither of them, and says
+      what it lacks.
   - { <<: *tune-job, spec: { parallelism: 4, template: *tune } }
   - advance: 16s
+  - assert: { group: ml/train, bound: 4 }
+  - assert: { group: ml/tune, bound: 0, held: 0, reason: DoesNotFit }
 
   - note: >-
-      At its deadline tune gave the GPUs back, and it will try again. Add a node to let it start, or
-      turn gangs off to see both jobs deadlock.
+      An autoscaler adds a node, and all of tune starts. Turn gangs off to see both jobs deadlocked
+      until now.
+  - { <<: *gpu-node, metadata: { name: gpu-4 } }
   - advance: 5s
-  - assert: { group: ml/train, bound: 4 }
-  - assert: { group: ml/tune, bound: 0 }
+  - assert: { group: ml/tune, bound: 4 }

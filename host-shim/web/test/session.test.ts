@@ -136,15 +136,24 @@ test("a node that is added in mid-wait helps from then on", async () => {
   assert.deepEqual(edited.overview().scenario?.failures, []);
 });
 
+test("a gang that never fits is stuck, holds nothing, and its pods say why", async () => {
+  const session = await open(readSource("tests/scenarios/oversized-gang.yaml"));
+  const { groups, pods } = frameAt(session);
+  const [huge] = groups.rows;
+  assert.deepEqual([huge?.standing, huge?.reason, huge?.held], ["stuck", "NeverFits", 0]);
+  assert.match(pods.rows[0]?.why ?? "", /^never fits/);
+});
+
 test("gangs off deadlocks the jobs, and on again does not", async () => {
   const off = await edit(await open(DEMO), { type: "setGangs", on: false });
-  assert.deepEqual(boundByGroup(off), { train: 3, tune: 3, web: 6 });
+  assert.deepEqual(boundByGroup(off, 44), { train: 3, tune: 3, web: 6 });
   const on = await edit(off, { type: "setGangs", on: true });
-  assert.deepEqual(boundByGroup(on), { train: 4, tune: 0, web: 6 });
+  assert.deepEqual(boundByGroup(on, 44), { train: 4, tune: 0, web: 6 });
 });
 
 test("settings replace the scenario's own", async () => {
-  const demo = await open(DEMO);
+  const unplanned = { planning: false, gangTimeoutMs: 15_000 };
+  const demo = await edit(await open(DEMO), { type: "configure", config: unplanned });
   const edited = await edit(demo, {
     type: "configure",
     config: { gangTimeoutMs: 90_000, qps: 100 },

@@ -152,7 +152,7 @@ test("eval, simulate and the page agree on every form of a cluster", async ({ pa
     expect(results, name).toEqual(first);
     expect(results.eval?.[0]).toMatch(/"total":4,.*"cpuMillis":500,/);
     for (const text of [results.simulate, results.page.join()]) {
-      expect(text).toContain("2 of 3 placed; 1 does not fit: Insufficient nvidia.com/gpu");
+      expect(text).toContain("3 pods with 1 nvidia.com/gpu each; the cluster has room for 2");
     }
   }
 });

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { inRepository } from "../support.ts";
 import { rows, scrubTo, test } from "./fixtures.ts";
@@ -11,12 +12,12 @@ test("the page opens on a captioned scenario that is playing", async ({ page }) 
   await expect(rows(page, "Groups")).toContainText(["6 bound"]);
 });
 
-test("the views show a gang's deadline, a score's terms and the patch that was sent", async ({
+test("the views show what a gang lacks, a score's terms and the patch that was sent", async ({
   page,
 }) => {
   await scrubTo(page, 35_000);
   await expect(rows(page, "Groups").first()).toContainText(
-    /ml\/tune.*deadline in 10 s.*Insufficient nvidia.com\/gpu.*2 held.*minimum 4/,
+    /ml\/tune.*DoesNotFit.*4 pods with 1 nvidia.com\/gpu.*room for 2.*0 held.*minimum 4/,
   );
   await expect(rows(page, "Nodes").nth(1)).toContainText(
     /cpu-2.*4.5 \/ 16.*8 measured \+ 28 recent \+ 5 pod = 41%/,
@@ -28,7 +29,7 @@ test("the views show a gang's deadline, a score's terms and the patch that was s
 });
 
 test("turning gangs off shows the deadlock", async ({ page }) => {
-  await scrubTo(page, 45_000);
+  await scrubTo(page, 40_000);
   await page.getByLabel("Gangs", { exact: true }).click();
   await expect(rows(page, "Groups")).toContainText([/train.*only 3 bound/, /tune.*only 3 bound/]);
 });
@@ -42,7 +43,12 @@ test("the edits take effect, and muster simulate runs their export", async ({ pa
   const group = (name: string) => rows(page, "Groups").filter({ hasText: name });
   await scrubTo(page, 35_000);
   await submit("Settings", "Gang timeout", "600");
-  await expect(group("tune")).toContainText("deadline in 10 min");
+  await expect(async () => {
+    await page.getByRole("button", { name: "Settings" }).click();
+    const timeout = await page.getByRole("dialog").getByLabel("Gang timeout").inputValue();
+    await page.keyboard.press("Escape");
+    expect(timeout).toBe("600");
+  }).toPass();
   await submit("Add node", "Name", "Not A Name");
   await expect(page.getByRole("alert")).toContainText("Cannot make that change: metadata.name");
   await submit("Add node", "GPUs", "4");
@@ -58,6 +64,7 @@ test("the edits take effect, and muster simulate runs their export", async ({ pa
     encoding: "utf8",
   });
   expect(story).toMatch(/tune: 4 pods bound.*probe: 2 pods bound/s);
+  expect(readFileSync(file, "utf8")).toContain("gangTimeoutMs: 600000");
 });
 
 test("the keyboard alone moves in time and opens a pod's history", async ({ page }) => {
