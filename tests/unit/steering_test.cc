@@ -136,6 +136,20 @@ TEST_CASE("A gang whose last member never comes lets go long before its deadline
   CHECK(s.Plan(behind) == "n0 n1");
 }
 
+TEST_CASE("A split gang keeps its room for the whole timeout, though no member comes") {
+  Planning s;
+  s.AddNodes(2);
+  const Pods split = GpuGang("split", 2);
+  const Pods waiting = {split[1], GpuGang("later", 1)[0]};
+  s.Add(split[0].On("n0"));
+  s.Add(waiting);
+  CHECK(s.Plan(waiting) == "n1 -");
+  s.Pass(119 * kSecond);
+  CHECK(s.Plan(waiting) == "n1 -");
+  s.Pass(2 * kSecond);
+  CHECK(s.Plan(waiting) == "- n1");
+}
+
 TEST_CASE("A member that is steered has until the deadline, as its volumes may take long") {
   Planning s;
   s.AddNodes(1);

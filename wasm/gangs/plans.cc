@@ -119,10 +119,12 @@ void Gangs::NoteProgress(const GroupKey& key, Gang& gang, Millis now) {
 
 // A member that the scheduler has no node for never comes, and nothing else tells of that. Its time
 // is the scheduler's longest back-off, and a rate-limited write for each pod that may be before it.
-// A pod on its own needs no claim to be bound, so it gets less.
+// A pod on its own needs no claim to be bound, so it gets less. A split gang gets its whole
+// timeout, because it stays split for as long as those run to whom it loses its room.
 void Gangs::AwaitMembers(const GroupKey& key, Gang& gang, Millis now) {
   constexpr Millis kPerPod = 20;
-  const Millis patience = key.empty() ? 2 * kSecond : 15 * kSecond;
+  Millis patience = key.empty() ? 2 * kSecond : 15 * kSecond;
+  if (gang.turn.is_split) patience = std::max(patience, TimeoutOf(key));
   gang.start.stalls_at = now + patience + groups_.waiting_pods() * kPerPod;
   gang.requeues = 0;
   requeues_.Set(key, gang.start.to_requeue.empty() ? now + kRequeueBackoff.first : now);
