@@ -59,7 +59,7 @@ double TimeForEachPod(ControlPlane& cluster, bool with_muster, int qps, int coun
   }
   const test::Process scheduler({test::SourcePath("scripts/scheduler.sh"), cluster.folder(),
                                  muster ? muster->Address("/extender") : "", "-e",
-                                 Concat("/^clientConnection:/a\\  qps: ", qps), "-e",
+                                 Concat("s/qps: .*/qps: ", qps, "/; s/burst: .*/burst: 100/"), "-e",
                                  muster ? "" : "/^extenders:/,$d"});
   const auto await_binding = [&](int number) {
     PollEvery(25ms, [&] {

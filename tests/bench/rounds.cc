@@ -36,4 +36,10 @@ void Compare(const std::string& work, const std::vector<Contender>& contenders, 
   }
 }
 
+void PrintFigure(std::string_view name, double value, std::string_view unit) {
+  std::cout << "  " << std::left << std::setw(28) << name << std::right << std::fixed
+            << std::setprecision(2) << std::setw(12) << value << ' ' << unit << '\n'
+            << std::flush;
+}
+
 }  // namespace muster::bench

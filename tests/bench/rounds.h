@@ -4,6 +4,7 @@
 #include <chrono>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace muster::bench {
@@ -17,6 +18,9 @@ struct Contender {
 // Prints each contender's median and quartiles, and those of its ratio to the first one. One round
 // before the others is not counted.
 void Compare(const std::string& work, const std::vector<Contender>& contenders, int rounds = 31);
+
+// One line of the results, for what is measured once.
+void PrintFigure(std::string_view name, double value, std::string_view unit);
 
 // The nanoseconds that `work` takes.
 double Time(auto&& work) {

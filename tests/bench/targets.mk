@@ -1,6 +1,6 @@
 .PHONY: bench
 
-bench: modules ## Side by side with Kubernetes' Go. ONLY=watch,merge picks cases.
+bench: modules ## Against Kubernetes' Go, and against no planning. ONLY=watch,merge picks cases.
 	@$(SETUP) wasmtime test cluster go
 	@cmake --preset native -B build/bench -DMUSTER_TESTS=ON --log-level=WARNING
 	@cmake --build build/bench --target bench

@@ -1,0 +1,176 @@
+// Gangs on a real control plane, as deployed, with planning and without.
+#include <algorithm>
+#include <deque>
+#include <iostream>
+#include <map>
+#include <set>
+#include <sstream>
+#include <thread>
+
+#include "base/text.h"
+#include "bench/rounds.h"
+#include "cluster/deployment.h"
+#include "cluster/jobs.h"
+
+namespace muster::bench {
+namespace {
+
+using namespace std::chrono_literals;
+using test::Json;
+using test::Process;
+using test::Stack;
+using test::TestPod;
+using test::Trainers;
+
+double Now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+// A deployment with nodes of 8 GPUs, and a watch that tells when its pods are bound.
+class Cluster : public Stack {
+ public:
+  Cluster(bool plans, int gpus)
+      : Stack("2m", "", test::PlanningFlags(plans)),
+        watch_({test::SourcePath(".tools/cluster/bin/kubectl"), "--kubeconfig", kubeconfig(),
+                "--cache-dir", folder(), "get", "pods", "--namespace=ml", "--watch",
+                "--field-selector=spec.nodeName!=", "--output=name"}) {
+    for (int i = 0; i < gpus / 8; ++i) AddNode(Concat("n", i), 8);
+    Create({TestPod("probe")});
+    REQUIRE(test::Eventually([&] { return !NewlyBound().empty(); }));
+    std::cout << (plans ? " With planning\n" : " With --no-planning\n");
+  }
+
+  // The names of the pods that were bound since the last call. It takes a moment, to pace a loop.
+  std::vector<std::string> NewlyBound() {
+    std::this_thread::sleep_for(5ms);
+    const std::string out = watch_.Out();
+    const std::size_t end = out.rfind('\n') + 1;
+    std::istringstream lines(out.substr(read_, end - read_));
+    read_ = end;
+    std::vector<std::string> names;
+    for (std::string line; std::getline(lines, line);) {
+      if (bound_.insert(line).second) names.push_back(line.substr(line.find('/') + 1));
+    }
+    return names;
+  }
+
+  // The seconds until that many more pods are bound, or `limit`.
+  double AwaitBindings(std::size_t pods, double limit) {
+    const double start = Now();
+    for (std::size_t seen = 0; seen < pods && Now() < start + limit;) seen += NewlyBound().size();
+    return Now() - start;
+  }
+
+  [[nodiscard]] double bindings() const { return static_cast<double>(bound_.size() - 1); }
+
+  void PrintPatchesForEachBinding() {
+    const Json stats = muster->Stats();
+    const double own =
+        stats["requests"].get<double>() - stats["calls"]["pod_binding"].get<double>();
+    double all = 0;
+    std::istringstream metrics(Kubectl({"get", "--raw=/metrics"}).out);
+    for (std::string line; std::getline(metrics, line);) {
+      if (line.starts_with("apiserver_request_total{") && line.contains(R"(resource="pods")") &&
+          line.contains(R"(verb="PATCH")"))
+        all += std::stod(line.substr(line.rfind(' ')));
+    }
+    PrintFigure("Muster's patches", own / bindings(), "for each binding");
+    PrintFigure("The scheduler's", (all - own) / bindings(), "for each binding");
+  }
+
+ private:
+  Process watch_;
+  std::size_t read_ = 0;
+  std::set<std::string> bound_;
+};
+
+TEST_CASE("blocked") {
+  std::cout << "The wait of a gang of 4, from its creation, behind a gang of 20 on 16 GPUs\n";
+  for (const bool plans : {true, false}) {
+    constexpr double kLimit = 10;
+    Cluster cluster(plans, 16);
+    cluster.Create(Trainers("huge", 20, 20));
+    std::this_thread::sleep_for(3s);
+    std::vector<double> waits;
+    while (waits.size() < 9 && (waits.empty() || waits.back() < kLimit)) {
+      const std::string name = Concat("small", waits.size());
+      const double start = Now();
+      cluster.Create(Trainers(name, 4, 4));
+      cluster.AwaitBindings(4, kLimit);
+      waits.push_back(Now() - start);
+      cluster.DeletePods("labelSelector=muster.sched/group%3D" + name);
+      std::this_thread::sleep_for(500ms);
+    }
+    std::ranges::sort(waits);
+    PrintFigure("Median", waits[waits.size() / 2], "s");
+    PrintFigure("Longest", waits.back(), waits.back() < kLimit ? "s" : "s, and still waiting");
+  }
+}
+
+// Creates gangs of 8 as fast as it can, and ends each when it has been whole for 10 s. Returns the
+// share of the GPUs' time, from now until the last one ends or `limit` is up, in which they ran a
+// whole gang.
+double RunGangs(Cluster& cluster, int gangs, int gpus, double limit) {
+  constexpr int kSize = 8;
+  constexpr double kRunTime = 10;
+  std::map<std::string, int> bound;
+  std::deque<std::pair<double, std::string>> running;  // Since when.
+  int created = 0;
+  int ended = 0;
+  const double start = Now();
+  while (ended < gangs && Now() < start + limit) {
+    if (created < gangs) cluster.Create(Trainers(Concat("job", created++), kSize, kSize));
+    for (const std::string& pod : cluster.NewlyBound()) {
+      const std::string gang = pod.substr(0, pod.find('-'));
+      if (++bound[gang] == kSize) running.emplace_back(Now(), gang);
+    }
+    if (running.empty() || Now() < running.front().first + kRunTime) continue;
+    cluster.Remove(test::GangOf(running.front().second, kSize, kSize));
+    running.pop_front();
+    ++ended;
+  }
+  double used = ended * kRunTime;
+  for (const auto& [since, gang] : running) used += std::min(Now() - since, kRunTime);
+  return used * kSize / (gpus * (Now() - start));
+}
+
+TEST_CASE("turnover") {
+  constexpr int kGangs = 100;
+  constexpr int kGpus = 200;
+  std::cout << "100 gangs of 8 that run for 10 s each, on 200 GPUs\n";
+  for (const bool plans : {true, false}) {
+    Cluster cluster(plans, kGpus);
+    PrintFigure("GPU use", 100 * RunGangs(cluster, kGangs, kGpus, 50), "%");
+    cluster.PrintPatchesForEachBinding();
+  }
+}
+
+TEST_CASE("contest") {
+  constexpr int kGangs = 2000;
+  constexpr int kQps = 100;
+  std::cout << "2,000 gangs of 2 on 1,000 GPUs, with Muster at 100 requests a second\n";
+  // The scheduler meets the first member of every gang before any second one.
+  std::vector<TestPod> pods;
+  for (std::size_t member = 0; member < 2; ++member) {
+    for (int i = 0; i < kGangs; ++i) pods.push_back(Trainers(Concat("job", i), 2, 2)[member]);
+  }
+  for (const bool plans : {true, false}) {
+    constexpr double kLimit = 20;
+    Cluster cluster(plans, 1000);
+    cluster.muster->SetRate(kQps, 1);
+    {
+      const test::Paused paused(cluster.scheduler);
+      cluster.Create(pods);
+    }
+    const double first = cluster.AwaitBindings(1, kLimit);
+    PrintFigure("The first binding", first, first < kLimit ? "s" : "s, and still waiting");
+    if (first >= kLimit) continue;
+    const double before = cluster.bindings();
+    const double seconds = cluster.AwaitBindings(1000 - static_cast<std::size_t>(before), kLimit);
+    PrintFigure("Bindings from then on", 100 * (cluster.bindings() - before) / seconds / kQps,
+                "% of the limit");
+  }
+}
+
+}  // namespace
+}  // namespace muster::bench
