@@ -14,7 +14,7 @@ namespace muster {
 // last Symbol. All Symbols of a process share one table, and must stay on one thread.
 class Symbol {
  public:
-  Symbol() = default;
+  constexpr Symbol() = default;
   explicit Symbol(std::string_view text);
   Symbol(const Symbol& other) noexcept : entry_(other.entry_) {
     if (entry_ != nullptr) ++entry_->references;
@@ -24,7 +24,7 @@ class Symbol {
     std::swap(entry_, other.entry_);
     return *this;
   }
-  ~Symbol() {
+  constexpr ~Symbol() {
     if (entry_ != nullptr && --entry_->references == 0) Free(entry_);
   }
 
@@ -61,5 +61,7 @@ class Symbol {
 
   Entry* entry_ = nullptr;
 };
+
+inline constinit const Symbol kNoSymbol;
 
 }  // namespace muster

@@ -21,7 +21,7 @@ void CarryNotesOver(const Pod& from, Pod& to) {
 
 }  // namespace
 
-Status Cache::SetPod(Pod pod, Cause cause) {
+Status Cache::SetPod(Pod&& pod, Cause cause) {
   if (const auto* known = Find(pods_by_uid_, pod.ref.uid)) {
     Pod& stored = **known;
     if (stored.ref.name != pod.ref.name) {
@@ -194,7 +194,7 @@ void Cache::Recount(const Pod* before, const Pod* after) {
 }
 
 void Cache::Count(const Pod& pod, std::int32_t times) {
-  const Symbol node = pod.TakenNode();
+  const Symbol& node = pod.TakenNode();
   if (node.empty()) return;
   NodeInfo& info = nodes_[node];
   Usage& usage = pod.OccupiedNode().empty() ? info.promised : info.placed;

@@ -47,7 +47,7 @@ class Cache {
   Cache(const Limits& limits, Observer& observer) : limits_(limits), observer_(observer) {}
 
   // A pod with a known name and a new UID is a deletion and an addition.
-  Status SetPod(Pod pod, Cause cause);
+  Status SetPod(Pod&& pod, Cause cause);
   Status SetNode(Node node);
   Status SetObject(OtherObject object);
   // Each does nothing if there is no such object.

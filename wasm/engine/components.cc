@@ -11,8 +11,8 @@ void Components::OnPodChanged(const Pod* before, const Pod* after, Cause cause) 
   load.OnPodChanged(before, after, cause, now);
   gangs.OnPodChanged(before, after, now);
   reclaimer.OnPodChanged(before, after, now);
-  const Symbol from = before != nullptr ? before->TakenNode() : Symbol();
-  const Symbol to = after != nullptr ? after->TakenNode() : Symbol();
+  const Symbol& from = before != nullptr ? before->TakenNode() : kNoSymbol;
+  const Symbol& to = after != nullptr ? after->TakenNode() : kNoSymbol;
   if (from != to || (!to.empty() && before->shape.demand != after->shape.demand)) {
     if (!from.empty()) changed_nodes.push_back(from);
     if (!to.empty()) changed_nodes.push_back(to);

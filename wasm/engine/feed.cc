@@ -100,7 +100,7 @@ void Feed::OnBadMessage(const Error& error) {
   read_->garbled |= error.code == ErrorCode::kSyntax;
 }
 
-Status Feed::Set(Object object, Cause cause) {
+Status Feed::Set(Object&& object, Cause cause) {
   const auto listing = [&](ApiResource resource) { return parts_.cursors[resource].listing; };
   if (auto* pod = std::get_if<Pod>(&object)) {
     pod->last_listing = listing(ApiResource::kPods);

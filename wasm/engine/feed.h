@@ -22,7 +22,7 @@ class Feed {
   bool End();
   [[nodiscard]] std::optional<ApiResource> resource() const;
 
-  Status Set(Object object, Cause cause);
+  Status Set(Object&& object, Cause cause);
   Status Apply(Event& event);
   Status Apply(ListPage& page, const ItemErrorHandler& on_error);
   // A message under the label was refused. If it was not even JSON, events may have been lost.

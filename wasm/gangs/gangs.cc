@@ -95,8 +95,8 @@ void Gangs::OnPodChanged(const Pod* before, const Pod* after, Millis now) {
   if (claims_.empty() && lineup_.empty()) return;
 
   if (before != nullptr) FollowClaimedPod(*before, after, now);
-  const Symbol from = before != nullptr ? before->TakenNode() : Symbol();
-  const Symbol to = after != nullptr ? after->TakenNode() : Symbol();
+  const Symbol& from = before != nullptr ? before->TakenNode() : kNoSymbol;
+  const Symbol& to = after != nullptr ? after->TakenNode() : kNoSymbol;
   if (from == to && (to.empty() || before->shape.demand == after->shape.demand)) return;
   if (!from.empty()) lineup_.OnRoomFreed(from);
   if (!to.empty()) ReviewClaimsOn(to, /*drop_all=*/false);

@@ -22,6 +22,11 @@ class Lanes {
 
   [[nodiscard]] std::uint32_t Equal(char c) const { return wasm_i8x16_bitmask(Is(bytes_, c)); }
 
+  static bool AnyOfFourHas(const char* bytes, char c) {
+    const auto in = [&](std::size_t n) { return Is(wasm_v128_load(bytes + n * kSize), c); };
+    return wasm_v128_any_true(wasm_v128_or(wasm_v128_or(in(0), in(1)), wasm_v128_or(in(2), in(3))));
+  }
+
   [[nodiscard]] std::uint32_t Pair(char first, const Lanes& shifted, char second) const {
     return wasm_i8x16_bitmask(wasm_v128_and(Is(bytes_, first), Is(shifted.bytes_, second)));
   }
@@ -46,6 +51,11 @@ class Lanes {
 
   [[nodiscard]] std::uint32_t Equal(char c) const {
     return Where([c](signed char byte) { return byte == c; });
+  }
+
+  // Whether `c` is among the bytes of four Lanes in a row.
+  static bool AnyOfFourHas(const char* bytes, char c) {
+    return std::memchr(bytes, c, 4 * kSize) != nullptr;
   }
 
   // Where `first` stands before `second`. `shifted` starts one byte later than this.

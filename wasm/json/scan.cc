@@ -68,8 +68,11 @@ struct Block {
       backslashes |= std::uint64_t{lanes.Equal('\\')} << i;
       brackets |= std::uint64_t{lanes.Brackets()} << i;
       empty_objects |= std::uint64_t{lanes.Pair('{', Lanes(bytes + i + 1), '}')} << i;
-      line_breaks |= std::uint64_t{lanes.Equal('\n')} << i;
     }
+    // The API server writes none.
+    if (!Lanes::AnyOfFourHas(bytes, '\n')) return;
+    for (std::size_t i = 0; i < kBlockSize; i += Lanes::kSize)
+      line_breaks |= std::uint64_t{Lanes(bytes + i).Equal('\n')} << i;
   }
 };
 

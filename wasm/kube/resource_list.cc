@@ -14,18 +14,10 @@ auto PlaceOf(auto& entries, std::string_view name) {
 
 }  // namespace
 
-void ResourceList::Set(std::string_view name, Amount amount) {
-  amount = std::min(amount, kLargestAmount);
-  if (name == kCpu) {
-    cpu_ = amount;
-  } else if (name == kMemory) {
-    memory_ = amount;
-  } else if (const auto place = PlaceOf(others_, name);
-             place != others_.end() && place->name == name) {
-    place->amount = amount;
-  } else {
-    others_.insert(place, {Symbol(name), amount});
-  }
+void ResourceList::SetOther(std::string_view name, Amount amount) {
+  const auto place = PlaceOf(others_, name);
+  if (place != others_.end() && place->name == name) place->amount = amount;
+  else others_.insert(place, {Symbol(name), amount});
 }
 
 std::optional<Amount> ResourceList::Find(std::string_view name) const {
@@ -95,7 +87,7 @@ ResourceList ReadResourceList(json::Reader& in) {
   ResourceList list;
   in.Object([&](std::string_view name) {
     list.Set(name, ReadQuantity(in, ScaleOf(name)));
-    RequireFewResources(in, list);
+    if (list.has_others()) RequireFewResources(in, list);
   });
   return list;
 }

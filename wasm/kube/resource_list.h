@@ -43,7 +43,12 @@ class ResourceList {
  public:
   static constexpr std::size_t kMostNames = 256;
 
-  void Set(std::string_view name, Amount amount);
+  void Set(std::string_view name, Amount amount) {
+    amount = std::min(amount, kLargestAmount);
+    if (name == kCpu) cpu_ = amount;
+    else if (name == kMemory) memory_ = amount;
+    else SetOther(name, amount);
+  }
   [[nodiscard]] std::optional<Amount> Find(std::string_view name) const;
   [[nodiscard]] Amount Get(std::string_view name) const { return Find(name).value_or(0); }
 
@@ -71,6 +76,7 @@ class ResourceList {
   [[nodiscard]] std::size_t size() const {
     return others_.size() + (cpu_ ? 1 : 0) + (memory_ ? 1 : 0);
   }
+  [[nodiscard]] bool has_others() const { return !others_.empty(); }
   [[nodiscard]] bool empty() const { return size() == 0; }
   [[nodiscard]] std::uint32_t hash() const { return HashAll(cpu_, memory_, others_); }
   bool operator==(const ResourceList&) const = default;
@@ -84,6 +90,7 @@ class ResourceList {
     bool operator==(const Entry&) const = default;
   };
 
+  void SetOther(std::string_view name, Amount amount);
   // Gives each resource of `other` the amount `combine(mine, theirs)`. Mine may be nothing.
   void Merge(const ResourceList& other, auto&& combine);
 

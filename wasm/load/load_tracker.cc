@@ -31,8 +31,8 @@ bool IsUnused(const LoadTracker::Entry& entry) {
 }  // namespace
 
 void LoadTracker::OnPodChanged(const Pod* before, const Pod* after, Cause cause, Millis now) {
-  const Symbol from = before != nullptr ? before->OccupiedNode() : Symbol();
-  const Symbol to = after != nullptr ? after->OccupiedNode() : Symbol();
+  const Symbol& from = before != nullptr ? before->OccupiedNode() : kNoSymbol;
+  const Symbol& to = after != nullptr ? after->OccupiedNode() : kNoSymbol;
   const bool stays = !to.empty() && from == to && before->bound() == after->bound();
   if (stays && before->shape.demand == after->shape.demand) return;
 

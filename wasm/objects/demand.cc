@@ -107,6 +107,6 @@ class Calculation {
 
 }  // namespace
 
-Demand DemandOf(StatedResources pod) { return Calculation(pod).Run(); }
+Demand DemandOf(StatedResources&& pod) { return Calculation(pod).Run(); }
 
 }  // namespace muster

@@ -58,6 +58,6 @@ struct StatedResources {
 };
 
 // A request that is left out gets the default that the API server would give it.
-Demand DemandOf(StatedResources pod);
+Demand DemandOf(StatedResources&& pod);
 
 }  // namespace muster

@@ -40,6 +40,8 @@ Demand DemandReader::Finish(const PodStatus& status) {
 }
 
 void DemandReader::ReadContainers(std::vector<StatedResources::Container>& containers) {
+  constexpr std::size_t kUsual = 4;
+  containers.reserve(kUsual);
   in_.Array([&] {
     StatedResources::Container& container = containers.emplace_back();
     in_.Object([&](std::string_view key) {
@@ -86,6 +88,7 @@ bool DemandReader::ReadGranted(std::string_view key, StatedResources::Granted& g
 
 ResourceList DemandReader::ReadList() {
   ResourceList list = ReadResourceList(in_);
+  if (!list.has_others()) return list;
   named_.FillFrom(list);
   RequireFewResources(in_, named_);
   return list;

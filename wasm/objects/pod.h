@@ -65,12 +65,11 @@ struct Pod {
     return phase == Phase::kSucceeded || phase == Phase::kFailed;
   }
   // The node on which the pod counts as load, if any.
-  [[nodiscard]] Symbol OccupiedNode() const {
-    if (finished()) return {};
-    return bound() ? node : assumed_node;
+  [[nodiscard]] const Symbol& OccupiedNode() const {
+    return finished() ? kNoSymbol : bound() ? node : assumed_node;
   }
   // The node on which it takes room: that, or else the one that it is promised to.
-  [[nodiscard]] Symbol TakenNode() const {
+  [[nodiscard]] const Symbol& TakenNode() const {
     return finished() || bound() || !assumed_node.empty() ? OccupiedNode() : promised_node;
   }
   [[nodiscard]] const Demand& demand() const { return *shape.demand; }
