@@ -150,6 +150,22 @@ TEST_CASE("A split gang keeps its room for the whole timeout, though no member c
   CHECK(s.Plan(waiting) == "- n1");
 }
 
+TEST_CASE("After a restart, a split gang goes before bind calls that came during the list") {
+  Planning s(GENERATE(true, false));
+  s.Send({{"op", "configure"}, {"config", R"({"sources":["nodes"]})"_json}});
+  const Pods split = GpuGang("split", 2);
+  const TestPod early = GpuGang("early", 1)[0];
+  s.AddNodes(2);
+  s.Add({split[0].On("n0"), split[1], early});
+  s.Filter(early);
+  s.Reserve(early, "n1");
+  s.SendAll({{{"op", "source"}, {"resource", "nodes"}, {"phase", "list"}},
+             {{"kind", "NodeList"}, {"items", {s.nodes["n0"], s.nodes["n1"]}}}});
+  CHECK(s.Plan({split[1], early}) == "n1 -");
+  CHECK(s.Result("early-0") == "failed");
+  CHECK(s.bindings == 0);
+}
+
 TEST_CASE("A member that is steered has until the deadline, as its volumes may take long") {
   Planning s;
   s.AddNodes(1);

@@ -70,7 +70,11 @@ void Engine::FollowLeadership() {
     parts_.groups.MarkAllChanged();
   }
   const bool in_charge = parts_.InCharge();
-  if (!std::exchange(was_in_charge_, in_charge) && in_charge) bind_calls_.Resume();
+  if (std::exchange(was_in_charge_, in_charge) || !in_charge) return;
+  // A split gang claims its room before the bind calls that have waited can take it.
+  ReviewGroups();
+  PlanDue();
+  bind_calls_.Resume();
 }
 
 void Engine::Deliver(const Throttle::InFlight& request, const Response& response) {
