@@ -210,6 +210,13 @@ TEST_CASE("A whole pod counts as added, unless pods come from a watch") {
   CHECK(watching.Stats()["pods"] == 0);
 }
 
+TEST_CASE("A deletion counts even if the pod's spec cannot be read") {
+  Session s;
+  s.Add(Member("a"));
+  s.Delete(Member("a").With("/spec/priority", "high"));
+  CHECK(s.Stats()["pods"] == 0);
+}
+
 TEST_CASE("F19: a deletion may be stale or carry only a name, but is not for a later pod") {
   Session s;
   s.Add({Member("a").On("n1"), Member("b"), Member("c")});

@@ -24,8 +24,9 @@ Object ReadAs(Reader& in, ApiResource resource, bool deleted, std::string_view& 
   if (resource == ApiResource::kNodes) return ReadNode(in, version);
   if (resource == ApiResource::kLeases) return ReadLease(in, version);
   if (resource != ApiResource::kPods) return ReadOtherObject(in, resource, version);
+  if (deleted) return ReadPodMetadata(in, version);
   Pod pod = ReadPod(in, version);
-  in.Require(deleted || !pod.ref.uid.empty(), "metadata.uid");
+  in.Require(!pod.ref.uid.empty(), "metadata.uid");
   return pod;
 }
 

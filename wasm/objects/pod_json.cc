@@ -186,6 +186,13 @@ Pod ReadPod(json::Reader& in, std::string_view& resource_version) {
   return pod.Finish();
 }
 
+Pod ReadPodMetadata(json::Reader& in, std::string_view& resource_version) {
+  PodReader pod(in);
+  in.Member("metadata", [&] { pod.ReadMember("metadata"); });
+  resource_version = pod.resource_version();
+  return pod.Finish();
+}
+
 PodArgument ReadPodArgument(json::Reader& in) {
   PodArgument argument;
   std::optional<PodReader> whole;

@@ -12,6 +12,9 @@ namespace muster {
 // that is left to the caller.
 Pod ReadPod(json::Reader& in, std::string_view& resource_version);
 
+// The same for a pod that is gone, whose spec and status are of no more use.
+Pod ReadPodMetadata(json::Reader& in, std::string_view& resource_version);
+
 // Reads a whole Pod, or {"namespace","name","uid"}.
 PodArgument ReadPodArgument(json::Reader& in);
 
