@@ -95,6 +95,18 @@ TEST_CASE("A member in a rack asks again until a sample has its node, and in the
   }
 }
 
+TEST_CASE("A member in a rack keeps its node while the scheduler may only lag") {
+  Planning s;
+  s.AddRack("r1", 2);
+  const Pods gang = Annotated(GpuGang("g", 2), "muster.sched/require-topology", kRack);
+  s.Add(gang);
+  CHECK(s.Filter(gang[0], {"r1-1"})["code"] == "node_not_offered");
+  CHECK(s.Plan(gang) == "r1-0 r1-1");
+  s.Pass(kSecond);
+  CHECK(s.Filter(gang[0], {"r1-1"})["ok"] == true);
+  CHECK(s.Plan(gang) == "r1-1 r1-0");
+}
+
 TEST_CASE("Nodes that a full offer lacks are ruled out, and the gang is planned again") {
   Planning s;
   s.AddRack("r1", 2);

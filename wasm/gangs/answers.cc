@@ -79,8 +79,13 @@ Gangs::Admission Gangs::Steer(const Pod& pod, const GroupKey& key, Offer offer, 
   start.to_requeue.erase(uid);
 
   const Symbol planned = claims_.NodeOf(uid);
-  Steering steering(cache_, planner_, claims_, pod, TopologyOf(key), gang.exclusions);
-  std::vector<Symbol> nodes = steering.Steer(start, offer);
+  const TopologyRequest topology = TopologyOf(key);
+  Steering steering(cache_, planner_, claims_, pod, topology, gang.exclusions);
+  // While the scheduler may only lag, another node would upset the order of ranks for nothing.
+  const bool awaits_own = topology.NamesLevel() && !start.is_loose &&
+                          Steering::WhenToAskAgain(start, offer, now) > now &&
+                          std::ranges::count(offer, planned) == 0;
+  std::vector<Symbol> nodes = awaits_own ? std::vector<Symbol>() : steering.Steer(start, offer);
   if (!nodes.empty()) {
     start.steered.insert(uid);
     if (claims_.NodeOf(uid) != planned) lineup_.OnRoomFreed(planned);
@@ -201,7 +206,7 @@ Symbol Gangs::AnchorOf(const GroupKey& key, const TopologyRequest& topology) con
   const Group& group = Checked(groups_.FindGroup(key));
   groups_.EachMember(group, [&](const Pod& pod) {
     if (!IsLive(StageOf(pod)) || group.lineages.IsOutdated(pod.membership)) return;
-    const Symbol taken = pod.OccupiedNode();
+    const Symbol& taken = pod.OccupiedNode();
     const Symbol node = taken.empty() ? claims_.NodeOf(pod.ref.uid) : taken;
     const Node* known = cache_.FindNode(node);
     if (known == nullptr || known->labels.Find(topology.required) == nullptr) return;
