@@ -1,6 +1,7 @@
 #include "objects/placement_clues.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/enum_names.h"
 #include "base/text.h"

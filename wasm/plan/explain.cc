@@ -82,7 +82,8 @@ class ShortSet {
       Amount members = set_.anti_affinities.empty() ? kLargestAmount : 1;
       for (std::size_t each = 0; each < set_.request.size(); ++each) {
         const Symbol& resource = survey_.dimensions[each].resource;
-        const Amount all = resource.empty() ? 1 : survey_.nodes[node]->node->Allocatable(resource);
+        const Amount all =
+            resource.empty() ? 1 : Checked(survey_.nodes[node]->node).Allocatable(resource);
         if (set_.request[each] > 0) members = std::min(members, all / set_.request[each]);
       }
       most = std::max(most, members);
