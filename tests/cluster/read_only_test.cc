@@ -70,7 +70,7 @@ void CheckDryRunForScheduler(ControlPlane& cluster, const std::vector<TestPod>& 
   CHECK(Count(muster.Out(), "POST /api/v1/namespaces/ml/pods/train-0/binding {") == 1);
   CHECK(Count(muster.Out(), "/binding") == 2);
   CHECK(Count(muster.Out(), "PATCH /api/v1/namespaces/ml/pods/lone-0/status {") == 1);
-  CHECK(Count(muster.Err(), "forbidden") == Count(muster.Err(), "cannot list resource"));
+  CHECK(Count(muster.Err(), "forbidden") == Count(muster.Err(), "cannot list resource "));
 }
 
 void CheckDryRunOverStdio(ControlPlane& cluster, const TestPod& pod) {

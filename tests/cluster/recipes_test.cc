@@ -87,7 +87,10 @@ TEST_CASE("A leader that must run before its workers exist waits, unless it is l
   stack.AddNode("n1", 2);
   Json set = Example("leaderworkerset.yaml");
   Submit(stack, ObjectsMadeOf(set)[0]);
-  CHECK(Eventually([&] { return Saying(stack, "serve", "1 of 3 created") == 1; }));
+  const std::string why =
+      "1 of 3 created; with LeaderReady or exclusive-topology, the workers are created only after "
+      "the leader is bound";
+  CHECK(Eventually([&] { return Saying(stack, "serve", why) == 1; }));
   CHECK(stack.Bound("serve") == 0);
 
   set["metadata"]["name"] = "staged";

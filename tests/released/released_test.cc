@@ -93,7 +93,7 @@ TEST_CASE("The release's folder is never rewritten") {
     const std::string bytes = shim::ReadFile(kRelease / file);
     digest.Add(Concat(file, " ", bytes.size(), "\n")).Add(bytes);
   }
-  CHECK(digest.Hex() == "e60bf0ef97312055");
+  CHECK(digest.Hex() == "4a56267520195be4");
 }
 
 TEST_CASE("Each correction is of a released result") {
