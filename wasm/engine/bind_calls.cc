@@ -109,7 +109,7 @@ void BindCalls::OnAnswered(const Symbol& uid) {
   const BindCall* call = FindCall(uid);
   if (call == nullptr || call->step != Step::kBinding) return;
   if (call->node_is_lost) Withdraw(uid, Refusal::kNodeUnavailable);
-  else parts_.changed_nodes.push_back(call->node);
+  else if (!IsBound(uid)) parts_.changed_nodes.push_back(call->node);
 }
 
 void BindCalls::Withdraw(const Symbol& uid, Refusal refusal) {

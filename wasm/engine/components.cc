@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/check.h"
+#include "cache/fit.h"
 #include "cache/volume_reach.h"
 
 namespace muster {
@@ -15,7 +16,9 @@ void Components::OnPodChanged(const Pod* before, const Pod* after, Cause cause) 
   const Symbol& to = after != nullptr ? after->TakenNode() : kNoSymbol;
   if (from != to || (!to.empty() && before->shape.demand != after->shape.demand)) {
     if (!from.empty()) changed_nodes.push_back(from);
-    if (!to.empty()) changed_nodes.push_back(to);
+    // A review looks at every bind call for the node, so a pod that fits must not cause one.
+    if (!to.empty() && IsKnownToOverbook(after->shape, cache.FindNodeInfo(to)))
+      changed_nodes.push_back(to);
   }
   if (cause == Cause::kNote) return;
 

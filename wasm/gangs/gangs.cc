@@ -94,12 +94,15 @@ void Gangs::OnPodChanged(const Pod* before, const Pod* after, Millis now) {
     ShortenRests(awaiting_departure_, settings_.timeout * std::ssize(timers_.all()));
   if (claims_.empty() && lineup_.empty()) return;
 
+  const bool keeps_shape = before != nullptr && after != nullptr && before->shape == after->shape;
+  const Symbol claimed = keeps_shape ? claims_.NodeOf(before->ref.uid) : Symbol();
   if (before != nullptr) FollowClaimedPod(*before, after, now);
   const Symbol& from = before != nullptr ? before->TakenNode() : kNoSymbol;
   const Symbol& to = after != nullptr ? after->TakenNode() : kNoSymbol;
   if (from == to && (to.empty() || before->shape.demand == after->shape.demand)) return;
   if (!from.empty()) lineup_.OnRoomFreed(from);
-  if (!to.empty()) ReviewClaimsOn(to, /*drop_all=*/false);
+  // A pod that takes the room of its own claim leaves the others what they had.
+  if (!to.empty() && to != claimed) ReviewClaimsOn(to, /*drop_all=*/false);
 }
 
 // A new node is what an autoscaler answers with, so it is tried soon.
