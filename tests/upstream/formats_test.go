@@ -3,7 +3,6 @@ package upstream
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"regexp"
 	"strings"
 	"testing"
@@ -158,8 +157,9 @@ func quantities(name, field string, scale resource.Scale, encode func(string) []
 				return theirs != invalid && ours == invalid && parsed(text).Sign() < 0
 			}},
 			{"V3 a huge quantity saturates", func(text, theirs, ours string) bool {
-				return theirs != invalid && ours == fmt.Sprint(math.MaxInt64) &&
-					parsed(text).Cmp(*resource.NewScaledQuantity(math.MaxInt64, scale)) > 0
+				const largest int64 = 1 << 52
+				return theirs != invalid && ours == fmt.Sprint(largest) &&
+					parsed(text).Cmp(*resource.NewScaledQuantity(largest, scale)) > 0
 			}},
 		},
 	}
