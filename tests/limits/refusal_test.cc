@@ -158,6 +158,7 @@ TEST_CASE("muster eval refuses what is past a limit within its caps, and serves 
        "nested more than 128 deep"},
       {Concat("junk: ", Nested(10 * kMiB), yaml_next), "nested more than 128 deep"},
       {Concat("junk:\n", Repeat("- ", kMiB, ""), yaml_next), "nested more than 128 deep"},
+      {Concat("junk: ", std::string(130 * kMiB, 'x'), yaml_next), "a value is larger than 63 MiB"},
       {bomb + yaml_next, "aliases expand to more than ten times the file and 16 MiB"},
   };
   for (const auto& [input, cause] : cases) {

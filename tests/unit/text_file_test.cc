@@ -81,9 +81,10 @@ TEST_CASE("What is wrong with a text file is named") {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"a:\n\tb: 1\n", "line 2: YAML is indented with spaces, and this line has a tab"},
       {"a: 1\n---\nb: 1\nc: caf\xE9\nd: 1\n", "line 4: this is not UTF-8 text"},
+      {"{\r\n\"skipped\": \"caf\xE9\"}", "line 2: this is not UTF-8 text"},
       {"a: 'open\nb: 1\n---\nc: 1\n", "while scanning a quoted scalar from line 1"},
-      {"\xFF\xFE{\0\0\xDC}\0"s, "is not valid UTF-16LE at byte 4"},
-      {"\xFF\xFE{\0}"s, "is not valid UTF-16LE at byte 4"},
+      {"\xFF\xFE{\0\0\xDC}\0"s, "line 1: this is not UTF-16LE text"},
+      {"\xFF\xFE{\0}"s, "line 1: this is not UTF-16LE text"},
       {"\xFF\xFE\0\0{\0\0\0"s, "is neither UTF-8 nor UTF-16"},
   };
   for (const auto& [bytes, cause] : cases)

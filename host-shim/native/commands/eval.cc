@@ -26,7 +26,7 @@ int Eval(const Sandbox& sandbox, const std::vector<std::string>& files) {
   Stream stream({.input = call, .output = print});
   for (const std::string& file : files) {
     if (files.size() > 1) stream.SetFile(file);
-    TextReader text(file);
+    TextReader text(file, TextReader::BadBytes::kPassOn);
     PassOnAsJson(text, std::bind_front(&Stream::Feed, &stream),
                  std::bind_front(&Stream::Abandon, &stream));
     stream.Finish();

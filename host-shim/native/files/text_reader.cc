@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -27,9 +28,10 @@ bool InputFile::ReadInto(std::string& bytes) const {
   return size > 0;
 }
 
-TextReader::TextReader(const std::string& path) : file_(path) {
+TextReader::TextReader(const std::string& path, BadBytes bad_bytes) : file_(path) {
   while (bytes_.size() < 2 && !ended_) ended_ = !file_.ReadInto(bytes_);
   encoding_ = Utf16Encoding(bytes_);
+  if (encoding_ == nullptr && bad_bytes == BadBytes::kRefuse) encoding_ = "UTF-8";
   if (encoding_ != nullptr) converter_.reset(::iconv_open("UTF-8", encoding_));
   Decode();
   const std::string_view start = Peek(json::kByteOrderMark.size());
@@ -47,25 +49,28 @@ std::string_view TextReader::Peek(std::size_t least) {
 }
 
 void TextReader::Decode() {
-  if (encoding_ != nullptr) return AppendLines(FromUtf16());
+  if (encoding_ != nullptr) return Convert();
   AppendLines(bytes_);
   bytes_.clear();
 }
 
 // A character that the read cut in two stays in `bytes_`.
-std::string TextReader::FromUtf16() {
+void TextReader::Convert() {
   std::string text(bytes_.size() * 2, '\0');
   char* in = bytes_.data();
   char* out = text.data();
   std::size_t in_left = bytes_.size();
   std::size_t out_left = text.size();
   ::iconv(converter_.get(), &in, &in_left, &out, &out_left);
-  converted_ += bytes_.size() - in_left;
-  if (in_left != 0 && (errno != EINVAL || ended_))
-    throw Failure(name(), " is not valid ", encoding_, " at byte ", converted_);
+  const bool is_cut = errno == EINVAL;
   bytes_.erase(0, bytes_.size() - in_left);
-  text.resize(text.size() - out_left);
-  return text;
+  AppendLines(std::string_view(text).substr(0, text.size() - out_left));
+  if (bytes_.empty() || (is_cut && !ended_)) return;
+  // So a crash may leave a recording, whose reader drops its last line.
+  if (is_cut && encoding_ == std::string_view("UTF-8"))
+    return AppendLines(std::exchange(bytes_, {}));
+  throw Failure(name(), ", line ", line_, ": this is not ", encoding_,
+                " text; save the file as UTF-8");
 }
 
 void TextReader::AppendLines(std::string_view text) {
@@ -75,6 +80,7 @@ void TextReader::AppendLines(std::string_view text) {
     after_cr_ = line.size() < text.size();
     text_ += line;
     if (after_cr_) text_ += '\n';
+    line_ += std::ranges::count(line, '\n') + (after_cr_ ? 1 : 0);
     text.remove_prefix(line.size() + (after_cr_ ? 1 : 0));
   }
 }

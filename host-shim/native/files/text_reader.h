@@ -31,7 +31,11 @@ class InputFile {
 // or CR as LF.
 class TextReader {
  public:
-  explicit TextReader(const std::string& path);
+  // What becomes of bytes that are not UTF-8. A reader that can refuse one message and go on with
+  // the next wants them passed on.
+  enum class BadBytes : std::uint8_t { kRefuse, kPassOn };
+
+  explicit TextReader(const std::string& path, BadBytes bad_bytes = BadBytes::kRefuse);
 
   // What has been read and not yet skipped. It has at least `least` bytes unless the file ends
   // first, and is valid until the next Peek.
@@ -42,7 +46,7 @@ class TextReader {
 
  private:
   void Decode();
-  std::string FromUtf16();
+  void Convert();
   void AppendLines(std::string_view text);
 
   InputFile file_;
@@ -50,7 +54,7 @@ class TextReader {
   std::string bytes_;  // Not yet decoded.
   const char* encoding_ = nullptr;
   std::unique_ptr<void, int (*)(iconv_t)> converter_{nullptr, ::iconv_close};
-  std::uint64_t converted_ = 0;
+  std::int64_t line_ = 1;  // At the end of `text_`.
   bool after_cr_ = false;
   std::string text_;
   std::size_t skipped_ = 0;

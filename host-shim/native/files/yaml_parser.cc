@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <memory>
 #include <new>
+#include <utility>
 
 #include "base/text.h"
 #include "json/scan.h"
 
 namespace muster::shim {
 namespace {
+
+// libyaml holds a scalar whole, and it is copied twice on its way to JSON.
+constexpr std::uint64_t kLongestScalar = std::uint64_t{63} << 20;
 
 std::string_view View(const yaml_char_t* text) {
   return text != nullptr ? reinterpret_cast<const char*>(text) : "";
@@ -36,8 +40,9 @@ bool YamlParser::StartNextPart() {
 
 YamlEvent YamlParser::Next() {
   yaml_event_t raw;
+  event_start_ = bytes_read_;
   if (yaml_parser_parse(&parser_, &raw) == 0) {
-    if (read_failure_) std::rethrow_exception(read_failure_);
+    if (read_failure_) std::rethrow_exception(std::exchange(read_failure_, {}));
     throw Problem();
   }
   const std::unique_ptr<yaml_event_t, void (*)(yaml_event_t*)> owner(&raw, yaml_event_delete);
@@ -64,6 +69,8 @@ YamlEvent YamlParser::Next() {
 int YamlParser::Read(void* self, unsigned char* buffer, std::size_t capacity, std::size_t* size) {
   auto& parser = *static_cast<YamlParser*>(self);
   try {
+    if (parser.bytes_read_ - parser.event_start_ > kLongestScalar)
+      throw BadYaml(parser.line_, "a value is larger than 63 MiB", ErrorCode::kLimit);
     *size = parser.Take(capacity).copy(reinterpret_cast<char*>(buffer), capacity);
     return 1;
   } catch (...) {

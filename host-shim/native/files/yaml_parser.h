@@ -57,7 +57,8 @@ class YamlParser {
   yaml_parser_t parser_{};
   std::exception_ptr read_failure_;
   std::uint64_t bytes_read_ = 0;
-  std::uint64_t part_start_ = 0;  // In bytes, like the next.
+  std::uint64_t part_start_ = 0;  // In bytes, like the next two.
+  std::uint64_t event_start_ = 0;
   std::uint64_t line_start_ = 0;
   std::int64_t line_ = 0;  // Of what was taken last.
   std::int64_t first_line_ = 0;
