@@ -5,5 +5,6 @@ import "uplot/dist/uPlot.min.css";
 import "./styles/base.css";
 import "./styles/player.css";
 import "./styles/panels.css";
+import "./styles/plots.css";
 
 createRoot(document.getElementById("root") as HTMLElement).render(<App />);

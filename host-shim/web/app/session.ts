@@ -1,97 +1,64 @@
-import type { Millis, Verdict } from "../binding/index.ts";
-import { isRecording, readRecording } from "./files/recording.ts";
-import { readAll, readText } from "./files/text.ts";
-import { isYaml, yamlToJson } from "./files/yaml.ts";
-import { type Frame, gatherFrame, type ListViews } from "./replay/frame.ts";
+import { type Config, type ErrorOutput, type Millis, Muster } from "../binding/index.ts";
+import { readRecording } from "./files/recording.ts";
+import { type Frame, gatherFrame, type Wanted } from "./frame/frame.ts";
+import { type Loaded, load, type OnProgress, type Treatment } from "./load.ts";
+import type { Totals } from "./replay/call-counts.ts";
 import { Journal } from "./replay/journal.ts";
 import { Replayer } from "./replay/replayer.ts";
 import { type Caption, countWhile, type Moment, type Timeline } from "./replay/timeline.ts";
-import type { Totals } from "./replay/trends.ts";
-import { applyEdit, type Edit, type Settings, settingsOf } from "./scenario/edits.ts";
-import { type Run, runScenario } from "./scenario/run.ts";
-import { parseSteps, type Step, toJson, toYaml } from "./scenario/steps.ts";
-
-/** `share` runs from 0 to 1, and is absent where the end is not known. */
-export interface Progress {
-  doing: string;
-  share?: number;
-}
+import { toYaml } from "./scenario/steps.ts";
+import { type ScenarioSummary, summarize } from "./scenario/summary.ts";
 
 /** What is true of a timeline at every moment. */
-export interface Overview {
+export interface Overview extends Pick<Loaded, "kind" | "json"> {
   start: Millis;
   end: Millis;
   /** The scenario's own. */
   notes: Caption[];
-  /** Changes in what the module says of a gang. */
+  /** What happened to the jobs. */
   news: Caption[];
+  deadlock?: Caption;
   totals: Totals;
   /** From when a recording replays otherwise than it was recorded. */
   departsAt?: Millis;
-  scenario?: Verdict & { settings: Settings };
+  scenario?: ScenarioSummary;
 }
 
 /** Without a position, it is after all that happened at that time. */
 export type Cursor = Pick<Moment, "at"> & Partial<Moment>;
 
-interface Scenario {
-  steps: Step[];
-  run: Run;
-}
-
-type OnProgress = (progress: Progress) => void;
-
-async function readScenario(
-  module: WebAssembly.Module,
-  file: Blob,
-  onProgress?: OnProgress,
-): Promise<Scenario> {
-  let text = await readAll(readText(file, (share) => onProgress?.({ doing: "Reading", share })));
-  if (isYaml(text)) {
-    onProgress?.({ doing: "Parsing YAML" });
-    text = yamlToJson(text);
-  }
-  const run = runScenario(module, text, (count) =>
-    onProgress?.({ doing: `Simulating, call ${count}` }),
-  );
-  return { steps: parseSteps(text), run };
-}
-
 /** One opened file. It has no tie to a browser, and the page keeps it in a worker. */
 export class Session {
   readonly #module: WebAssembly.Module;
-  readonly #scenario?: Scenario;
+  readonly #loaded: Loaded;
+  readonly #treatment: Treatment;
   readonly #journal = new Journal();
   #timeline: Timeline;
   #replayer: Replayer;
 
-  /** Opens a recording, a scenario or kubectl's output. An error names the line at fault. */
+  /** Opens a recording, a scenario or kubectl's output. */
   static async open(
     module: WebAssembly.Module,
     file: Blob,
+    treatment: Treatment = {},
     onProgress?: OnProgress,
   ): Promise<Session> {
-    if (await isRecording(file)) {
-      const timeline = await readRecording(file, (share) =>
-        onProgress?.({ doing: "Reading", share }),
-      );
-      return new Session(module, timeline, onProgress);
-    }
-    const scenario = await readScenario(module, file, onProgress);
-    return new Session(module, scenario.run.timeline, onProgress, scenario);
+    const loaded = await load(module, file, treatment, onProgress);
+    return new Session(module, loaded, treatment, onProgress);
   }
 
   private constructor(
     module: WebAssembly.Module,
-    timeline: Timeline,
+    loaded: Loaded,
+    treatment: Treatment,
     onProgress?: OnProgress,
-    scenario?: Scenario,
   ) {
     this.#module = module;
-    this.#scenario = scenario;
-    this.#timeline = timeline;
-    this.#replayer = new Replayer(module, timeline);
-    this.#journal.write(timeline, this.#replayer, (share) =>
+    this.#loaded = loaded;
+    this.#treatment = treatment;
+    this.#timeline = loaded.timeline;
+    this.#replayer = new Replayer(module, loaded.timeline);
+    this.#journal.write(loaded.timeline, this.#replayer, (share) =>
       onProgress?.({ doing: "Replaying", share }),
     );
   }
@@ -106,18 +73,28 @@ export class Session {
 
   overview(): Overview {
     const { start, end, notes } = this.#timeline;
-    const { news, totals } = this.#journal.trends;
-    const common = { start, end, notes, news, totals, departsAt: this.#journal.departsAt };
-    if (!this.#scenario) return common;
-    const { failures, remarks } = this.#scenario.run;
-    const scenario = { failures, remarks, settings: settingsOf(this.#scenario.steps) };
-    return { ...common, scenario };
+    const { kind, json, scenario } = this.#loaded;
+    const { news, counts, departsAt } = this.#journal;
+    return {
+      kind,
+      json,
+      start,
+      end,
+      notes,
+      news: news.captions,
+      deadlock: news.deadlock,
+      totals: counts.totals,
+      departsAt,
+      scenario:
+        scenario && summarize(scenario.steps, scenario.run, this.#journal, this.#treatment.changes),
+    };
   }
 
-  frame(cursor: Cursor, views: ListViews, selectedUid?: string): Frame {
+  frame(cursor: Cursor, wanted: Wanted): Frame {
     const moment = this.#resolve(cursor);
     this.#replayer.seek(moment.position);
-    return gatherFrame(this.#replayer.muster, this.#journal, moment, views, selectedUid);
+    const isSnapshot = this.#loaded.kind === "snapshot";
+    return gatherFrame(this.#replayer.muster, this.#journal, moment, wanted, isSnapshot);
   }
 
   /** The next or the previous moment at which something happened to a pod. */
@@ -131,19 +108,15 @@ export class Session {
     return stops[passed - 2] ?? { at: start, position: 0 };
   }
 
-  /** The scenario with this change, as a file to open. */
-  edited(edit: Edit): Blob {
-    const { steps, run } = this.#requireScenario();
-    return new Blob([toJson(applyEdit(steps, run, edit))]);
+  /** Why the module would refuse these settings, if it would. */
+  objectionTo(config: Config): ErrorOutput | undefined {
+    const outputs = new Muster(this.#module).send({ op: "configure", config });
+    return outputs.find((output) => output.out === "error");
   }
 
+  /** The scenario with its changes. */
   exported(): Blob {
-    return new Blob([toYaml(this.#requireScenario().steps)], { type: "application/yaml" });
-  }
-
-  #requireScenario(): Scenario {
-    if (!this.#scenario) throw new Error("a recording cannot be changed");
-    return this.#scenario;
+    return new Blob([toYaml(this.#loaded.scenario?.steps ?? [])], { type: "application/yaml" });
   }
 
   #resolve({ at, position }: Cursor): Moment {

@@ -1,39 +1,23 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { yamlToJson } from "../app/files/yaml.ts";
-import type { Frame, ListViews } from "../app/replay/frame.ts";
 import { Replayer } from "../app/replay/replayer.ts";
-import type { Edit } from "../app/scenario/edits.ts";
 import { runScenario } from "../app/scenario/run.ts";
-import { Session } from "../app/session.ts";
+import type { Session } from "../app/session.ts";
 import type { Input } from "../binding/index.ts";
+import { boundByGroup, edit, frameAt, open, TWO_JOBS } from "./sessions.ts";
 import { inRepository, pod, readSource, recording, START, wasm } from "./support.ts";
 
-const WHOLE = { search: "", offset: 0 };
-const VIEWS: ListViews = { groups: WHOLE, nodes: WHOLE, calls: WHOLE, pods: WHOLE };
-const DEMO = readSource("host-shim/web/app/demo.yaml");
 const GPU_NODE = { cpu: 16, memoryGi: 64, gpus: 2 };
-
-const open = (content: BlobPart): Promise<Session> => Session.open(wasm, new Blob([content]));
-const edit = (session: Session, change: Edit): Promise<Session> => open(session.edited(change));
-
-function frameAt(session: Session, seconds = Infinity, uid?: string): Frame {
-  const { start, end } = session.overview();
-  return session.frame({ at: Math.min(start + 1000 * seconds, end) }, VIEWS, uid);
-}
-
-function boundByGroup(session: Session, seconds?: number): Record<string, number> {
-  const { rows } = frameAt(session, seconds).groups;
-  return Object.fromEntries(rows.map(({ key, counts }) => [key.name, counts.bound]));
-}
 
 test("each example scenario holds, and its export replays to the same end", async () => {
   const names = readdirSync(inRepository("tests/scenarios")).filter((name) =>
     /\.(yaml|json)$/.test(name),
   );
   assert.notEqual(names.length, 0);
-  for (const text of [DEMO, ...names.map((name) => readSource(`tests/scenarios/${name}`))]) {
+  for (const text of [TWO_JOBS, ...names.map((name) => readSource(`tests/scenarios/${name}`))]) {
     const session = await open(text);
     assert.deepEqual(session.overview().scenario?.failures, [], text);
     assert.deepEqual(frameAt(await open(session.exported())), frameAt(session), text);
@@ -41,7 +25,7 @@ test("each example scenario holds, and its export replays to the same end", asyn
 });
 
 test("seeking back by way of checkpoints gives the state of the first pass", () => {
-  for (const text of [DEMO, readSource("tests/scenarios/restart-while-held.yaml")]) {
+  for (const text of [TWO_JOBS, readSource("tests/scenarios/restart-while-held.yaml")]) {
     const { timeline } = runScenario(wasm, yamlToJson(text));
     const replayer = new Replayer(wasm, timeline, 1000);
     const view = (): unknown[] => [
@@ -92,9 +76,9 @@ test("a call is waiting, in flight, merged, skipped or failed, as of each moment
   assert.deepEqual(states(4), ["failed", "merged", "skipped"]);
   assert.deepEqual(states(3), ["inFlight", "merged", "skipped"]);
   assert.deepEqual(states(2), ["waiting", "merged", "skipped"]);
-  const { calls, selected } = frameAt(session, 4, "uid-a");
-  assert.match(JSON.stringify(calls.rows[0]?.body), /"nominatedNodeName":"n2"/);
-  assert.deepEqual(selected?.events.at(-1), {
+  const { calls, history } = frameAt(session, 4, "uid-a");
+  assert.match(JSON.stringify(calls.rows[0]?.tries[0]?.body), /"nominatedNodeName":"n2"/);
+  assert.deepEqual(history?.events.at(-1), {
     at: START + 4000,
     position: 4,
     title: "Status patch failed",
@@ -128,9 +112,9 @@ test("stepping stops at each change, and retraces its way", async () => {
 });
 
 test("a node that is added in mid-wait helps from then on", async () => {
-  const demo = await open(DEMO);
+  const demo = await open(TWO_JOBS);
   const at = demo.overview().start + 35_000;
-  const edited = await edit(demo, { type: "addNode", at, name: "extra", size: GPU_NODE });
+  const edited = await edit(TWO_JOBS, { type: "node", at, name: "extra", size: GPU_NODE });
   assert.deepEqual(frameAt(edited, 34.9), frameAt(demo, 34.9));
   assert.equal(boundByGroup(edited, 37).tune, 4);
   assert.deepEqual(edited.overview().scenario?.failures, []);
@@ -144,23 +128,21 @@ test("a gang that never fits is stuck, holds nothing, and its pods say why", asy
   assert.match(pods.rows[0]?.why ?? "", /^never fits/);
 });
 
-test("gangs off deadlocks the jobs, and on again does not", async () => {
-  const off = await edit(await open(DEMO), { type: "setGangs", on: false });
+test("gangs off deadlocks the jobs", async () => {
+  const off = await edit(TWO_JOBS, { type: "settings", settings: { gangs: false } });
   assert.deepEqual(boundByGroup(off, 44), { train: 3, tune: 3, web: 6 });
-  const on = await edit(off, { type: "setGangs", on: true });
-  assert.deepEqual(boundByGroup(on, 44), { train: 4, tune: 0, web: 6 });
+  assert.match(off.overview().deadlock?.text ?? "", /ml\/train and ml\/tune/);
+  assert.equal((await open(TWO_JOBS)).overview().deadlock, undefined);
 });
 
 test("settings replace the scenario's own", async () => {
-  const unplanned = { planning: false, gangTimeoutMs: 15_000 };
-  const demo = await edit(await open(DEMO), { type: "configure", config: unplanned });
-  const edited = await edit(demo, {
-    type: "configure",
-    config: { gangTimeoutMs: 90_000, qps: 100 },
-  });
+  const unplanned = (settings: object): Promise<Session> =>
+    edit(TWO_JOBS, { type: "settings", settings: { planning: false, ...settings } });
+  const slow = await unplanned({ gangTimeoutMs: 15_000 });
+  const quick = await unplanned({ gangTimeoutMs: 90_000, qps: 100 });
   const deadline = (session: Session): number => frameAt(session, 35).groups.rows[0]?.deadline ?? 0;
-  assert.ok(Math.abs(deadline(edited) - deadline(demo) - 75_000) < 1000);
-  assert.ok(frameAt(edited, 3.2).stats.requests > frameAt(demo, 3.2).stats.requests);
+  assert.ok(Math.abs(deadline(quick) - deadline(slow) - 75_000) < 1000);
+  assert.ok(frameAt(quick, 3.2).stats.requests > frameAt(slow, 3.2).stats.requests);
 });
 
 test("files open with CRLF, a byte order mark or UTF-16", async () => {
@@ -184,6 +166,8 @@ test("a recording replays to its hashes, and one that does not is told apart", a
 
 test("a recording that was cut off opens up to its last whole entry", async () => {
   const session = await open(recording([], [[pod("a")], [pod("b")]]).slice(0, -20));
+  const inCharacter = Buffer.from(`${recording([pod("a")])}{"in":["é`).subarray(0, -1);
+  assert.equal(frameAt(await open(inCharacter)).stats.pods, 1);
   assert.equal(frameAt(session).stats.pods, 1);
 });
 
@@ -195,7 +179,7 @@ test("refused input in a recording is passed over", async () => {
 
 test("a bad file is refused with its line", async () => {
   const good = recording([], [[pod("a")]]);
-  const cases: [string, RegExp][] = [
+  const cases: [BlobPart, RegExp][] = [
     [`${good}{"in":[}\n`, /^line 4: this is not JSON/],
     [`${good}{"out":1}\n`, /^line 4: expected an entry/],
     [good.replace('"version":1', '"version":3'), /^line 1: .*versions 1 and 2, not 3/],
@@ -205,7 +189,15 @@ test("a bad file is refused with its line", async () => {
     ["# one\n---\nsteps:\n  - settle\n\n  - advnce: 5s\n", /^line 6: .*advnce/],
     ["steps:\n  - settle\n  - *nowhere\n", /^line 3: .*alias/],
     ['{"steps": [\n "settle",\n oops]}', /^line 3: /],
+    ["NAME   READY   STATUS\na      0/1     Pending\n", /kubectl's table.*-o json/],
+    ["Name:         a\nNamespace:    ml\n", /kubectl describe.*-o json/],
+    [good.slice(good.indexOf('"data"')), /a part of a recording/],
+    ['{"kind":"Status","code":403,"reason":"Forbidden","message":"no"}', /403 Forbidden: no/],
+    [gzipSync(good), /gzip/],
+    [Buffer.from("kind: Pod\r\n# café\r\n", "latin1"), /^line 2: this is not UTF-8/],
+    [new Blob(Array(501).fill(new Blob([new Uint8Array(1 << 20)]))), /501 MiB.*takes 500/],
+    [JSON.stringify(pod("Big")), /^Pod ml\/Big: metadata.name/],
     ["", /no nodes, pods or steps/],
   ];
-  for (const [text, message] of cases) await assert.rejects(open(text), { message }, text);
+  for (const [text, message] of cases) await assert.rejects(open(text), { message });
 });

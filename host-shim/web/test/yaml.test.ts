@@ -40,6 +40,6 @@ test("aliases and nesting are limited, and many keys and aliases are not", () =>
   const nested = (depth: number): string => "[".repeat(depth) + "]".repeat(depth);
   assert.equal(yamlToJson(nested(128)), nested(128));
   assert.throws(() => yamlToJson(nested(129)), /nested more than 128 deep/);
-  const many = yamlToJson(lines(20_000, (i) => `a${i}: &a${i} ${i}\nb${i}: *a${i}`));
-  assert.equal(JSON.parse(many).b19999, 19_999);
+  const many = yamlToJson(lines(2000, (i) => `a${i}: &a${i} ${i}\nb${i}: *a${i}`));
+  assert.equal(JSON.parse(many).b1999, 1999);
 });

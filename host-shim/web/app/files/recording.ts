@@ -1,7 +1,7 @@
 /** Reads the files that `muster run --record` writes. */
 import type { Input, Millis, State } from "../../binding/index.ts";
 import type { Timeline } from "../replay/timeline.ts";
-import { faultAt, readAll, readText, wholeLines } from "./text.ts";
+import { faultAt, readText, wholeLines } from "./text.ts";
 
 interface Line {
   version?: unknown;
@@ -11,8 +11,7 @@ interface Line {
   hash?: string;
 }
 
-export async function isRecording(file: Blob): Promise<boolean> {
-  const start = await readAll(readText(file.slice(0, 400)));
+export function isRecording(start: string): boolean {
   return /^\s*\{[^\n]*"format"\s*:\s*"muster-recording"/.test(start);
 }
 
@@ -49,7 +48,7 @@ export async function readRecording(
   const timeline: Timeline = { start: 0, end: 0, snapshot: [], entries: [], notes: [] };
   let number = 0;
   let hasHeader = false;
-  for await (const text of wholeLines(readText(file, onRead))) {
+  for await (const text of wholeLines(readText(file, { onRead, mayBeCut: true }))) {
     number++;
     if (text.trim() === "") continue;
     const line = parseLine(text, number);

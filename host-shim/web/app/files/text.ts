@@ -10,7 +10,7 @@ export function withoutLine(message: string): string {
   return message.replace(/^(note: )?line [^:]*: /, "");
 }
 
-async function decoderFor(file: Blob): Promise<TextDecoder> {
+async function encodingOf(file: Blob): Promise<string> {
   const start = new Uint8Array(await file.slice(0, 4).arrayBuffer());
   const [first, second] = start;
   let encoding = "utf-8";
@@ -19,24 +19,50 @@ async function decoderFor(file: Blob): Promise<TextDecoder> {
   if (new TextDecoder(encoding).decode(start).includes("\0")) {
     throw new Error("this is neither UTF-8 nor UTF-16");
   }
-  return new TextDecoder(encoding);
+  return encoding;
 }
 
-/** The file's text, piece by piece, with each CRLF or CR as LF. `onRead` gets the share that has been read. */
+/** The strict decoder does not say where it failed, and the lenient one leaves a mark there. */
+async function encodingFault(file: Blob, encoding: string): Promise<Error> {
+  const text = new TextDecoder(encoding).decode(await file.arrayBuffer());
+  const line = text.slice(0, text.indexOf("\ufffd")).split(/\r\n?|\n/).length;
+  return faultAt(line, `this is not ${encoding.toUpperCase()} text; save the file as UTF-8`);
+}
+
+interface Reading {
+  /** Gets the share that has been read. */
+  onRead?(share: number): void;
+  /** The file may end in the middle of a character. */
+  mayBeCut?: boolean;
+}
+
+/** The file's text, piece by piece, with each CRLF or CR as LF. */
 export async function* readText(
   file: Blob,
-  onRead?: (share: number) => void,
+  { onRead, mayBeCut = false }: Reading = {},
 ): AsyncGenerator<string> {
   const pieceBytes = 1 << 20;
-  const decoder = await decoderFor(file);
+  const encoding = await encodingOf(file);
+  const decoder = new TextDecoder(encoding, { fatal: true });
   let afterCr = false;
   for (let start = 0; start < file.size; start += pieceBytes) {
     onRead?.(start / file.size);
-    const bytes = await file.slice(start, start + pieceBytes).arrayBuffer();
-    const text = decoder.decode(bytes, { stream: start + pieceBytes < file.size });
+    const end = start + pieceBytes;
+    const bytes = await file.slice(start, end).arrayBuffer();
+    let text: string;
+    try {
+      text = decoder.decode(bytes, { stream: mayBeCut || end < file.size });
+    } catch {
+      throw await encodingFault(file.slice(0, end), encoding);
+    }
     yield text.slice(afterCr && text.startsWith("\n") ? 1 : 0).replace(/\r\n?/g, "\n");
     afterCr = text.endsWith("\r");
   }
+}
+
+/** Enough of the text to tell what kind of file it is. */
+export function startOfText(file: Blob): Promise<string> {
+  return readAll(readText(file.slice(0, 4096), { mayBeCut: true }));
 }
 
 export async function readAll(pieces: AsyncIterable<string>): Promise<string> {

@@ -1,136 +1,94 @@
 /**
  * Turns YAML into JSON with each value on its original line, so the module's errors name that line.
- * The rules are those of host-shim/native/files/yaml.cc, and tests/files/yaml-cases.json holds both
- * to them.
+ * tests/files/yaml-cases.json holds this, the program and kubectl to the same rules.
  */
 import {
-  isAlias,
+  type Document,
   isMap,
   isNode,
   isScalar,
   isSeq,
   LineCounter,
-  type Node,
   parseAllDocuments,
-  type Scalar,
-  type YAMLMap,
+  type Tags,
 } from "yaml";
 import { faultAt } from "./text.ts";
-import { jsonLiteral } from "./yaml-scalar.ts";
+import { refuseSurprises } from "./yaml-checks.ts";
 
 const MAX_DEPTH = 128;
+const TOO_MANY_ALIASES = "aliases expand to more than ten times the file and 16 MiB";
 
-function scalarJson({ source = "", tag, type }: Scalar): string {
-  const isText = tag ? !/^tag:yaml.org,2002:(int|float|bool|null)$/.test(tag) : type !== "PLAIN";
-  return (isText ? undefined : jsonLiteral(source)) ?? JSON.stringify(source);
+function numberOrText(text: string): number | string {
+  const digits = text.replace(/^[-+]|_/g, "").replace(/^0(?=[0-7]+$)/, "0o");
+  return Number.isFinite(Number(digits)) ? (text.startsWith("-") ? -1 : 1) * Number(digits) : text;
 }
 
-/** The keys and values, both in JSON, of the map or the list of maps that "<<" names. */
-function mergedMembers(json: string, line: number): [string, string][] {
-  return [JSON.parse(json)].flat().flatMap((map) => {
-    if (typeof map !== "object" || map === null || Array.isArray(map)) {
-      throw faultAt(line, "only maps can be merged with <<");
-    }
-    return Object.entries(map)
-      .filter(([, value]) => value !== null)
-      .map(([key, value]): [string, string] => [JSON.stringify(key), JSON.stringify(value)]);
-  });
+/** kubectl reads YAML 1.1, but has Go's numbers, and takes `1:30` and dates for text. */
+function kubectlTags(tags: Tags): Tags {
+  const kept = tags.filter(
+    (one) => typeof one === "object" && /:(map|seq|str|null|bool|merge)$/.test(one.tag),
+  );
+  const number = { default: true, test: /^[-+]?[.\d][-+.\w]*$/, resolve: numberOrText };
+  return [
+    ...kept,
+    ...["int", "float"].map((name) => ({ ...number, tag: `tag:yaml.org,2002:${name}` })),
+  ];
 }
 
-class Converter {
-  readonly #lines: LineCounter;
-  readonly #anchors = new Map<string, string>();
+/** Writes the library's values, and looks at its nodes only for their lines. */
+class Writer {
+  readonly #lineOf: (node: unknown) => number;
   #line = 1;
-  /** Aliases can make a small file huge. */
   #allowance: number;
 
-  constructor(lines: LineCounter, size: number) {
-    this.#lines = lines;
-    this.#allowance = 10 * size + (16 << 20);
+  constructor(lineOf: (node: unknown) => number, size: number) {
+    this.#lineOf = lineOf;
+    this.#allowance = 11 * size + (16 << 20);
   }
 
-  document(root: unknown): string {
-    this.#anchors.clear();
-    if (!root || (isScalar(root) && scalarJson(root) === "null")) return "";
-    return this.#moveTo(root) + this.#value(root, 0);
+  document(document: Document): string {
+    let value: unknown;
+    try {
+      value = document.toJS({ mapAsMap: true, maxAliasCount: 1e6 });
+    } catch (error) {
+      const { message } = error as Error;
+      const cause = message.startsWith("Excessive alias") ? TOO_MANY_ALIASES : message;
+      throw faultAt(this.#lineOf(document.contents), cause);
+    }
+    if (value === null) return "";
+    return this.#moveTo(document.contents) + this.#value(value, document.contents, 0);
   }
 
-  #value(node: unknown, depth: number): string {
-    if (!isNode(node)) return "null";
-    if (isAlias(node)) {
-      const json = this.#anchors.get(node.source);
-      if (json) return this.#spend(json, node);
-      throw faultAt(this.#lineOf(node), "this alias has no anchor before it in its document");
-    }
-    const json = this.#content(node, depth);
-    if (node.anchor) this.#anchors.set(node.anchor, this.#spend(json, node).replaceAll("\n", ""));
-    return json;
+  #value(value: unknown, node: unknown, depth: number): string {
+    if (typeof value !== "object" || value === null) return this.#scalar(value);
+    if (depth === MAX_DEPTH) throw faultAt(this.#line, "nested more than 128 deep");
+    if (value instanceof Map) return this.#map(value, node, depth + 1);
+    const nodes = isSeq(node) ? node.items : [];
+    const items = (value as unknown[]).map(
+      (item, index) => this.#moveTo(nodes[index]) + this.#value(item, nodes[index], depth + 1),
+    );
+    return `[${items}]`;
   }
 
-  #content(node: Node, depth: number): string {
-    // Text that is pasted from a web page has them, and would lose its structure in silence.
-    if (isScalar(node) && node.type === "PLAIN" && /(^|:)\u00a0/.test(node.source ?? "")) {
-      throw faultAt(this.#lineOf(node), "a no-break space stands where a plain space belongs");
-    }
-    if (isScalar(node)) return scalarJson(node);
-    if (depth === MAX_DEPTH) throw faultAt(this.#lineOf(node), "nested more than 128 deep");
-    if (isMap(node)) return this.#map(node, depth + 1);
-    const items = isSeq(node) ? node.items : [];
-    return `[${items.map((item) => this.#moveTo(item) + this.#value(item, depth + 1))}]`;
-  }
-
-  /** A map's own members, then those that it merges in with "<<" and does not override. */
-  #map(map: YAMLMap, depth: number): string {
-    const keys = new Set<string>();
-    const members: string[] = [];
-    let merged: [string, string][] = [];
-    for (const pair of map.items) {
-      const line = this.#lineOf(pair.key);
-      const key = this.#key(pair.key, depth);
-      if (keys.has(key)) {
-        const hint = depth === 1 ? '; is a "---" missing?' : "";
-        throw faultAt(line, `the key ${key} is given twice${hint}`);
-      }
-      keys.add(key);
-      if (key !== '"<<"' || !isScalar(pair.key) || pair.key.type !== "PLAIN") {
-        members.push(`${this.#moveTo(pair.key)}${key}:${this.#value(pair.value, depth)}`);
-        continue;
-      }
-      merged = mergedMembers(this.#onOneLine(pair.value, depth), line);
-      const [own] = merged.find(([name]) => keys.has(name)) ?? [];
-      if (own) {
-        const advice = "and tools differ on which counts; put << first";
-        throw faultAt(line, `<< merges in the key ${own} after the map's own, ${advice}`);
-      }
-    }
-    for (const [key, value] of merged) {
-      if (!keys.has(key)) members.push(`${key}:${value}`);
-      keys.add(key);
-    }
+  /** A map's own members, then those that it merges in. */
+  #map(map: Map<unknown, unknown>, node: unknown, depth: number): string {
+    const pairs = new Map(
+      (isMap(node) ? node.items : []).map((pair) => [isScalar(pair.key) && pair.key.value, pair]),
+    );
+    const keys = [...new Set([...pairs.keys(), ...map.keys()])].filter((key) => map.has(key));
+    const members = keys.map((key) => {
+      const pair = pairs.get(key);
+      const name = this.#moveTo(pair?.key) + this.#scalar(String(key));
+      return `${name}:${this.#value(map.get(key), pair?.value, depth)}`;
+    });
     return `{${members}}`;
   }
 
-  #key(node: unknown, depth: number): string {
-    const key = this.#onOneLine(node, depth);
-    if (!/^([{[]|null$)/.test(key)) return key.startsWith('"') ? key : `"${key}"`;
-    throw faultAt(this.#lineOf(node), "a key must be text, not a map, a list or null");
-  }
-
-  #onOneLine(node: unknown, depth: number): string {
-    const line = this.#line;
-    const json = this.#value(node, depth);
-    this.#line = line;
-    return json.replaceAll("\n", "");
-  }
-
-  #spend(json: string, node: Node): string {
+  #scalar(value: unknown): string {
+    const json = JSON.stringify(value);
     this.#allowance -= json.length;
-    if (this.#allowance >= 0) return json;
-    throw faultAt(this.#lineOf(node), "aliases expand to more than ten times the file and 16 MiB");
-  }
-
-  #lineOf(node: unknown): number {
-    return isNode(node) && node.range ? this.#lines.linePos(node.range[0]).line : this.#line;
+    if (this.#allowance < 0) throw faultAt(this.#line, TOO_MANY_ALIASES);
+    return json;
   }
 
   /** The space keeps a brace out of column 0, where it would start a new message. */
@@ -148,21 +106,28 @@ export function isYaml(text: string): boolean {
 
 export function yamlToJson(yaml: string): string {
   const lineCounter = new LineCounter();
-  const converter = new Converter(lineCounter, yaml.length);
+  const lineOf = (node: unknown): number =>
+    isNode(node) && node.range ? lineCounter.linePos(node.range[0]).line : 0;
+  const writer = new Writer(lineOf, yaml.length);
   // Files that were joined each bring their byte order mark.
   const documents = parseAllDocuments(yaml.replace(/^\ufeff+/gm, ""), {
     lineCounter,
-    schema: "failsafe",
+    schema: "yaml-1.1",
+    customTags: kubectlTags,
     resolveKnownTags: false,
     uniqueKeys: false, // Its own check takes quadratic time.
     prettyErrors: false,
   });
-  const values = documents.map(({ errors: [error], contents }) => {
-    if (!error) return converter.document(contents);
-    throw faultAt(
-      lineCounter.linePos(error.pos[0]).line,
-      `this is not valid YAML: ${error.message}`,
-    );
+  const values = documents.map((document) => {
+    const [error] = document.errors;
+    if (error) {
+      throw faultAt(
+        lineCounter.linePos(error.pos[0]).line,
+        `this is not valid YAML: ${error.message}`,
+      );
+    }
+    refuseSurprises(document, lineOf);
+    return writer.document(document);
   });
   return values.join("");
 }

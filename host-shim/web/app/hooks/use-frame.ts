@@ -1,6 +1,6 @@
 import type { Remote } from "comlink";
 import { useEffect, useMemo, useState } from "react";
-import type { Frame, ListViews } from "../replay/frame.ts";
+import type { Frame, Wanted } from "../frame/frame.ts";
 import type { Cursor, Session } from "../session.ts";
 
 /** Runs one task at a time. Of those that arrive meanwhile, only the latest runs next. */
@@ -24,8 +24,7 @@ function latestOnly(): (task: () => Promise<void>) => Promise<void> {
 export function useFrame(
   session: Remote<Session>,
   cursor: Cursor,
-  views: ListViews,
-  selectedUid: string | undefined,
+  wanted: Wanted,
   onProblem: (problem: string) => void,
 ): Frame | undefined {
   const [frame, setFrame] = useState<Frame>();
@@ -34,9 +33,9 @@ export function useFrame(
   useEffect(() => {
     worker.run(() =>
       worker.session
-        .frame(cursor, views, selectedUid)
+        .frame(cursor, wanted)
         .then(setFrame, (error: Error) => onProblem(`Cannot show this moment: ${error.message}`)),
     );
-  }, [worker, cursor, views, selectedUid, onProblem]);
+  }, [worker, cursor, wanted, onProblem]);
   return frame;
 }

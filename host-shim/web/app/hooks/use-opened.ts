@@ -1,27 +1,22 @@
 import { proxy, type Remote, wrap } from "comlink";
 import { useCallback, useRef, useState } from "react";
 import { withoutLine } from "../files/text.ts";
-import type { Overview, Progress, Session } from "../session.ts";
+import type { Progress } from "../load.ts";
+import type { Overview, Session } from "../session.ts";
+import { firstOf, type Source } from "../sources.ts";
 import type { Open } from "../worker.ts";
-
-export interface Source {
-  name: string;
-  read(): Promise<Blob>;
-  /** `demo` plays at once, `edit` keeps the time, and `live` is read again and again. */
-  origin: "demo" | "file" | "edit" | "live";
-}
 
 export interface Opened {
   source: Source;
   session: Remote<Session>;
   overview: Overview;
-  /** An edit keeps that of the scenario it changed. */
+  /** A changed scenario keeps that of the one that it was made from. */
   lineage: number;
 }
 
 export interface Opener {
   opened?: Opened;
-  loading?: Progress & { name: string };
+  loading?: Progress & { source: Source };
   problem?: string;
   open(source: Source): Promise<void>;
   cancel(): void;
@@ -36,53 +31,69 @@ function crashOf(worker: Worker): Promise<never> {
   });
 }
 
+async function openIn(
+  worker: Worker,
+  { read, simulate, changes }: Source,
+  onProgress: (progress: Progress) => void,
+): Promise<Pick<Opened, "session" | "overview">> {
+  const file = await read();
+  const session = await wrap<Open>(worker)(
+    WASM_ADDRESS,
+    file,
+    { simulate, changes },
+    proxy(onProgress),
+  );
+  return { session, overview: await session.overview() };
+}
+
 /** Each file gets a worker of its own, so what is shown stays usable until the next is ready. */
 export function useOpened(): Opener {
   const [opened, setOpened] = useState<Opened>();
   const [loading, setLoading] = useState<Opener["loading"]>();
   const [problem, report] = useState<string>();
-  const workers = useRef<{ shown?: Worker; next?: Worker }>({}).current;
+  const now = useRef<{ shown?: Worker; next?: Worker; source?: Source }>({}).current;
 
   const cancel = useCallback((): void => {
-    workers.next?.terminate();
-    workers.next = undefined;
+    now.next?.terminate();
+    now.next = undefined;
     setLoading(undefined);
-  }, [workers]);
+  }, [now]);
 
   const open = useCallback(
-    async (source: Source): Promise<void> => {
+    async (source: Source, standingProblem?: string): Promise<void> => {
       cancel();
       const worker = new Worker(new URL("../worker.ts", import.meta.url), { type: "module" });
-      workers.next = worker;
+      now.next = worker;
       const onProgress = (progress: Progress): void => {
-        if (workers.next === worker) setLoading({ ...progress, name: source.name });
+        if (now.next === worker) setLoading({ ...progress, source });
       };
-      const load = async (): Promise<Remote<Session>> =>
-        wrap<Open>(worker)(WASM_ADDRESS, await source.read(), proxy(onProgress));
       onProgress({ doing: "Loading" });
       try {
-        const session = await Promise.race([load(), crashOf(worker)]);
-        const overview = await session.overview();
-        if (workers.next !== worker) return;
+        const result = await Promise.race([openIn(worker, source, onProgress), crashOf(worker)]);
+        if (now.next !== worker) return;
+        const isRelated = now.source && firstOf(now.source) === firstOf(source);
         // The roles swap, so that `cancel` ends the worker that was shown.
-        [workers.shown, workers.next] = [worker, workers.shown];
-        setOpened((last) => {
-          const lineage = (last?.lineage ?? 0) + (source.origin === "edit" ? 0 : 1);
-          return { source, session, overview, lineage };
-        });
-        report(undefined);
+        [now.shown, now.next, now.source] = [worker, now.shown, source];
+        setOpened((last) => ({
+          source,
+          ...result,
+          lineage: (last?.lineage ?? 0) + (isRelated ? 0 : 1),
+        }));
+        report(standingProblem);
       } catch (error) {
-        if (workers.next !== worker) return;
+        if (now.next !== worker) return;
         const cause = (error as Error).message;
-        report(
-          source.origin === "edit"
-            ? `Cannot make that change: ${withoutLine(cause)}`
-            : `Cannot open ${source.name}: ${cause}`,
-        );
+        const problem = source.previous
+          ? `Cannot make that change: ${withoutLine(cause)}`
+          : `Cannot open ${source.name}: ${cause}`;
+        report(problem);
+        // The change before it was still loading.
+        if (source.previous && source.previous !== now.source)
+          return open(source.previous, problem);
       }
       cancel();
     },
-    [cancel, workers],
+    [cancel, now],
   );
 
   return { opened, loading, problem, open, cancel, report };

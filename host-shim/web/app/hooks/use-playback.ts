@@ -12,21 +12,22 @@ export interface Playback {
   speed: number;
   setSpeed(speed: number): void;
   toggle(): void;
+  pause(): void;
   /** These two also pause. */
   seek(cursor: Cursor): void;
   step(direction: 1 | -1): Promise<void>;
 }
 
-/** The demo plays from its start. A file rests at its end, which shows how things turned out. */
+/** An example plays from its start. A file rests at its end, which shows how things turned out. */
 export function usePlayback({ source, session, overview }: Opened): Playback {
   const { start, end } = overview;
-  const [playing, setPlaying] = useState(source.origin === "demo");
+  const [playing, setPlaying] = useState(source.origin === "example" && !source.changes);
   const [cursor, setCursor] = useState<Cursor>({ at: playing ? start : end });
   const [speed, setSpeed] = useState<number>(
     SPEEDS.find((one) => one >= 1 && (end - start) / one <= LONGEST_PLAY_MS) ?? 3600,
   );
 
-  // An edited scenario plays on from the same time, which shows what the edit does.
+  // A changed scenario plays on from the same time, which shows what the change does.
   const [known, setKnown] = useState({ session });
   if (known.session !== session) {
     setKnown({ session });
@@ -56,5 +57,5 @@ export function usePlayback({ source, session, overview }: Opened): Playback {
   };
   const step = async (direction: 1 | -1): Promise<void> =>
     seek(await session.step(cursor, direction));
-  return { cursor, playing, speed, setSpeed, toggle, seek, step };
+  return { cursor, playing, speed, setSpeed, toggle, pause: () => setPlaying(false), seek, step };
 }

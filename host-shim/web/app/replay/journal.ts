@@ -8,13 +8,14 @@ import type {
   Scores,
 } from "../../binding/index.ts";
 import { parseOutput } from "../../binding/index.ts";
-import { CALL_KINDS, CallLog, type CallRecord, podOf } from "./call-log.ts";
+import { CallCounts } from "./call-counts.ts";
+import { CALL_KINDS, CallLog, podOf } from "./call-log.ts";
 import { digestOf } from "./digest.ts";
 import { refOf } from "./names.ts";
+import { News } from "./news.ts";
 import { PodHistories } from "./pod-histories.ts";
 import type { Replayer } from "./replayer.ts";
-import type { Moment, Timeline } from "./timeline.ts";
-import { Trends } from "./trends.ts";
+import type { Entry, Moment, Timeline } from "./timeline.ts";
 
 const SAMPLES = 1000;
 
@@ -46,9 +47,10 @@ function bestOf(scores: Scores["scores"]): string {
 
 /** All that takes more than one moment to know. It is written in one pass over a timeline. */
 export class Journal {
-  readonly pods = new PodHistories();
-  readonly calls = new CallLog();
-  readonly trends = new Trends();
+  readonly news = new News();
+  readonly pods = new PodHistories((pod) => this.news.onChange(pod));
+  readonly calls = new CallLog(this.pods);
+  readonly counts = new CallCounts();
   /** Where something happened to a pod, which is where stepping stops. */
   readonly stops: Moment[] = [];
   /** When this module first answered otherwise than the one that was recorded. */
@@ -60,27 +62,37 @@ export class Journal {
     const sampleOf = (at: number): number =>
       Math.ceil(((at - start) / (end - start || 1)) * SAMPLES);
     this.pods.checkAll(replayer.muster, { at: start, position: 0 });
-    this.trends.sample(replayer.muster, start, 0);
+    this.counts.sample(replayer.muster, { at: start, position: 0 });
+    this.news.gather(replayer.muster);
 
-    entries.forEach(({ at, input, afterRestart, hash }, index) => {
-      if (afterRestart) this.trends.onRestart();
-      const text = replayer.explore();
-      if (hash !== undefined && hash !== digestOf(text)) this.departsAt ??= at;
-      const outputs = parseOutput(text);
-      const moment: Moment = { at, position: index + 1 };
-      const eventsBefore = this.pods.eventCount;
-      for (const message of acceptedMessages(input, outputs)) {
-        this.#onInput(message, outputs, replayer.muster, moment);
-      }
-      for (const output of outputs) this.#onOutput(output, replayer.muster, moment);
-      if (this.pods.eventCount > eventsBefore) this.stops.push(moment);
-
+    entries.forEach((entry, index) => {
+      const moment: Moment = { at: entry.at, position: index + 1 };
+      this.#onEntry(entry, replayer, moment);
       const next = entries[index + 1];
-      if (!next || next.afterRestart || sampleOf(next.at) !== sampleOf(at)) {
-        this.trends.sample(replayer.muster, at, index);
+      const isLast = !next || next.afterRestart;
+      if (isLast || this.news.isDue(next.at)) this.news.gather(replayer.muster);
+      if (isLast || sampleOf(next.at) !== sampleOf(entry.at)) {
+        this.counts.sample(replayer.muster, moment);
       }
       onProgress?.(index / entries.length);
     });
+  }
+
+  #onEntry({ input, afterRestart, hash }: Entry, replayer: Replayer, moment: Moment): void {
+    const eventsBefore = this.pods.eventCount;
+    if (afterRestart) {
+      this.counts.onRestart(moment);
+      this.calls.onRestart(moment);
+    }
+    const text = replayer.explore();
+    if (hash !== undefined && hash !== digestOf(text)) this.departsAt ??= moment.at;
+    const outputs = parseOutput(text);
+    for (const message of acceptedMessages(input, outputs)) {
+      this.#onInput(message, outputs, replayer.muster, moment);
+    }
+    for (const output of outputs) this.#onOutput(output, replayer.muster, moment);
+    this.calls.settle(replayer.muster, moment);
+    if (this.pods.eventCount > eventsBefore) this.stops.push(moment);
   }
 
   #onInput(message: Input, outputs: readonly Output[], muster: Muster, moment: Moment): void {
@@ -106,12 +118,12 @@ export class Journal {
         break;
       }
       case "reserve":
-        this.calls.onAsked(message);
+        this.calls.onAsked(message, moment);
         tell(podOf(message), `The scheduler chose ${message.node}`);
         this.pods.check(muster, podOf(message), moment);
         break;
       case "enqueue":
-        this.calls.onAsked(message);
+        this.calls.onAsked(message, moment);
         tell(podOf(message), `${CALL_KINDS[message.call.type]} queued`, `call ${message.id}`);
         this.pods.check(muster, podOf(message), moment);
         break;
@@ -121,7 +133,7 @@ export class Journal {
         this.pods.check(muster, refOf(message.pod), moment);
         break;
       case "response":
-        this.#onCall(this.calls.onResponse(message, moment), muster, moment);
+        this.#check(this.calls.onResponse(message, moment), muster, moment);
         break;
     }
   }
@@ -130,24 +142,20 @@ export class Journal {
     const { namespace, name, uid, continue: more } = (json.object ?? json).metadata ?? {};
     // A list's last page also deletes the pods that the list lacked.
     if (json.items !== undefined && !more) this.pods.checkAll(muster, moment);
-    else if (namespace && name && uid) this.pods.check(muster, { namespace, name, uid }, moment);
+    else if (namespace && name && uid) this.#check({ namespace, name, uid }, muster, moment);
   }
 
   #onOutput(output: Output, muster: Muster, moment: Moment): void {
     if (output.out === "request") {
-      this.#onCall(this.calls.onRequest(output, moment), muster, moment);
+      this.#check(this.calls.onRequest(output, moment), muster, moment);
     } else if (output.out === "finished") {
-      const [pod, record] = this.calls.onFinished(output, moment);
-      if (record) this.#onCall(record, muster, moment, pod);
-      else if (pod) this.pods.check(muster, pod, moment);
+      this.#check(this.calls.onFinished(output, moment), muster, moment);
     }
   }
 
-  #onCall(record: CallRecord | undefined, muster: Muster, moment: Moment, ref?: PodRef): void {
-    const pod = ref ?? (record && this.pods.byName.get(record.subject)?.ref);
-    if (!record || !pod) return;
-    const title = `${record.kind} ${record.ending?.state ?? "sent"}`;
-    this.pods.tell(pod.uid, { ...moment, title, detail: record.ending?.detail });
+  #check(pod: PodRef | undefined, muster: Muster, moment: Moment): void {
+    if (!pod) return;
     this.pods.check(muster, pod, moment);
+    this.calls.onChange(pod);
   }
 }

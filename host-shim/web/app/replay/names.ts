@@ -19,3 +19,6 @@ export function groupName(key: GroupKey): string {
 export function groupId(key: GroupKey): string {
   return JSON.stringify(key);
 }
+
+/** Puts `worker-2` before `worker-10`. */
+export const compareNames = new Intl.Collator("en", { numeric: true }).compare;

@@ -1,11 +1,14 @@
 import {
+  type GroupKey,
   type Muster,
   MusterError,
   type Pod,
   type PodRef,
+  type Resources,
   type Stage,
+  type Stats,
 } from "../../binding/index.ts";
-import { groupName, podName, refOf } from "./names.ts";
+import { compareNames, podName, refOf } from "./names.ts";
 import { countWhile, type Moment } from "./timeline.ts";
 
 export interface PodEvent extends Moment {
@@ -13,19 +16,19 @@ export interface PodEvent extends Moment {
   detail?: string;
 }
 
-export interface PodState {
-  position: number;
+export interface PodState extends Moment {
   stage: Stage | "held" | "deleted";
   node: string;
-  /** What the conditions say of a pod that waits. */
+  /** What the conditions say of a pod that waits, in a word and in full. */
+  reason: string;
   why: string;
 }
 
 export interface PodHistory {
   ref: PodRef;
   name: string;
-  group: string;
-  wantsExtended: boolean;
+  group?: GroupKey;
+  requests: Resources;
   states: PodState[];
   events: PodEvent[];
   /** The latest text of each, by type. */
@@ -48,15 +51,23 @@ export function stateAt({ states }: PodHistory, position: number): PodState | un
   return states[countWhile(states, (state) => state.position <= position) - 1];
 }
 
-function stateOf(pod: Pod, position: number): PodState {
-  const complaint = (type: string): string | undefined =>
-    pod.status.conditions.find((one) => one.type === type && one.status === "False")?.message;
+function stateOf(pod: Pod, moment: Moment): PodState {
+  const complaintOf = (type: string) =>
+    pod.status.conditions.find((one) => one.type === type && one.status === "False");
+  const complaint = complaintOf("muster.sched/GroupReady") ?? complaintOf("PodScheduled");
+  const { reason = "", message = "" } = (pod.node ? undefined : complaint) ?? {};
   return {
-    position,
+    ...moment,
     stage: pod.reservation === "held" ? "held" : pod.stage,
     node: pod.node ?? pod.assumedNode ?? "",
-    why: pod.node ? "" : (complaint("muster.sched/GroupReady") ?? complaint("PodScheduled") ?? ""),
+    reason,
+    why: message,
   };
+}
+
+/** Until then, as after a restart, a pod that the module lacks may well exist. */
+export function hasListedPods({ ready, sources }: Stats): boolean {
+  return ready || sources.some(({ resource, listed }) => resource === "pods" && listed);
 }
 
 /** What happened to each pod, learnt by asking the module about it whenever it may have changed. */
@@ -66,11 +77,16 @@ export class PodHistories {
   readonly byName = new Map<string, PodHistory>();
   eventCount = 0;
   #sorted: PodHistory[] = [];
+  readonly #onChange: (history: PodHistory) => void;
+
+  /** `onChange` hears of each new state of a pod. */
+  constructor(onChange: (history: PodHistory) => void) {
+    this.#onChange = onChange;
+  }
 
   sorted(): readonly PodHistory[] {
     if (this.#sorted.length !== this.byUid.size) {
-      const { compare } = new Intl.Collator("en", { numeric: true });
-      this.#sorted = [...this.byUid.values()].sort((a, b) => compare(a.name, b.name));
+      this.#sorted = [...this.byUid.values()].sort((a, b) => compareNames(a.name, b.name));
     }
     return this.#sorted;
   }
@@ -85,21 +101,23 @@ export class PodHistories {
       this.#update(muster.query({ what: "pod", pod: ref }), moment);
     } catch (error) {
       if (!(error instanceof MusterError)) throw error;
-      this.#end(this.byUid.get(ref.uid), moment);
+      const history = this.byUid.get(ref.uid);
+      if (history && hasListedPods(muster.query({ what: "stats" }))) this.#end(history, moment);
     }
   }
 
   checkAll(muster: Muster, moment: Moment): void {
     const pods = muster.list("pods");
+    for (const pod of pods) this.#update(pod, moment);
+    if (!hasListedPods(muster.query({ what: "stats" }))) return;
     const present = new Set(pods.map((pod) => pod.uid));
     for (const [uid, history] of this.byUid) if (!present.has(uid)) this.#end(history, moment);
-    for (const pod of pods) this.#update(pod, moment);
   }
 
   #update(pod: Pod, moment: Moment): void {
     const history = this.byUid.get(pod.uid) ?? this.#begin(pod, moment);
-    history.group = pod.group ? groupName(pod.group) : "";
-    this.#setState(history, stateOf(pod, moment.position), moment);
+    history.group = pod.group;
+    this.#setState(history, stateOf(pod, moment), moment);
     for (const { type, status, reason, message } of pod.status.conditions) {
       const title = `${type} is ${status}${reason ? `: ${reason}` : ""}`;
       if (history.conditions.get(type) === title + message) continue;
@@ -112,8 +130,7 @@ export class PodHistories {
     const history: PodHistory = {
       ref: refOf(pod),
       name: podName(pod),
-      group: "",
-      wantsExtended: pod.requests.extended > 0,
+      requests: pod.requests,
       states: [],
       events: [],
       conditions: new Map(),
@@ -125,14 +142,16 @@ export class PodHistories {
   }
 
   #end(history: PodHistory | undefined, moment: Moment): void {
-    const state: PodState = { position: moment.position, stage: "deleted", node: "", why: "" };
+    const state: PodState = { ...moment, stage: "deleted", node: "", reason: "", why: "" };
     if (history) this.#setState(history, state, moment);
   }
 
   #setState(history: PodHistory, state: PodState, moment: Moment): void {
     const last = history.states.at(-1);
     const moved = last?.stage !== state.stage || last.node !== state.node;
-    if (moved || last.why !== state.why) history.states.push(state);
+    if (!moved && last.why === state.why) return;
+    history.states.push(state);
+    this.#onChange(history);
     if (!moved) return;
     const title = TITLES[state.stage] + (state.node && ` on ${state.node}`);
     this.tell(history.ref.uid, { ...moment, title: last ? title : `First seen: ${title}` });

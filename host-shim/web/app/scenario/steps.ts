@@ -3,8 +3,7 @@ import { stringify } from "yaml";
 
 export type Step = Record<string, unknown>;
 
-/** Cuts JSON that the model has accepted into its top-level values. */
-function* documentsIn(json: string): Generator<Step> {
+function* eachDocument(json: string): Generator<Step> {
   let depth = 0;
   let start = 0;
   let inString = false;
@@ -15,6 +14,18 @@ function* documentsIn(json: string): Generator<Step> {
     else if (inString) continue;
     else if (character === "{" && depth++ === 0) start = index;
     else if (character === "}" && --depth === 0) yield JSON.parse(json.slice(start, index + 1));
+    else if (depth === 0 && character?.trim()) throw new SyntaxError("expected an object");
+  }
+  if (depth !== 0) throw new SyntaxError("an object does not end");
+}
+
+/** The top-level objects. None if the text is not JSON, of which the model names the line. */
+export function documentsIn(json: string): Step[] {
+  try {
+    return [...eachDocument(json)];
+  } catch (error) {
+    if (error instanceof SyntaxError) return [];
+    throw error;
   }
 }
 
@@ -29,8 +40,25 @@ function flatten(item: Step | "settle" | null): Step[] {
     );
 }
 
-export function parseSteps(json: string): Step[] {
-  return [...documentsIn(json)].flatMap(flatten);
+/** For documents that the model has accepted. */
+export function stepsIn(documents: readonly Step[]): Step[] {
+  return documents.flatMap(flatten);
+}
+
+export interface Manifest {
+  kind?: string;
+  metadata?: { name?: string; labels?: Record<string, string> };
+  items?: (Manifest | null)[];
+  /** Of a watch event. */
+  object?: Manifest;
+}
+
+/** The Kubernetes objects among the steps, with those in lists and watch events. */
+export function objectsIn(steps: readonly (Manifest | null)[]): Manifest[] {
+  return steps.flatMap((step) => {
+    if (step?.items || step?.object) return objectsIn(step.items ?? [step.object ?? null]);
+    return step?.metadata ? [step] : [];
+  });
 }
 
 export function toJson(steps: readonly Step[]): string {

@@ -1,26 +1,43 @@
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { useFileDrop } from "../hooks/use-file-drop.ts";
-import { useOpened } from "../hooks/use-opened.ts";
-import { servedSource } from "../served.ts";
+import { keptSource, useKeptChanges } from "../hooks/use-kept-changes.ts";
+import { type Opened, type Opener, useOpened } from "../hooks/use-opened.ts";
+import { fileSource, type Source, servedSource } from "../sources.ts";
 import { Header } from "./header.tsx";
 import { LiveView } from "./live-view.tsx";
 import { Player } from "./player.tsx";
+import { SnapshotView } from "./snapshot-view.tsx";
+
+function viewOf({
+  source,
+  overview,
+}: Opened): (props: { opened: Opened; opener: Opener }) => ReactNode {
+  if (source.origin === "live") return LiveView;
+  return overview.kind === "snapshot" ? SnapshotView : Player;
+}
 
 export function App(): ReactNode {
-  const { opened, loading, problem, open, cancel, report } = useOpened();
+  const opener = useOpened();
+  const { opened, loading, problem, open, cancel, report } = opener;
+  const [home, setHome] = useState<Source>();
   useEffect(() => {
-    servedSource().then(open);
+    servedSource().then((served) => {
+      setHome(served);
+      open(keptSource() ?? served);
+    });
   }, [open]);
+  useKeptChanges(opened);
 
   const openFiles = ([file, ...others]: readonly File[]): void => {
     if (others.length > 0) report("Open one file at a time.");
-    else if (file) open({ origin: "file", name: file.name, read: async () => file });
+    else if (file) open(fileSource(file));
   };
   const dragging = useFileDrop(openFiles);
+  const View = opened && viewOf(opened);
 
   return (
     <div className="app">
-      <Header opened={opened} onFiles={openFiles} />
+      <Header opened={opened} home={home} onOpen={open} onFiles={openFiles} />
       {problem && (
         <div className="banner bad">
           <p role="alert">{problem}</p>
@@ -29,16 +46,11 @@ export function App(): ReactNode {
           </button>
         </div>
       )}
-      {opened?.source.origin === "live" && (
-        <LiveView key={opened.lineage} opened={opened} onProblem={report} />
-      )}
-      {opened && opened.source.origin !== "live" && (
-        <Player key={opened.lineage} opened={opened} onOpen={open} onProblem={report} />
-      )}
+      {View && <View key={opened.lineage} opened={opened} opener={opener} />}
       {loading && (
         <div className="loading">
           <label>
-            {loading.name}: {loading.doing}
+            {loading.source.name}: {loading.doing}
             <progress value={loading.share} />
           </label>
           <button type="button" onClick={cancel}>

@@ -1,12 +1,12 @@
 import { type ReactNode, use } from "react";
 import { withoutLine } from "../files/text.ts";
 import type { Overview } from "../session.ts";
-import { TimeFormatContext } from "./format.ts";
+import { ClockContext } from "./clock.ts";
 
 /** Reasons to doubt what the views show. */
 export function Caveats({ overview, edited }: { overview: Overview; edited: boolean }): ReactNode {
   const { scenario, departsAt } = overview;
-  const format = use(TimeFormatContext);
+  const { format } = use(ClockContext);
   const list = (title: string, tone: string, lines: string[] = []): ReactNode =>
     lines.length > 0 && (
       <details className={`banner ${tone}`}>

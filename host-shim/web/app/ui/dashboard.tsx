@@ -1,77 +1,108 @@
 import type { Remote } from "comlink";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { Stats } from "../../binding/index.ts";
+import type { Frame } from "../frame/frame.ts";
 import { useFrame } from "../hooks/use-frame.ts";
-import type { ListView, ListViews } from "../replay/frame.ts";
+import { useShortcuts } from "../hooks/use-shortcuts.ts";
+import { TABS, type Tab, useViews, type Views } from "../hooks/use-views.ts";
 import type { Cursor, Overview, Session } from "../session.ts";
-import { CallsPanel } from "./calls-panel.tsx";
+import { CallDetails } from "./call-details.tsx";
+import { CallsPanel, CallTotals } from "./calls-panel.tsx";
 import { GroupsPanel } from "./groups-panel.tsx";
 import { HistoryPanel } from "./history-panel.tsx";
 import { NodesPanel } from "./nodes-panel.tsx";
-import type { ListControl } from "./panel.tsx";
 import { PodsPanel } from "./pods-panel.tsx";
+import { Tabs } from "./tabs.tsx";
 
-const WHOLE: ListView = { search: "", offset: 0 };
+const TAB_NAMES = Object.keys(TABS) as Tab[];
 
 interface Props {
   session: Remote<Session>;
   overview: Overview;
   cursor: Cursor;
+  /** They stand beside the tabs. */
+  tools?: ReactNode;
   banner?(stats: Stats): ReactNode;
   onSeek?(cursor: Cursor): void;
   onProblem(problem: string): void;
 }
 
-/** The four views of one moment. */
-export function Dashboard({
-  session,
-  overview,
-  cursor,
-  banner,
-  onSeek,
-  onProblem,
-}: Props): ReactNode {
-  const [views, setViews] = useState<ListViews>({
-    groups: WHOLE,
-    nodes: WHOLE,
-    calls: WHOLE,
-    pods: WHOLE,
-  });
-  const [selectedUid, select] = useState<string>();
-  const frame = useFrame(session, cursor, views, selectedUid, onProblem);
+type PanelsProps = Pick<Props, "overview" | "onSeek"> & { frame: Frame; views: Views };
+
+/** One for each part that the frame has. */
+function Panels({ frame, views, overview, onSeek }: PanelsProps): ReactNode {
+  const { groups, nodes, pods, calls, stats, at } = frame;
+  const { control, select, findPods } = views;
+  const history = pods && views.wanted.selection.pod !== undefined ? frame.history : undefined;
+  return (
+    <>
+      {groups && (
+        <GroupsPanel
+          groups={groups}
+          total={stats.groups}
+          now={at}
+          control={control("groups")}
+          onFindPods={findPods}
+        />
+      )}
+      {nodes && (
+        <NodesPanel
+          nodes={nodes}
+          total={stats.nodes}
+          control={control("nodes")}
+          onFindPods={findPods}
+        />
+      )}
+      {history && (
+        <HistoryPanel
+          pod={history}
+          position={frame.position}
+          onSeek={onSeek}
+          onClose={() => select({ pod: undefined })}
+        />
+      )}
+      {pods && (
+        <PodsPanel
+          pods={pods}
+          total={stats.pods}
+          control={control("pods")}
+          covered={Boolean(history)}
+          onSelect={(pod) => select({ pod })}
+        />
+      )}
+      {calls && (
+        <>
+          <CallsPanel
+            calls={calls}
+            control={control("calls")}
+            onSelect={(call) => select({ call })}
+          />
+          <CallTotals calls={calls} overview={overview} now={at} />
+          <CallDetails call={calls.selected} />
+        </>
+      )}
+    </>
+  );
+}
+
+/** The views of one moment. */
+export function Dashboard(props: Props): ReactNode {
+  const { session, overview, cursor, tools, banner, onSeek, onProblem } = props;
+  const views = useViews("Groups");
+  const frame = useFrame(session, cursor, views.wanted, onProblem);
+  useShortcuts(
+    Object.fromEntries(TAB_NAMES.map((tab, index) => [index + 1, () => views.setTab(tab)])),
+  );
   if (!frame) return null;
-
-  const control = (list: keyof ListViews): ListControl => ({
-    view: views[list],
-    onView: (view) => setViews((last) => ({ ...last, [list]: view })),
-  });
-  const findPods = (search: string): void => {
-    select(undefined);
-    control("pods").onView({ search, offset: 0 });
-  };
-  const history = selectedUid === undefined ? undefined : frame.selected;
-
   return (
     <>
       {banner?.(frame.stats)}
+      <nav className="toolbar">
+        <Tabs tabs={TAB_NAMES} chosen={views.tab} onChoose={views.setTab} />
+        {tools}
+      </nav>
       <main className="dashboard">
-        <GroupsPanel frame={frame} control={control("groups")} onFindPods={findPods} />
-        <NodesPanel frame={frame} control={control("nodes")} onFindPods={findPods} />
-        {history ? (
-          <HistoryPanel
-            pod={history}
-            position={frame.position}
-            onSeek={onSeek}
-            onClose={() => select(undefined)}
-          />
-        ) : null}
-        <PodsPanel
-          frame={frame}
-          control={control("pods")}
-          covered={Boolean(history)}
-          onSelect={select}
-        />
-        <CallsPanel frame={frame} control={control("calls")} overview={overview} />
+        <Panels frame={frame} views={views} overview={overview} onSeek={onSeek} />
       </main>
     </>
   );

@@ -1,9 +1,10 @@
 import { type ReactNode, use } from "react";
 import type { Millis } from "../../binding/index.ts";
-import type { Frame, GroupRow, Standing } from "../replay/frame.ts";
+import type { GroupList, GroupRow, Standing } from "../frame/groups.ts";
 import { groupName } from "../replay/names.ts";
-import { duration, number, TimeFormatContext } from "./format.ts";
-import { Badge, Bar, Key, type Tone } from "./marks.tsx";
+import { ClockContext } from "./clock.ts";
+import { duration, number } from "./format.ts";
+import { Badge, Bar, Key, Name, type Tone } from "./marks.tsx";
 import { type ListControl, Panel } from "./panel.tsx";
 import { VirtualList } from "./virtual-list.tsx";
 
@@ -16,13 +17,15 @@ const TONES: Record<Standing, Tone> = {
 const OTHER_STAGES = ["gated", "terminating", "succeeded", "failed"] as const;
 
 interface Props {
-  frame: Frame;
+  groups: GroupList;
+  total: number;
+  now: Millis;
   control: ListControl;
   onFindPods(search: string): void;
 }
 
 function Timer({ group, now }: { group: GroupRow; now: Millis }): ReactNode {
-  const format = use(TimeFormatContext);
+  const { format } = use(ClockContext);
   const { deadline, backoffUntil = 0 } = group;
   if (deadline) return `deadline in ${duration(deadline - now)}, at ${format(deadline)}`;
   return backoffUntil > now && `tries again in ${duration(backoffUntil - now)}`;
@@ -34,7 +37,7 @@ function Group({ group, now }: { group: GroupRow; now: Millis }): ReactNode {
   const members = counts.bound + counts.assumed + counts.pending;
   return (
     <div className={`group ${standing}`}>
-      <strong className="name">{groupName(group.key)}</strong>
+      <Name>{groupName(group.key)}</Name>
       <Badge tone={TONES[standing]}>{group.reason ?? "No gang"}</Badge>
       <span className="timer muted">
         <Timer group={group} now={now} />
@@ -47,7 +50,9 @@ function Group({ group, now }: { group: GroupRow; now: Millis }): ReactNode {
       />
       <p className="members muted">
         <Key fill="solid">{number(counts.bound)} bound</Key>
-        <Key fill="striped">{number(counts.assumed)} held</Key>
+        <Key fill="striped">
+          {number(counts.assumed)} {group.reason === "Binding" ? "being bound" : "held"}
+        </Key>
         <Key fill="hollow">{number(counts.pending)} pending</Key>
         {OTHER_STAGES.map(
           (stage) =>
@@ -59,19 +64,19 @@ function Group({ group, now }: { group: GroupRow; now: Millis }): ReactNode {
   );
 }
 
-export function GroupsPanel({ frame, control, onFindPods }: Props): ReactNode {
-  const summary = `${number(frame.stuckGroups)} of ${number(frame.stats.groups)} stuck`;
+export function GroupsPanel({ groups, total, now, control, onFindPods }: Props): ReactNode {
+  const summary = `${number(groups.stuck)} of ${number(total)} stuck`;
   return (
     <Panel title="Groups" summary={summary} control={control}>
       <VirtualList
         label="Groups"
-        slice={frame.groups}
+        slice={groups}
         control={control}
         rowHeight={70}
         empty="No pod is in a group."
         onActivate={(group) => onFindPods(`group=${groupName(group.key)}`)}
       >
-        {(group) => <Group group={group} now={frame.at} />}
+        {(group) => <Group group={group} now={now} />}
       </VirtualList>
     </Panel>
   );

@@ -1,29 +1,64 @@
 import { type ReactNode, useRef } from "react";
 import type { Opened } from "../hooks/use-opened.ts";
+import { useTheme } from "../hooks/use-theme.ts";
+import { EXAMPLES, firstOf, type Source } from "../sources.ts";
+import { Badge } from "./marks.tsx";
 
 interface Props {
   opened?: Opened;
+  /** What the server offers. */
+  home?: Source;
+  onOpen(source: Source): void;
   onFiles(files: File[]): void;
 }
 
-function kindOf({ source, overview }: Opened): string {
-  if (source.origin === "live") return "read-only";
-  if (overview.scenario)
-    return `${source.origin === "edit" ? "edited " : ""}scenario, in the model cluster`;
+function Kind({ opened: { source, overview } }: { opened: Opened }): ReactNode {
   const format = { dateStyle: "medium", timeStyle: "long" } as const;
-  return `recording from ${new Date(overview.start).toLocaleString("en-GB", format)}`;
+  const date = new Date(overview.start).toLocaleString("en-GB", format);
+  if (source.origin === "live") return "read-only";
+  switch (overview.kind) {
+    case "recording":
+      return `recording from ${date}`;
+    case "snapshot":
+      return overview.start > 0 ? `snapshot, whose newest time is ${date}` : "snapshot";
+    case "simulation":
+      return <Badge tone="warn">simulated from the snapshot: no cluster saw this</Badge>;
+    case "scenario":
+      return `${source.changes ? "changed " : ""}scenario, in the model cluster`;
+  }
 }
 
-export function Header({ opened, onFiles }: Props): ReactNode {
+export function Header({ opened, home, onOpen, onFiles }: Props): ReactNode {
   const picker = useRef<HTMLInputElement>(null);
+  const [theme, setTheme] = useTheme();
+  const isAway = home && home.origin !== "example" && opened && firstOf(opened.source) !== home;
   return (
     <header className="masthead">
       <img src="icon.svg" alt="" width={24} height={24} />
       <h1>Muster</h1>
       <p className="source">
         <strong>{opened?.source.name}</strong>{" "}
-        <span className="muted">{opened && kindOf(opened)}</span>
+        <span className="muted">{opened && <Kind opened={opened} />}</span>
       </p>
+      {isAway && (
+        <button type="button" onClick={() => onOpen(home)}>
+          Back to {home.origin === "live" ? "the live view" : home.name}
+        </button>
+      )}
+      <select
+        aria-label="Examples"
+        value=""
+        onChange={({ target }) => onOpen({ ...(EXAMPLES[Number(target.value)] as Source) })}
+      >
+        <option value="" hidden>
+          Examples
+        </option>
+        {EXAMPLES.map(({ name }, index) => (
+          <option key={name} value={index}>
+            {name}
+          </option>
+        ))}
+      </select>
       <button type="button" onClick={() => picker.current?.click()}>
         Open file…
       </button>
@@ -37,12 +72,7 @@ export function Header({ opened, onFiles }: Props): ReactNode {
           target.value = "";
         }}
       />
-      <select
-        aria-label="Theme"
-        onChange={({ target }) => {
-          document.documentElement.style.colorScheme = target.value;
-        }}
-      >
+      <select aria-label="Theme" value={theme} onChange={({ target }) => setTheme(target.value)}>
         <option value="">System theme</option>
         <option value="light">Light</option>
         <option value="dark">Dark</option>

@@ -1,13 +1,14 @@
 import { type ReactNode, use, useEffect } from "react";
+import type { Frame } from "../frame/frame.ts";
 import { useShortcuts } from "../hooks/use-shortcuts.ts";
-import type { Frame } from "../replay/frame.ts";
 import type { Cursor } from "../session.ts";
-import { TimeFormatContext } from "./format.ts";
+import { ClockContext } from "./clock.ts";
+import { Name } from "./marks.tsx";
 import { StageBadge } from "./pods-panel.tsx";
 import { VirtualList } from "./virtual-list.tsx";
 
 interface Props {
-  pod: NonNullable<Frame["selected"]>;
+  pod: NonNullable<Frame["history"]>;
   position: number;
   onSeek?(cursor: Cursor): void;
   onClose(): void;
@@ -19,7 +20,7 @@ function focusList(label: string): void {
 
 /** One pod's whole history, on top of the list of pods. Choosing an event goes to its moment. */
 export function HistoryPanel({ pod, position, onSeek, onClose }: Props): ReactNode {
-  const format = use(TimeFormatContext);
+  const { format } = use(ClockContext);
   useShortcuts({ Escape: onClose });
   useEffect(() => {
     focusList("History");
@@ -31,7 +32,9 @@ export function HistoryPanel({ pod, position, onSeek, onClose }: Props): ReactNo
   return (
     <section className="panel history" aria-label="History">
       <header>
-        <h2 className="name">{pod.name}</h2>
+        <h2>
+          <Name>{pod.name}</Name>
+        </h2>
         <StageBadge stage={pod.stage} />
         <span className="summary muted">{pod.group && `in the group ${pod.group}`}</span>
         <button type="button" onClick={onClose}>

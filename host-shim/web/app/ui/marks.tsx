@@ -13,6 +13,15 @@ export function Badge({ tone, children }: { tone: Tone; children: ReactNode }): 
   );
 }
 
+/** Long names differ at their ends, so it is the start that is cut. */
+export function Name({ children }: { children: string }): ReactNode {
+  return (
+    <span className="name" title={children}>
+      <bdi>{children}</bdi>
+    </span>
+  );
+}
+
 export type Fill = "solid" | "striped" | "hollow";
 
 interface BarProps {

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { Explanation, Resources, Terms } from "../../binding/index.ts";
-import type { Frame, NodeRow } from "../replay/frame.ts";
+import type { NodeList, NodeRow } from "../frame/nodes.ts";
 import { number } from "./format.ts";
-import { Bar, Key } from "./marks.tsx";
+import { Bar, Key, Name } from "./marks.tsx";
 import { type ListControl, Panel } from "./panel.tsx";
 import { VirtualList } from "./virtual-list.tsx";
 
@@ -11,13 +11,15 @@ const UNITS: Record<keyof Resources, number> = {
   memoryBytes: 2 ** 30,
   extended: 1,
 };
+/** Without a sample, the base is the requests of the pods that are not recent. */
 const BASES: Partial<Record<Explanation["basis"], string>> = {
-  no_sample: "requested (no sample)",
-  stale_sample: "requested (stale sample)",
+  no_sample: "older pods (no sample)",
+  stale_sample: "older pods (stale sample)",
 };
 
 interface Props {
-  frame: Frame;
+  nodes: NodeList;
+  total: number;
   control: ListControl;
   onFindPods(search: string): void;
 }
@@ -83,9 +85,8 @@ function Node({ node }: { node: NodeRow }): ReactNode {
   const remark = node.known ? node.cordoned && "cordoned" : "not known";
   return (
     <div className="node">
-      <div className="name" title={node.name}>
-        <strong>{node.name}</strong>
-        <br />
+      <div>
+        <Name>{node.name}</Name>
         <span className="muted">
           {node.pods} {node.pods === 1 ? "pod" : "pods"}
           {remark && `, ${remark}`}
@@ -102,11 +103,11 @@ function Node({ node }: { node: NodeRow }): ReactNode {
   );
 }
 
-export function NodesPanel({ frame, control, onFindPods }: Props): ReactNode {
-  const explanation = frame.nodes.rows[0]?.explanation;
+export function NodesPanel({ nodes, total, control, onFindPods }: Props): ReactNode {
+  const explanation = nodes.rows[0]?.explanation;
   const summary = [
-    number(frame.stats.nodes),
-    frame.scoredPod && `, scored for ${frame.scoredPod}`,
+    number(total),
+    nodes.scoredPod && `, scored for ${nodes.scoredPod}`,
     explanation?.basis === "extended_resource" && `: ${explanation.message}`,
   ];
   return (
@@ -125,7 +126,7 @@ export function NodesPanel({ frame, control, onFindPods }: Props): ReactNode {
       </div>
       <VirtualList
         label="Nodes"
-        slice={frame.nodes}
+        slice={nodes}
         control={control}
         rowHeight={46}
         empty="No node is known."

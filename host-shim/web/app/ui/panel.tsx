@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { ListView } from "../replay/frame.ts";
+import type { ListView } from "../frame/slice.ts";
 
 export interface ListControl {
   view: ListView;

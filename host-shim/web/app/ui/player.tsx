@@ -1,41 +1,44 @@
 import { type ReactNode, useMemo } from "react";
-import type { Opened, Source } from "../hooks/use-opened.ts";
+import type { Stats } from "../../binding/index.ts";
+import { useEditor } from "../hooks/use-editor.ts";
+import type { Opened, Opener } from "../hooks/use-opened.ts";
 import { usePlayback } from "../hooks/use-playback.ts";
 import { useShortcuts } from "../hooks/use-shortcuts.ts";
-import { type Caption, countWhile } from "../replay/timeline.ts";
-import type { Overview } from "../session.ts";
+import { hasListedPods } from "../replay/pod-histories.ts";
+import { countWhile } from "../replay/timeline.ts";
 import { Caveats } from "./caveats.tsx";
+import { ClockContext, stopwatch, wallClock } from "./clock.ts";
 import { Dashboard } from "./dashboard.tsx";
-import { TimeFormatContext, timeOfDay, timeSince } from "./format.ts";
-import { ScenarioTools } from "./scenario-tools.tsx";
+import { Narration } from "./narration.tsx";
+import { Account } from "./tools/account.tsx";
+import { ScenarioTools } from "./tools/scenario-tools.tsx";
 import { Transport } from "./transport.tsx";
 
-interface Props {
-  opened: Opened;
-  onOpen(source: Source): void;
-  onProblem(problem: string): void;
-}
-
-/** A scenario's notes tell its story. Where there are none, or an edit cut them short, the gangs do. */
-function captionsOf({ notes, news }: Overview, edited: boolean): Caption[] {
-  const last = notes.at(-1);
-  if (last && !edited) return notes;
-  return [...notes, ...news.filter((caption) => !last || caption.at > last.at)];
+function unlisted(stats: Stats): ReactNode {
+  if (hasListedPods(stats)) return null;
+  return <p className="banner warn">Muster has just started, and has not listed the pods yet.</p>;
 }
 
 /** A recording or a scenario, with the controls to move through it. */
-export function Player({ opened, onOpen, onProblem }: Props): ReactNode {
+export function Player({ opened, opener }: { opened: Opened; opener: Opener }): ReactNode {
   const { overview, session, source } = opened;
-  const { scenario, start } = overview;
+  const { kind, start, end, notes, news } = overview;
   const playback = usePlayback(opened);
-  const format = useMemo(() => (scenario ? timeSince(start) : timeOfDay), [scenario, start]);
-  const edited = source.origin === "edit";
-  const captions = useMemo(() => captionsOf(overview, edited), [overview, edited]);
+  const editor = useEditor(opened, opener);
+  const clock = useMemo(
+    () => (kind === "recording" ? wallClock(start, end) : stopwatch(start)),
+    [kind, start, end],
+  );
+  // A file's own notes tell its story. Without them, or once it is changed, the news does.
+  const marks = useMemo(() => {
+    const hasStory = notes.length > 0 && !source.changes;
+    return hasStory ? notes : [...notes, ...news].sort((a, b) => a.at - b.at);
+  }, [notes, news, source]);
   const { at } = playback.cursor;
-  const shown = countWhile(captions, (caption) => caption.at <= at);
   const jump = (direction: 1 | -1): void => {
-    const index = direction === 1 ? shown : countWhile(captions, (caption) => caption.at < at) - 1;
-    playback.seek({ at: captions[index]?.at ?? (direction === 1 ? overview.end : start) });
+    const next = marks[countWhile(marks, (mark) => mark.at <= at)]?.at ?? end;
+    const last = marks[countWhile(marks, (mark) => mark.at < at) - 1]?.at ?? start;
+    playback.seek({ at: direction === 1 ? next : last });
   };
   useShortcuts({
     k: playback.toggle,
@@ -46,26 +49,22 @@ export function Player({ opened, onOpen, onProblem }: Props): ReactNode {
   });
 
   return (
-    <TimeFormatContext value={format}>
+    <ClockContext value={clock}>
       <section className="player" aria-label="Timeline">
-        <Transport overview={overview} captions={captions} playback={playback} onJump={jump} />
-        <div className="narration">
-          <p className="caption" role="status">
-            {captions[shown - 1]?.text}
-          </p>
-          {scenario && (
-            <ScenarioTools opened={opened} settings={scenario.settings} at={at} onOpen={onOpen} />
-          )}
-        </div>
+        <Transport overview={overview} captions={marks} playback={playback} onJump={jump} />
+        <Narration overview={overview} now={at} />
       </section>
-      <Caveats overview={overview} edited={edited} />
+      {editor && <Account editor={editor} deadlock={overview.deadlock} />}
+      <Caveats overview={overview} edited={source.changes !== undefined} />
       <Dashboard
         session={session}
         overview={overview}
         cursor={playback.cursor}
+        tools={editor && <ScenarioTools editor={editor} session={session} playback={playback} />}
+        banner={playback.playing ? undefined : unlisted}
         onSeek={playback.seek}
-        onProblem={onProblem}
+        onProblem={opener.report}
       />
-    </TimeFormatContext>
+    </ClockContext>
   );
 }

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
-import type { Frame, PodRow } from "../replay/frame.ts";
+import type { PodRow } from "../frame/pods.ts";
+import type { Slice } from "../frame/slice.ts";
 import { number } from "./format.ts";
-import { Badge, type Tone } from "./marks.tsx";
+import { Badge, Name, type Tone } from "./marks.tsx";
 import { type ListControl, Panel } from "./panel.tsx";
 import { VirtualList } from "./virtual-list.tsx";
 
@@ -19,7 +20,8 @@ const TONES: Record<PodRow["stage"], Tone> = {
 };
 
 interface Props {
-  frame: Frame;
+  pods: Slice<PodRow>;
+  total: number;
   control: ListControl;
   covered: boolean;
   onSelect(uid: string): void;
@@ -29,18 +31,13 @@ export function StageBadge({ stage }: Pick<PodRow, "stage">): ReactNode {
   return <Badge tone={TONES[stage]}>{stage === "future" ? "not yet" : stage}</Badge>;
 }
 
-export function PodsPanel({ frame, control, covered, onSelect }: Props): ReactNode {
-  const found = control.view.search && `${number(frame.pods.total)} found of `;
+export function PodsPanel({ pods, total, control, covered, onSelect }: Props): ReactNode {
+  const found = control.view.search && `${number(pods.total)} found of `;
   return (
-    <Panel
-      title="Pods"
-      summary={found + number(frame.stats.pods)}
-      control={control}
-      covered={covered}
-    >
+    <Panel title="Pods" summary={found + number(total)} control={control} covered={covered}>
       <VirtualList
         label="Pods"
-        slice={frame.pods}
+        slice={pods}
         control={control}
         rowHeight={32}
         empty="No pod is known."
@@ -48,13 +45,10 @@ export function PodsPanel({ frame, control, covered, onSelect }: Props): ReactNo
       >
         {({ name, stage, node, why }) => (
           <div className="pod">
-            <span className="name" title={name}>
-              {name}
-            </span>
+            <Name>{name}</Name>
             <StageBadge stage={stage} />
-            <span className="name muted" title={why}>
-              {node ? `on ${node}` : why}
-            </span>
+            {node && <Name>{node}</Name>}
+            {why && <p className="muted">{why}</p>}
           </div>
         )}
       </VirtualList>

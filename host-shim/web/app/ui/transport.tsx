@@ -2,7 +2,8 @@ import { type KeyboardEvent, type ReactNode, use, useMemo } from "react";
 import { type Playback, SPEEDS } from "../hooks/use-playback.ts";
 import type { Caption } from "../replay/timeline.ts";
 import type { Overview } from "../session.ts";
-import { TimeFormatContext } from "./format.ts";
+import { ClockContext } from "./clock.ts";
+import { TimeField } from "./time-field.tsx";
 
 const ICONS = {
   "Previous caption (j)": "M2 3h2v10H2zM9 3v10L4 8zM14 3v10L9 8z",
@@ -41,7 +42,7 @@ function IconButton({ label, onClick }: { label: keyof typeof ICONS; onClick(): 
 export function Transport({ overview, captions, playback, onJump }: Props): ReactNode {
   const { start, end } = overview;
   const { cursor, playing, seek } = playback;
-  const format = use(TimeFormatContext);
+  const { format } = use(ClockContext);
   const marks = useMemo(() => {
     const percents = captions.map(
       ({ at }) => Math.round((400 * (at - start)) / (end - start || 1)) / 4,
@@ -62,9 +63,7 @@ export function Transport({ overview, captions, playback, onJump }: Props): Reac
       <IconButton label={playing ? "Pause (k)" : "Play (k)"} onClick={playback.toggle} />
       <IconButton label="Step forward (.)" onClick={() => playback.step(1)} />
       <IconButton label="Next caption (l)" onClick={() => onJump(1)} />
-      <span className="clock" role="timer">
-        {format(cursor.at, true)}
-      </span>
+      <TimeField at={cursor.at} onPause={playback.pause} onSeek={(at) => seek({ at })} />
       <div className="track">
         <div className="marks">{marks}</div>
         <input

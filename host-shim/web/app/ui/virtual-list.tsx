@@ -7,7 +7,7 @@ import {
   useRef,
   useState,
 } from "react";
-import { SLICE_ROWS, type Slice } from "../replay/frame.ts";
+import { SLICE_ROWS, type Slice } from "../frame/slice.ts";
 import type { ListControl } from "./panel.tsx";
 
 /** A slice starts at a multiple of this, one to two times as many rows above the screen. */
@@ -21,6 +21,7 @@ interface Props<Row> {
   /** A first guess; rows are measured. */
   rowHeight: number;
   empty: string;
+  isChosen?(row: Row): boolean;
   onActivate?(row: Row): void;
   children(row: Row): ReactNode;
 }
@@ -45,6 +46,13 @@ export function VirtualList<Row>(props: Props<Row>): ReactNode {
   useEffect(() => {
     if (offsetIsDue) ask(offset);
   }, [offsetIsDue, offset]);
+
+  const search = control?.view.search;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new search starts from the top.
+  useEffect(() => {
+    scroller.current?.scrollTo({ top: 0 });
+    setActive(0);
+  }, [search]);
 
   const activate = (index: number): void => {
     const row = slice.rows[index - slice.offset];
@@ -96,10 +104,12 @@ export function VirtualList<Row>(props: Props<Row>): ReactNode {
               data-index={index}
               role="option"
               aria-selected={index === active}
+              aria-current={row && props.isChosen?.(row)}
               aria-posinset={index + 1}
               aria-setsize={slice.total}
               style={{ transform: `translateY(${start}px)`, height: row ? undefined : size }}
-              onClick={() => activate(index)}
+              // The second click of two may have landed on a list that the first one opened.
+              onClick={({ detail }) => detail < 2 && activate(index)}
             >
               {row && props.children(row)}
             </div>

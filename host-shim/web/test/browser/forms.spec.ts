@@ -5,7 +5,7 @@ import { expect, type Page } from "@playwright/test";
 import { parse, stringify } from "yaml";
 import { inRepository, YAML_CASES } from "../support.ts";
 import { ControlPlane } from "./control-plane.ts";
-import { rows, test } from "./fixtures.ts";
+import { rows, show, test } from "./fixtures.ts";
 
 type Forms = Record<string, string | Buffer>;
 type Members = [string, unknown][];
@@ -129,6 +129,9 @@ function formsOf(printed: Record<string, string>): Forms {
 async function shown(page: Page, name: string, path: string): Promise<string[]> {
   await page.locator("[type=file]").setInputFiles(path);
   await expect(page.getByRole("banner").getByText(name, { exact: true })).toBeVisible();
+  await page.getByRole("button", { name: "Simulate" }).click();
+  await expect(page.getByRole("banner")).toContainText("simulated");
+  await show(page, "Groups");
   await expect(rows(page, "Pods")).toHaveCount(4);
   return page.getByRole("listbox").allInnerTexts();
 }
@@ -154,6 +157,21 @@ test("eval, simulate and the page agree on every form of a cluster", async ({ pa
     for (const text of [results.simulate, results.page.join()]) {
       expect(text).toContain("3 pods with 1 nvidia.com/gpu each; the cluster has room for 2");
     }
+  }
+});
+
+test("simulate and the page refuse Windows-1252 alike", async ({ page, visit }) => {
+  await visit();
+  for (const [name, text] of Object.entries({
+    "comment.yaml": "kind: Node\n# café\nmetadata: {name: a}\n",
+    "unread.json": '{"kind": "Node",\n"unread": "café",\n"metadata": {"name": "a"}}',
+  })) {
+    const path = cluster.write(name, Buffer.from(text, "latin1"));
+    const cause = "line 2: this is not UTF-8 text; save the file as UTF-8";
+    const ran = spawnSync(inRepository("build/dist/bin/muster"), ["simulate", path]);
+    expect(String(ran.stderr)).toContain(cause);
+    await page.locator("[type=file]").setInputFiles(path);
+    await expect(page.getByRole("alert")).toHaveText(`Cannot open ${name}: ${cause}`);
   }
 });
 

@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import type { Input } from "../../binding/index.ts";
 import { pod, recording, START } from "../support.ts";
-import { rows, test } from "./fixtures.ts";
+import { load, rows, serveLive, show, test } from "./fixtures.ts";
 
 test("the live view follows the cluster, is read-only, and says when it is stale", async ({
   page,
@@ -15,12 +15,12 @@ test("the live view follows the cluster, is read-only, and says when it is stale
   ];
   let cluster: Input[] | undefined = listed(pod("a"));
   let now = START;
-  await page.route("**/source.json", (route) => route.fulfill({ json: { mode: "live" } }));
-  await page.route("**/live", (route) => {
+  await serveLive(page, () => {
     now += 2000;
-    return cluster ? route.fulfill({ body: recording(cluster, [], now) }) : route.abort();
+    return cluster && recording(cluster, [], now);
   });
   await visit();
+  await show(page, "Groups");
   const status = page.getByRole("status");
   await expect(status).toHaveText("● Live");
   await expect(page.getByRole("button")).toHaveText(["Open file…"]);
@@ -33,5 +33,9 @@ test("the live view follows the cluster, is read-only, and says when it is stale
   await expect(status).toContainText("Stale: Muster does not answer");
   await expect(rows(page, "Pods")).toHaveCount(2);
   cluster = listed();
+  await expect(status).toHaveText("● Live");
+
+  await load(page, "run.jsonl", recording([pod("c")]));
+  await page.getByRole("button", { name: "Back to the live view" }).click();
   await expect(status).toHaveText("● Live");
 });

@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
-import { rows, scrubTo, test } from "./fixtures.ts";
+import { pod, recording, START } from "../support.ts";
+import { clock, load, rows, scrubTo, show, test } from "./fixtures.ts";
 
 const REASON = "3 of 5 placed; 2 do not fit: Insufficient nvidia.com/gpu";
 
@@ -8,6 +9,7 @@ test("scrubbing a real cluster's recording finds the stuck gang and its reason",
   visit,
 }) => {
   await visit("tests/recordings/stuck-gang.v1.jsonl");
+  await show(page, "Groups");
   const first = rows(page, "Groups").first();
   await expect(first).toContainText(/ml\/train.*Complete.*5 bound/);
 
@@ -29,4 +31,19 @@ test("scrubbing a real cluster's recording finds the stuck gang and its reason",
 
   await scrubTo(page, 0);
   await expect(rows(page, "Groups")).toHaveCount(0);
+});
+
+test("a recording of three days shows dates, and a time can be typed", async ({ page, visit }) => {
+  const hours = (count: number) => ({ op: "clock", now: START + count * 3_600_000 }) as const;
+  await visit();
+  await load(page, "long.jsonl", recording([], [[hours(30), pod("a")], [hours(72)]]));
+  await show(page, "Groups");
+  await expect(clock(page)).toHaveValue("2026-01-08 14:00:00.000");
+  await clock(page).fill("2026-01-06 19:59");
+  await page.keyboard.press("Enter");
+  await expect(rows(page, "Pods")).toHaveCount(0);
+  await clock(page).fill("20:01");
+  await page.keyboard.press("Enter");
+  await expect(clock(page)).toHaveValue("2026-01-06 20:01:00.000");
+  await expect(rows(page, "Pods")).toHaveCount(1);
 });

@@ -1,4 +1,4 @@
-# The scenario that the page opens on. `muster simulate` runs it too.
+# An example of the page. `muster simulate` runs it too.
 steps:
   - configure: { qps: 4, burst: 4 }
   - note: Three nodes have two GPUs each, and two have none. One of those two is already busy.
