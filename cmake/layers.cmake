@@ -35,6 +35,7 @@ layer(wasm/sim/checks)
 layer(wasm/sim/model)
 layer(wasm/sim/report)
 layer(wasm/sim/scenario)
+layer(wasm/sim/history)
 layer(wasm/sim)
 layer(wasm/entry)
 

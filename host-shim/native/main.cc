@@ -244,20 +244,23 @@ class CommandLine {
   }
 
   void AddSimulate() {
-    CLI::App& simulate = Add("simulate", "Run a scenario or a snapshot in a model cluster",
-                             "kubectl get nodes,pods -A -o json | muster simulate - job.yaml");
-    simulate.add_option("FILE", files_, "JSON or YAML; standard input for - or none");
-    CLI::Option* output =
-        simulate.add_option("-o,--output", "Print the final pods as a Kubernetes List")
-            ->option_text("json")
-            ->check(CLI::IsMember({"json"}));
-    CLI::Option* trace = simulate.add_flag("--trace", "Print the ABI messages");
-    CLI::Option* no_planning = simulate.add_flag("--no-planning", kNoPlanningHelp);
-    simulate.callback([this, output, trace, no_planning] {
-      const auto progress = ProgressUnlessWatched("simulating");
-      exit_code_ =
-          Simulate({files_, output->count() > 0, trace->count() > 0, no_planning->count() > 0});
-    });
+    CLI::App& simulate =
+        Add("simulate", "Run a scenario, a snapshot or past jobs in a model cluster",
+            "kubectl get nodes,pods,priorityclasses -A -o json | muster simulate - job.yaml");
+    simulate.add_option("FILE", simulate_.files, "JSON or YAML; standard input for - or none");
+    simulate.add_option("--jobs", simulate_.jobs, "Play the jobs of a CSV file or a recording")
+        ->type_name("FILE");
+    simulate
+        .add_option("--settings", simulate_.settings,
+                    "The module's settings; twice to compare them")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    simulate.add_option("-o,--output", simulate_.format, "The final pods, or each job's times")
+        ->option_text("json|csv")
+        ->check(CLI::IsMember({"json", "csv"}));
+    simulate.add_flag("--trace", simulate_.trace, "Print the ABI messages");
+    simulate.add_flag("--no-planning", simulate_.no_planning, kNoPlanningHelp);
+    simulate.callback([this] { exit_code_ = Simulate(simulate_); });
   }
 
   void AddReplay() {
@@ -312,6 +315,7 @@ class CommandLine {
   CLI::App app_{"Gang- and load-aware pod scheduling for Kubernetes.", "muster"};
   RunOptions run_;
   GroupsOptions groups_;
+  SimulateOptions simulate_;
   std::vector<std::string> files_ = {"-"};
   std::string file_;
   std::string topic_;

@@ -51,10 +51,12 @@ const wasmtime::Module& Compiled(const std::string& name) {
   return modules.at(name);
 }
 
-wasmtime::Store CappedStore() {
+wasmtime::Store CappedStore(const std::vector<std::string>& arguments) {
   wasmtime::Store store(Engine());
   store.limiter(shim::SandboxLimits{}.memory_bytes, -1, -1, -1, -1);
-  Check(store.context().set_wasi({}));
+  wasmtime::WasiConfig wasi;
+  wasi.argv(arguments);
+  Check(store.context().set_wasi(std::move(wasi)));
   Check(store.context().set_fuel(kFuelOfOneCall));
   return store;
 }
@@ -63,8 +65,10 @@ wasmtime::Store CappedStore() {
 
 class MeteredModule::Guest {
  public:
-  Guest(const std::string& name, wasmtime::Linker linker)
-      : instance_(Check(linker.instantiate(store_, Compiled(name)))) {}
+  Guest(const std::string& name, wasmtime::Linker linker,
+        const std::vector<std::string>& arguments = {})
+      : store_(CappedStore(arguments)),
+        instance_(Check(linker.instantiate(store_, Compiled(name)))) {}
 
   wasmtime::TrapResult<std::vector<wasmtime::Val>> Call(std::string_view name,
                                                         const std::vector<wasmtime::Val>& values) {
@@ -94,7 +98,7 @@ class MeteredModule::Guest {
     return std::get<Kind>(*found);
   }
 
-  wasmtime::Store store_ = CappedStore();
+  wasmtime::Store store_;
   wasmtime::Instance instance_;
   std::uint64_t fuel_ = 0;
 };
@@ -117,7 +121,8 @@ std::string_view MeteredModule::Call(std::string_view input) {
 
 Cost MeteredModule::cost() { return guest_->cost(); }
 
-MeteredRun RunMetered(const std::string& module, std::string_view input, std::size_t read_size) {
+MeteredRun RunMetered(const std::string& module, std::string_view input, std::size_t read_size,
+                      std::vector<std::string> arguments) {
   MeteredRun run;
   std::optional<MeteredModule::Guest> guest;
   wasmtime::Linker linker(Engine());
@@ -146,7 +151,8 @@ MeteredRun RunMetered(const std::string& module, std::string_view input, std::si
     return buffer.size();
   });
 
-  guest.emplace(module, std::move(linker));
+  arguments.insert(arguments.begin(), module);
+  guest.emplace(module, std::move(linker), arguments);
   if (auto result = guest->Call("_start", {}); !result) {
     const wasmtime::TrapError error = result.err();
     const auto* exit = std::get_if<wasmtime::Error>(&error.data);

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace muster::test {
 
@@ -43,6 +44,6 @@ struct MeteredRun {
 
 // Runs a WASI command under the same caps. Each of its reads gets `read_size` bytes at most.
 MeteredRun RunMetered(const std::string& module, std::string_view input,
-                      std::size_t read_size = SIZE_MAX);
+                      std::size_t read_size = SIZE_MAX, std::vector<std::string> arguments = {});
 
 }  // namespace muster::test

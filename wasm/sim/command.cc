@@ -1,130 +1,93 @@
 #include "sim/command.h"
 
 #include <algorithm>
-#include <deque>
 
-#include "kube/fields.h"
 #include "sim/cluster/object_json.h"
+#include "sim/history/play.h"
+#include "sim/history/report.h"
+#include "sim/input.h"
+#include "sim/progress.h"
 #include "sim/report/waiting.h"
-#include "sim/scenario/simulation.h"
 
 namespace muster::sim {
 namespace {
 
-struct File {
-  std::string_view name;
-  std::uint64_t bytes_left = 0;
-};
-
-struct Options {
-  std::deque<File> files;
-  bool json = false;
-  bool trace = false;
-  bool planning = true;
-};
-
-std::optional<Options> ParseArguments(std::span<const std::string_view> rest) {
-  Options options;
-  for (std::size_t taken = 0; !rest.empty(); rest = rest.subspan(taken)) {
-    if (rest[0] == "--trace") {
-      options.trace = true;
-      taken = 1;
-    } else if (rest[0] == "--no-planning") {
-      options.planning = false;
-      taken = 1;
-    } else if (rest[0] == "-o" && rest.size() >= 2 && rest[1] == "json") {
-      options.json = true;
-      taken = 2;
-    } else if (rest[0] == "--file" && rest.size() >= 3) {
-      options.files.push_back({rest[2], ParseVersion(rest[1])});
-      taken = 3;
-    } else {
-      return std::nullopt;
-    }
-  }
-  return options;
-}
-
 class Command {
  public:
   Command(Options options, const Console& console)
-      : options_(std::move(options)), console_(console), last_progress_(console.clock()) {}
+      : options_(std::move(options)), console_(console), progress_(console, options_.draws_bar) {}
 
   int Run() {
-    auto scenario = Read();
-    if (!scenario) return Reject(scenario.error());
-    scenario->planning = options_.planning;
-    Simulation simulation(*scenario, Hooks());
-    for (auto& steps = scenario->steps; !steps.empty(); steps.pop_front()) {
-      const Place place = steps.front().place;
-      if (const Status status = simulation.Run(std::move(steps.front())); !status)
-        return Reject(Concat(place.ToString(), ": ", status.error().Message()));
-      if (IsProgressDue()) console_.err(Concat(steps.size() - 1, " objects and steps to go\n"));
-    }
-    simulation.Conclude();
-
-    if (options_.json) PrintPods(simulation.model());
-    else PrintStory(simulation);
-    if (options_.json) console_.err(simulation.notes().Text());
-    for (const std::string& failure : simulation.failures())
-      console_.err("FAILED " + failure + "\n");
-    return simulation.failures().empty() ? 0 : kExitFailed;
+    auto input = ReadInput(options_.files, console_,
+                           [this](const std::string& text) { progress_.Show(text); });
+    if (!input) return Reject(input.error());
+    auto& [scenario, history, policies] = *input;
+    scenario.planning = options_.planning;
+    if (history) return PlayHistory(scenario, *history, policies);
+    if (options_.format == Format::kCsv) return Reject("-o csv needs --jobs");
+    if (policies.size() > 1) return Reject("comparing settings needs --jobs");
+    scenario.steps.insert(scenario.steps.begin(), policies.begin(), policies.end());
+    return RunScenario(scenario);
   }
 
  private:
-  std::expected<Scenario, std::string> Read() {
-    ScenarioReader reader;
-    std::uint64_t total = 0;
-    File file{.bytes_left = options_.files.empty() ? UINT64_MAX : 0};
-    const bool read = console_.read([&](std::string_view bytes) {
-      total += bytes.size();
-      while (!bytes.empty() && (file.bytes_left != 0 || !options_.files.empty())) {
-        if (file.bytes_left == 0) {
-          file = options_.files.front();
-          options_.files.pop_front();
-          reader.StartFile(file.name);
-        }
-        const auto size =
-            static_cast<std::size_t>(std::min<std::uint64_t>(file.bytes_left, bytes.size()));
-        reader.Feed(bytes.substr(0, size));
-        bytes.remove_prefix(size);
-        file.bytes_left -= size;
-      }
-      if (IsProgressDue())
-        console_.err(Concat("read ", reader.steps(), " objects, ", total >> 20, " MiB\n"));
-    });
-    if (!read) return std::unexpected("cannot read the input");
-    return reader.Finish();
-  }
-
-  Simulation::Hooks Hooks() {
-    Simulation::Hooks hooks;
-    if (options_.trace)
-      hooks.trace = [this](bool is_input, std::string_view text) { Trace(is_input, text); };
-    hooks.progress = [this](const Model& model) {
-      if (!IsProgressDue()) return;
-      console_.err(Concat("at ", FormatElapsed(model.agenda.elapsed()), ", ",
-                          model.scheduler.waiting(), " of ", model.server.pods().size(),
-                          " pods wait\n"));
+  int RunScenario(Scenario& scenario) {
+    const auto show_progress = [this](const Model& model) {
+      progress_.Show(Concat("at ", FormatElapsed(model.agenda.elapsed()), ", ",
+                            model.scheduler.waiting(), " of ", model.server.pods().size(),
+                            " pods wait"));
     };
-    return hooks;
-  }
+    Simulation simulation(scenario, {Trace(), show_progress});
+    if (const auto ran = simulation.RunAll(scenario.steps); !ran) return Reject(ran.error());
+    simulation.Conclude();
+    progress_.Erase();
 
-  void Trace(bool is_input, std::string_view messages) const {
-    std::string text;
-    while (!messages.empty()) {
-      const std::string_view line = messages.substr(0, messages.find('\n'));
-      messages.remove_prefix(std::min(line.size() + 1, messages.size()));
-      text += Concat(is_input ? "> " : "< ", line, "\n");
+    if (options_.format == Format::kJson) {
+      PrintPods(simulation.model());
+      console_.err(simulation.notes().Text());
+    } else {
+      PrintStory(simulation);
     }
-    (options_.json ? console_.err : console_.out)(text);
+    return ExitCodeAfter(simulation.failures());
   }
 
-  bool IsProgressDue() {
-    const Millis now = console_.clock();
-    if (now - last_progress_ < 2 * kSecond) return false;
-    last_progress_ = now;
-    return true;
+  int PlayHistory(const Scenario& scenario, const History& history, std::vector<Step> policies) {
+    if (policies.empty()) policies.push_back({.action = Settings{}});
+    const std::int64_t jobs = std::ssize(history.jobs);
+    std::vector<Played> results;
+    const auto show_progress = [&](Millis elapsed, std::int64_t ended) {
+      progress_.Show(std::ssize(results) * jobs + ended, std::ssize(policies) * jobs,
+                     Concat("at ", FormatElapsed(elapsed / kMinute * kMinute), ", ", ended, " of ",
+                            jobs, " jobs have ended"));
+    };
+    std::vector<std::string> failures;
+    for (const Step& policy : policies) {
+      Scenario configured = scenario;
+      configured.steps.push_front(policy);
+      auto played = Play(std::move(configured), history, {Trace(), show_progress});
+      if (!played) return Reject(played.error());
+      played->policy = policy.place.file.view();
+      failures.insert(failures.end(), played->failures.begin(), played->failures.end());
+      results.push_back(std::move(*played));
+    }
+    progress_.Erase();
+    PrintReport(history, results);
+    return ExitCodeAfter(failures);
+  }
+
+  // What is not the output that was asked for goes where it cannot spoil it.
+  [[nodiscard]] const Console::Sink& Aside() const {
+    return options_.format == Format::kText ? console_.out : console_.err;
+  }
+
+  [[nodiscard]] Tracer Trace() const {
+    if (!options_.trace) return {};
+    return [this](bool is_input, std::string_view messages) {
+      std::string text;
+      while (!messages.empty())
+        text += Concat(is_input ? "> " : "< ", protocol::TakeLine(messages), "\n");
+      Aside()(text);
+    };
   }
 
   void PrintStory(Simulation& simulation) const {
@@ -147,7 +110,23 @@ class Command {
     console_.out(text + "\n]}\n");
   }
 
-  [[nodiscard]] int Reject(std::string why) const {
+  void PrintReport(const History& history, std::span<const Played> results) const {
+    switch (options_.format) {
+      case Format::kText: console_.out(ReportAsText(history, results)); break;
+      case Format::kJson: console_.out(ReportAsJson(history, results)); break;
+      case Format::kCsv: console_.out(ReportAsCsv(history, results)); break;
+    }
+    const std::string notes = NotesOn(history, results);
+    if (!notes.empty()) Aside()(options_.format == Format::kText ? "\n" + notes : notes);
+  }
+
+  [[nodiscard]] int ExitCodeAfter(const std::vector<std::string>& failures) const {
+    for (const std::string& failure : failures) console_.err("FAILED " + failure + "\n");
+    return failures.empty() ? 0 : kExitFailed;
+  }
+
+  [[nodiscard]] int Reject(std::string why) {
+    progress_.Erase();
     std::ranges::replace_if(why, [](unsigned char c) { return c < ' '; }, ' ');
     console_.err(Concat("muster: ", why, "\n"));
     return kExitBadInput;
@@ -155,15 +134,14 @@ class Command {
 
   Options options_;
   const Console& console_;
-  Millis last_progress_;
+  Progress progress_;
 };
 
 }  // namespace
 
 int RunCommand(std::span<const std::string_view> arguments, const Console& console) {
   if (auto options = ParseArguments(arguments)) return Command(std::move(*options), console).Run();
-  console.err(
-      "usage: wasmtime muster-sim.wasm [-o json] [--trace] [--no-planning] < scenario.json\n");
+  console.err(kUsage);
   return kExitBadInput;
 }
 

@@ -21,8 +21,7 @@ struct Console {
   std::function<Millis()> clock = [] { return Millis{0}; };
 };
 
-// Takes `--trace`, `--no-planning`, `-o json`, and for input that is several files in a row,
-// `--file BYTES NAME` for each. Returns the exit code.
+// The arguments are in options.h. Returns the exit code.
 int RunCommand(std::span<const std::string_view> arguments, const Console& console);
 
 }  // namespace muster::sim

@@ -51,4 +51,9 @@ std::string AdviceOnForm(std::string_view text, bool follows_json, std::string_v
                  "before each document, the first too";
 }
 
+bool StartsWithObject(std::string_view text) {
+  if (text.starts_with(json::kByteOrderMark)) text.remove_prefix(json::kByteOrderMark.size());
+  return Without(json::IsSpace, text).starts_with('{');
+}
+
 }  // namespace muster

@@ -17,4 +17,7 @@ bool IsYaml(std::string_view text);
 // `command` is the one that reads them, though not where they follow JSON in one file.
 std::string AdviceOnForm(std::string_view text, bool follows_json, std::string_view command);
 
+// As a recording does, and a table does not.
+bool StartsWithObject(std::string_view text);
+
 }  // namespace muster

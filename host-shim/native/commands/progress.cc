@@ -16,8 +16,10 @@ void Draw(std::string_view text) { WriteAll(STDERR_FILENO, Concat("\r", text, "\
 
 }  // namespace
 
+bool CanDrawProgress() { return ::isatty(STDERR_FILENO) != 0 && Environment("TERM") != "dumb"; }
+
 Progress::Progress(std::string activity) : activity_(std::move(activity)) {
-  if (::isatty(STDERR_FILENO) != 0 && Environment("TERM") != "dumb")
+  if (CanDrawProgress())
     thread_ = std::jthread([this](const std::stop_token& stop) { Show(stop); });
 }
 

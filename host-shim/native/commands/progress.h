@@ -7,6 +7,9 @@
 
 namespace muster::shim {
 
+// Whether standard error is a terminal on which a line can be drawn anew.
+bool CanDrawProgress();
+
 // One line on standard error that says what takes so long. It appears after a second, only on a
 // terminal, and is erased when this object goes. Keep it short, so that a log line covers it.
 class Progress {

@@ -6,8 +6,10 @@
 namespace muster::shim {
 
 struct SimulateOptions {
-  std::vector<std::string> files;
-  bool json_output = false;
+  std::vector<std::string> files;  // None stands for standard input, unless `jobs` is a recording.
+  std::string jobs;
+  std::vector<std::string> settings;
+  std::string format = "text";
   bool trace = false;
   bool no_planning = false;
 };

@@ -171,7 +171,6 @@ Node ReadNodeManifest(Reader& in, Findings& findings) {
     findings.NotModelled("the taint effect PreferNoSchedule");
 
   // What the API server and the kubelet would fill in.
-  constexpr Amount kUsualPods = 110;
   node.labels = std::move(meta.labels);
   if (node.labels.Get(kHostnameLabel).empty()) node.labels.Set(Symbol(kHostnameLabel), node.name);
   if (node.allocatable.empty()) node.allocatable = node.capacity;

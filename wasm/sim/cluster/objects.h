@@ -17,6 +17,7 @@
 namespace muster::sim {
 
 inline constexpr std::int32_t kMostPods = 500'000;
+inline constexpr Amount kUsualPods = 110;  // Of a node.
 
 // The part of a pod that never changes, which a workload's pods share.
 struct PodSpec {

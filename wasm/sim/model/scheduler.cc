@@ -85,12 +85,12 @@ void Scheduler::OnPod(Change change, const Pod& pod) {
     waiting_[uid] = {&pod, pod.meta.annotations};
     Activate(uid);
   } else if (!exists || !pod.waiting()) {
-    if (pod.bound()) story_.TellOfPod(pod, "bound to", pod.node);
-    parked_.erase(waiting->arrival);
+    if (pod.bound()) Tell(pod, "bound to", pod.node);
+    Unpark(*waiting);
     waiting_.erase(uid);
   } else if (waiting->annotations != pod.meta.annotations) {
     waiting->annotations = pod.meta.annotations;
-    if (parked_.erase(waiting->arrival) != 0) Activate(uid);
+    if (Unpark(*waiting)) Activate(uid);
   }
 }
 
@@ -108,6 +108,14 @@ void Scheduler::OnNode(Change change, const Node& node) {
     WakeParked();
 }
 
+void Scheduler::Tell(const Pod& pod, std::string_view what, const Symbol& node) {
+  if (!hurries_) story_.TellOfPod(pod, what, node);
+}
+
+bool Scheduler::Unpark(const Waiting& waiting) {
+  return parked_.erase(waiting.arrival) + left_to_muster_.erase(waiting.arrival) != 0;
+}
+
 void Scheduler::Activate(const Symbol& uid) {
   Waiting* waiting = Find(waiting_, uid);
   if (waiting == nullptr) return;
@@ -120,12 +128,22 @@ void Scheduler::WakeParked() {
   for (const auto& [arrival, uid] : std::exchange(parked_, {})) Activate(uid);
 }
 
+void Scheduler::RetryAll() {
+  parked_.merge(left_to_muster_);
+  WakeParked();
+}
+
 void Scheduler::Park(const Waiting& waiting, std::string_view message) {
-  parked_[waiting.arrival] = waiting.pod->meta.uid;
-  agenda_.After(kLongestParking, [this, arrival = waiting.arrival] {
-    if (const auto parked = parked_.extract(arrival)) Activate(parked.mapped());
-  });
-  MarkUnscheduled(*waiting.pod, "Unschedulable", message);
+  const Pod& pod = *waiting.pod;
+  if (hurries_ && host_.planning() && UsesMuster(pod) && pod.minimum != 0) {
+    left_to_muster_[waiting.arrival] = pod.meta.uid;
+  } else {
+    parked_[waiting.arrival] = pod.meta.uid;
+    agenda_.After(kLongestParking, [this, arrival = waiting.arrival] {
+      if (const auto parked = parked_.extract(arrival)) Activate(parked.mapped());
+    });
+  }
+  MarkUnscheduled(pod, "Unschedulable", message);
 }
 
 void Scheduler::PlanCycle() {
@@ -146,14 +164,14 @@ void Scheduler::Try(Waiting& waiting) {
   std::vector<Site*> feasible = FeasibleSites(pod);
   if (feasible.empty()) {
     const std::string message = NoNodeMessage(nodes_.size(), WhyNoSite(pod));
-    story_.TellOfPod(pod, "found no node: " + CauseIn(message));
+    Tell(pod, "found no node: " + CauseIn(message));
     return Park(waiting, message);
   }
   if (!UsesMuster(pod)) return server_.Bind(pod.meta.name, Choose(pod, feasible).node->name);
 
   const protocol::Admission admission = host_.Admit(pod, NamesOf(feasible));
   if (!admission.ok) {
-    story_.TellOfPod(pod, Concat("refused: ", WithoutMark(admission.message)));
+    Tell(pod, Concat("refused: ", WithoutMark(admission.message)));
     Rejections why = WhyNoSite(pod);
     why[admission.message] += static_cast<std::int32_t>(feasible.size());
     return Park(waiting, NoNodeMessage(nodes_.size(), why));
@@ -166,7 +184,7 @@ void Scheduler::Try(Waiting& waiting) {
   Site& site = Choose(pod, feasible);
   Occupy(pod, site);
   held_.insert(pod.meta.uid);
-  if (!pod.group.empty()) story_.TellOfPod(pod, "held");
+  if (!pod.group.empty()) Tell(pod, "held");
   host_.Reserve(pod, site.node->name, [this, uid = pod.meta.uid](const protocol::Finished& result) {
     OnBindReturned(uid, result);
   });
@@ -234,7 +252,7 @@ void Scheduler::OnBindReturned(const Symbol& uid, const protocol::Finished& resu
 
   const Pod& pod = *waiting->pod;
   if (result.code == NameOf(Refusal::kDeadline)) expiries_[pod.group] = agenda_.now();
-  story_.TellOfPod(pod, Concat("released: ", WithoutMark(result.message)));
+  Tell(pod, Concat("released: ", WithoutMark(result.message)));
   ++backing_off_;
   agenda_.After(kBackoff.After(waiting->attempts - 1) + kBackoffPoll, [this, uid] {
     --backing_off_;

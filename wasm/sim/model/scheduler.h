@@ -22,6 +22,11 @@ class Scheduler : public Watcher {
 
   // From now on, the pod of this name goes to that node or none.
   void Force(const ObjectName& pod, const Symbol& node);
+  // For a long run. From now on it tells no story, and leaves it to Muster to requeue the members
+  // of a gang that it plans. kube-scheduler tries them all whenever a pod ends, to no avail.
+  void Hurry() { hurries_ = true; }
+  // Tries each unschedulable pod again.
+  void RetryAll();
 
   [[nodiscard]] bool UsesMuster(const Pod& pod) const;
   [[nodiscard]] bool IsResponsibleFor(const Pod& pod) const;
@@ -60,6 +65,8 @@ class Scheduler : public Watcher {
     bool bound = false;
   };
 
+  void Tell(const Pod& pod, std::string_view what, const Symbol& node = {});
+  bool Unpark(const Waiting& waiting);
   void Activate(const Symbol& uid);
   void WakeParked();
   void Park(const Waiting& waiting, std::string_view message);
@@ -90,11 +97,13 @@ class Scheduler : public Watcher {
   // Each waiting pod is active, parked, held or backing off.
   HashMap<Symbol, Waiting> waiting_;
   std::set<Turn> active_;
-  std::map<std::int64_t, Symbol> parked_;  // By arrival.
+  std::map<std::int64_t, Symbol> parked_;          // By arrival.
+  std::map<std::int64_t, Symbol> left_to_muster_;  // Likewise, but only a requeue wakes them.
   HashSet<Symbol> held_;
   std::int64_t backing_off_ = 0;
 
   std::int64_t arrivals_ = 0;
+  bool hurries_ = false;
   bool cycle_planned_ = false;
   Millis next_write_ = 0;
   std::map<GroupKey, Millis> expiries_;

@@ -119,10 +119,11 @@ void ScenarioReader::Feed(std::string_view bytes) {
   if (!error_) splitter_.Feed(bytes);
 }
 
-std::expected<Scenario, std::string> ScenarioReader::Finish() {
+std::expected<Scenario, std::string> ScenarioReader::Finish(bool may_be_empty) {
   splitter_.Finish();
   if (error_) return std::unexpected(*error_);
-  if (scenario_.steps.empty()) return std::unexpected("the input has no nodes, pods or steps");
+  if (scenario_.steps.empty() && !may_be_empty)
+    return std::unexpected("the input has no nodes, pods or steps");
   if (scenario_.start == 0) scenario_.start = kStartWithoutTimestamps;
   return std::move(scenario_);
 }
@@ -193,7 +194,8 @@ void ScenarioReader::ReadSteps(Reader& in, const std::function<void()>& read_lis
   in.Object([&](std::string_view name) {
     empty = false;
     if (name == "steps") return read_list();
-    AddStep({PlaceOf(in.position()), ReadAction(in, name, settings_)});
+    if (name == "format") return in.Fail("this is a recording, whose jobs --jobs plays");
+    AddStep({PlaceOf(in.position()), ReadAction(in, name)});
   });
   if (empty) in.Fail("a step needs a value, as in \"settle: true\"");
 }

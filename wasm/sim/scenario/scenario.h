@@ -31,7 +31,7 @@ class ScenarioReader {
   void StartFile(std::string_view name);
   void Feed(std::string_view bytes);
   // The error is the first one, with its place.
-  std::expected<Scenario, std::string> Finish();
+  std::expected<Scenario, std::string> Finish(bool may_be_empty = false);
 
   [[nodiscard]] std::size_t steps() const { return scenario_.steps.size(); }
 
@@ -55,7 +55,6 @@ class ScenarioReader {
   std::map<std::pair<ApiResource, ObjectName>, std::list<Step>::iterator> latest_;
   bool had_step_ = false;
   bool had_json_ = false;  // In this file.
-  Settings settings_;
   std::optional<std::string> error_;
   Place place_;
   const char* counted_to_ = nullptr;  // Where `place_` is, within the piece being read.

@@ -45,13 +45,35 @@ Status Simulation::Run(Step step) {
   if (!IsOneOf<step::Advance, step::Settle, step::Note, step::Assert>(step.action))
     last_change_ = model_.agenda.now();
   Status status = std::visit([this](auto& action) { return Apply(action); }, step.action);
-  if (const auto& failure = model_.checks.failure())
-    failures_.push_back(Concat(place_.ToString(), ": ", *failure));
+  NoteBrokenPromise();
   return status;
 }
 
+std::expected<void, std::string> Simulation::RunAll(std::list<Step>& steps) {
+  for (; !steps.empty(); steps.pop_front()) {
+    const Place place = steps.front().place;
+    if (const Status status = Run(std::move(steps.front())); !status)
+      return std::unexpected(Concat(place.ToString(), ": ", status.error().Message()));
+    CountAction();
+  }
+  return {};
+}
+
+void Simulation::RunUntil(const std::function<Millis()>& end) {
+  if (broken()) return;
+  PassTime(end);
+  NoteBrokenPromise();
+}
+
+void Simulation::Settle() { std::ignore = Run({place_, step::Settle{}}); }
+
+void Simulation::NoteBrokenPromise() {
+  if (const auto& failure = model_.checks.failure())
+    failures_.push_back(Concat(place_.ToString(), ": ", *failure));
+}
+
 void Simulation::Conclude() {
-  if (last_change_ == model_.agenda.now()) std::ignore = Run({place_, step::Settle{}});
+  if (last_change_ == model_.agenda.now()) Settle();
   model_.network.NoteUnusedFaults(notes_);
   if (const std::string& limit = model_.host.limit_reached(); !limit.empty())
     notes_.Add(place_, "the module refused input: " + limit);
@@ -122,7 +144,10 @@ Status Simulation::Apply(GroupDocument& group) {
 }
 
 Status Simulation::Apply(const Settings& settings) {
-  model_.host.Configure(settings);
+  Settings all = model_.host.settings();
+  json::Reader in(settings.json);
+  ReadSettings(in, all);
+  model_.host.Configure(all);
   return {};
 }
 
@@ -143,12 +168,18 @@ Status Simulation::Apply(const step::Settle& /*settle*/) {
 }
 
 void Simulation::RunFor(Millis duration) {
-  constexpr std::int64_t kActionsPerProgress = 256;
-  const Millis end = model_.agenda.now() + duration;
-  for (std::int64_t actions = 1; !broken() && model_.agenda.StepToward(end); ++actions) {
-    if (actions % kActionsPerProgress == 0 && progress_) progress_(model_);
-  }
+  PassTime([end = model_.agenda.now() + duration] { return end; });
   Audit();
+}
+
+void Simulation::PassTime(const std::function<Millis()>& end) {
+  Agenda& agenda = model_.agenda;
+  while (!broken() && agenda.StepToward(std::max(end(), agenda.now()))) CountAction();
+}
+
+void Simulation::CountAction() {
+  constexpr std::int64_t kActionsPerProgress = 256;
+  if (++actions_ % kActionsPerProgress == 0 && progress_) progress_(model_);
 }
 
 void Simulation::Audit() {

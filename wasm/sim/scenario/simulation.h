@@ -17,7 +17,7 @@ class Simulation {
  public:
   struct Hooks {
     Tracer trace;
-    // Called every so often while time passes.
+    // Called every so often.
     std::function<void(const Model&)> progress;
   };
 
@@ -26,6 +26,11 @@ class Simulation {
 
   // An error means that the step makes no sense in this cluster, and has changed nothing.
   Status Run(Step step);
+  // Takes the steps off the list as it goes. The error is the first, with its place.
+  std::expected<void, std::string> RunAll(std::list<Step>& steps);
+  // Lets time pass, up to an end that may move meanwhile.
+  void RunUntil(const std::function<Millis()>& end);
+  void Settle();
   // Settles, unless time has passed since the last change.
   void Conclude();
 
@@ -64,6 +69,9 @@ class Simulation {
   bool DeleteObject(const Selection& selection);
   void DeletePod(const ObjectName& name, Millis grace);
   void RunFor(Millis duration);
+  void PassTime(const std::function<Millis()>& end);
+  void CountAction();
+  void NoteBrokenPromise();
   void Audit();
   bool IsUnderWay();
 
@@ -74,6 +82,7 @@ class Simulation {
   std::map<Symbol, std::int32_t> priorities_;  // The default one has no name.
   Place place_;                                // Of the step being run.
   Millis last_change_ = 0;
+  std::int64_t actions_ = 0;
   std::int64_t assertions_ = 0;
   std::vector<std::string> failures_;
 };

@@ -217,6 +217,8 @@ step::Assert ReadAssert(Reader& in) {
   return step;
 }
 
+}  // namespace
+
 void ReadSettings(Reader& in, Settings& settings) {
   Config config;
   config.scheduler_names = settings.scheduler_names;
@@ -231,8 +233,6 @@ void ReadSettings(Reader& in, Settings& settings) {
     settings.planning = config.gangs.planning;
   });
 }
-
-}  // namespace
 
 std::string Selection::WorkloadKind() const {
   if (!scope || *scope < Scope::kJob || *scope > Scope::kStatefulSet) return "";
@@ -255,7 +255,7 @@ std::string Selection::ToString() const {
   return Concat(NameOf(*scope), " ", scope == Scope::kNode ? Concat(name.name) : name.ToString());
 }
 
-Action ReadAction(Reader& in, std::string_view name, Settings& settings) {
+Action ReadAction(Reader& in, std::string_view name) {
   if (name == "advance") return step::Advance{ReadDuration(in)};
   if (name == "assert") return ReadAssert(in);
   if (name == "delete") return ReadDelete(in);
@@ -266,6 +266,7 @@ Action ReadAction(Reader& in, std::string_view name, Settings& settings) {
   if (name == "fault") return ReadFault(in);
   if (name == "note") return step::Note{std::string(in.String())};
   if (name == "configure") {
+    Settings settings;
     ReadSettings(in, settings);
     return settings;
   }

@@ -122,7 +122,9 @@ struct Step {
   Action action;
 };
 
-// Reads the value of the step `name`. A `configure` step also changes `settings`.
-Action ReadAction(json::Reader& in, std::string_view name, Settings& settings);
+// Reads the value of the step `name`.
+Action ReadAction(json::Reader& in, std::string_view name);
+// Reads the module's settings, on top of those so far.
+void ReadSettings(json::Reader& in, Settings& settings);
 
 }  // namespace muster::sim

@@ -1,0 +1,42 @@
+// The arguments of muster-sim.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/enum_names.h"
+
+namespace muster::sim {
+
+inline constexpr std::string_view kUsage =
+    "usage: wasmtime muster-sim.wasm [-o json] [--trace] [--no-planning] < scenario.json\n";
+
+// A part of the input.
+struct InputFile {
+  enum class Role : std::uint8_t { kScenario, kJobs, kSettings };
+
+  Role role = Role::kScenario;
+  std::string_view name;
+  std::uint64_t bytes = 0;
+};
+constexpr auto EnumNames(InputFile::Role) { return Names("--file", "--jobs", "--settings"); }
+
+enum class Format : std::uint8_t { kText, kJson, kCsv };
+constexpr auto EnumNames(Format) { return Names("text", "json", "csv"); }
+
+struct Options {
+  std::vector<InputFile> files;
+  Format format = Format::kText;
+  bool trace = false;
+  bool planning = true;
+  bool draws_bar = false;
+};
+
+// Takes `--trace`, `--no-planning`, `--bar` and `-o FORMAT`. For input that is several files in a
+// row, each has `--file`, `--jobs` or `--settings`, followed by its size and its name.
+std::optional<Options> ParseArguments(std::span<const std::string_view> arguments);
+
+}  // namespace muster::sim
