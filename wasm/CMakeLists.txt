@@ -10,7 +10,7 @@ add_dependencies(muster_protocol layers)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
   cache/*.cc calls/*.cc engine/*.cc gangs/*.cc groups/*.cc kube/*.cc load/*.cc module/*.cc
-  objects/*.cc plan/*.cc queue/*.cc record/*.cc routing/*.cc watch/*.cc)
+  objects/*.cc plan/*.cc preempt/*.cc queue/*.cc record/*.cc routing/*.cc watch/*.cc)
 # Natively, only the tests need it.
 add_library(muster_core STATIC EXCLUDE_FROM_ALL ${core_sources})
 target_link_libraries(muster_core PUBLIC muster_protocol)

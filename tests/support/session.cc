@@ -29,6 +29,10 @@ Lines Session::SendText(std::string_view text) {
       wake_ = line["at"].is_null() ? kNever : line["at"].get<Millis>();
       continue;
     }
+    if (line["out"] == "job") {
+      news_.push_back(std::move(line));
+      continue;
+    }
     if (line["out"] == "finished" && !finished_.emplace(line["id"], line).second)
       FAIL("a second result: " << line.dump());
     output.push_back(std::move(line));

@@ -21,7 +21,7 @@ class Session {
   // For tests with thousands of messages of the same few shapes.
   void SkipSchemas() { check_schemas_ = false; }
 
-  // Each returns the output without its `wake`.
+  // Each returns the output without its `wake` and `job` lines.
   Lines Send(const Json& message) { return SendAll({message}); }
   Lines SendAll(const Lines& messages);
   Lines SendText(std::string_view text);
@@ -60,6 +60,8 @@ class Session {
   [[nodiscard]] Json Finished(const std::string& id) const;
   [[nodiscard]] std::string Result(const std::string& id) const;
   [[nodiscard]] std::string Code(const std::string& id) const;
+  // The `job` lines so far.
+  [[nodiscard]] const Lines& news() const { return news_; }
   [[nodiscard]] Millis now() const { return now_; }
   [[nodiscard]] Millis wake() const { return wake_; }
 
@@ -71,6 +73,7 @@ class Session {
   Millis now_ = kStart;
   Millis wake_ = kNever;
   std::map<std::string, Json> finished_;
+  Lines news_;
 };
 
 // The names in a list of pod references, joined by spaces.

@@ -242,6 +242,19 @@ TEST_CASE("Pods of an earlier incarnation do not count, in whichever order they 
   }
 }
 
+TEST_CASE("The workers of an earlier leader do not count, although their template is the same") {
+  Cluster s(GENERATE(false, true));
+  const TestPod old_worker = CreatedAt(InSet("old", 1), 0).On("n1");
+  const TestPod leader = CreatedAt(InSet("leader", 0), 5);
+  s.Add(GENERATE(true, false) ? Pods{old_worker, leader} : Pods{leader, old_worker});
+  CHECK(s.Admit(leader)["code"] == "too_few_members");
+  const TestPod worker = CreatedAt(InSet("worker", 1), 5);
+  s.Add(worker);
+  CHECK(s.Offer({leader, worker}) == 2);
+  s.Delete(leader);
+  CHECK(s.Group(worker)["counts"]["terminating"] == 0);
+}
+
 TEST_CASE("Different workloads in one gang count together, even under one name") {
   Cluster s(GENERATE(false, true));
   const Pods pods = {Owned(TestPod("a").Gang("g", 3), "Job", "x", "1"),

@@ -44,6 +44,8 @@ struct Planning : Session {
   explicit Planning(bool planning = true)
       : Session({{"planning", planning}, {"topology", {kBlock, kRack}}, {"qps", 1e6}}) {}
 
+  void Configure(const Json& settings) { Send({{"op", "configure"}, {"config", settings}}); }
+
   Json& AddNode(const std::string& name, int gpus = 8, const Json& labels = Json::object()) {
     Json& node = nodes[name] = TestNode(name, "64");
     node["status"]["allocatable"][kGpu] = Concat(gpus);
@@ -102,13 +104,15 @@ struct Planning : Session {
   // Lets time pass, and counts the requests.
   void Pass(Millis duration) {
     for (const Json& request : RunFor(duration)) {
-      if (request["method"] == "POST") ++bindings;
+      if (request["body"].value("kind", "") == "Event") events.push_back(request["body"]);
+      else if (request["method"] == "POST") ++bindings;
       else if (request["body"]["metadata"].contains("annotations")) ++requeues;
       else ++reports;
     }
   }
 
   std::map<std::string, Json> nodes;
+  Lines events;
   int bindings = 0;
   int requeues = 0;
   int reports = 0;

@@ -12,6 +12,7 @@ using Millis = std::int64_t;
 inline constexpr Millis kSecond = 1000;
 inline constexpr Millis kMinute = 60 * kSecond;
 inline constexpr Millis kHour = 60 * kMinute;
+inline constexpr Millis kDay = 24 * kHour;
 inline constexpr Millis kNever = std::numeric_limits<Millis>::max();
 // The end of the year 9999, where RFC 3339 ends. Adding a duration to it cannot overflow.
 inline constexpr Millis kLatestTime = 253'402'300'799'999;

@@ -14,6 +14,7 @@ bool SameCondition(const Condition* one, const Condition* other) {
 
 void CarryNotesOver(const Pod& from, Pod& to) {
   if (SameCondition(to.Scheduled(), from.Scheduled())) to.answer = from.answer;
+  to.is_chosen = from.is_chosen;
   if (to.bound()) return;
   to.assumed_node = from.assumed_node;
   to.promised_node = from.promised_node;
@@ -91,11 +92,11 @@ void Cache::DeleteObject(ApiResource resource, const ObjectName& name) {
     observer_.OnObjectChanged(&gone->second, nullptr);
 }
 
-void Cache::Note(const Symbol& uid, auto Pod::* note, const auto& value) {
+void Cache::Note(const Symbol& uid, auto Pod::* note, const auto& value, bool is_for_bound) {
   const auto* known = Find(pods_by_uid_, uid);
   if (known == nullptr) return;
   Pod& pod = **known;
-  if (pod.bound() || pod.*note == value) return;
+  if (pod.bound() != is_for_bound || pod.*note == value) return;
   const Pod before = pod;
   pod.*note = value;
   Recount(&before, &pod);
@@ -107,6 +108,10 @@ void Cache::Assume(const Symbol& uid, const Symbol& node) { Note(uid, &Pod::assu
 void Cache::Promise(const Symbol& uid, const Symbol& node) { Note(uid, &Pod::promised_node, node); }
 
 void Cache::NoteAnswer(const Symbol& uid, Answer answer) { Note(uid, &Pod::answer, answer); }
+
+void Cache::NoteVictim(const Symbol& uid, bool is_chosen) {
+  Note(uid, &Pod::is_chosen, is_chosen, /*is_for_bound=*/true);
+}
 
 const Pod* Cache::FindPod(const Symbol& uid) const {
   const auto* pod = Find(pods_by_uid_, uid);
@@ -189,8 +194,8 @@ void Cache::Recount(const Pod* before, const Pod* after) {
       before->TakenNode() == after->TakenNode()) {
     return;
   }
-  if (after != nullptr) Count(*after, +1);
   if (before != nullptr) Count(*before, -1);
+  if (after != nullptr) Count(*after, +1);
 }
 
 void Cache::Count(const Pod& pod, std::int32_t times) {
@@ -200,12 +205,14 @@ void Cache::Count(const Pod& pod, std::int32_t times) {
   Usage& usage = pod.OccupiedNode().empty() ? info.promised : info.placed;
   usage.Count(pod.demand(), times);
   Check(usage.pods >= 0);
+  if (times > 0) info.pods.insert(pod.ref.uid);
+  else info.pods.erase(pod.ref.uid);
   if (!info.node) FreeIfUnused(node);
 }
 
 void Cache::FreeIfUnused(const Symbol& node) {
   const NodeInfo& info = Checked(FindNodeInfo(node));
-  if (!info.node && info.placed.pods == 0 && info.promised.pods == 0) nodes_.erase(node);
+  if (!info.node && info.pods.empty()) nodes_.erase(node);
 }
 
 void Cache::IndexVolumeClaims(const Pod* before, const Pod* after) {

@@ -21,6 +21,19 @@ enum class Cause : std::uint8_t {
   kNote,  // Only Muster's own notes differ.
 };
 
+// The nodes on which a change to a pod has freed room and taken some. Each may be empty.
+struct RoomChange {
+  Symbol freed;
+  Symbol taken;
+};
+
+inline RoomChange RoomChangeOf(const Pod* before, const Pod* after) {
+  const Symbol& from = before != nullptr ? before->TakenNode() : kNoSymbol;
+  const Symbol& to = after != nullptr ? after->TakenNode() : kNoSymbol;
+  const bool stays = from == to && (to.empty() || before->shape.demand == after->shape.demand);
+  return stays ? RoomChange{} : RoomChange{from, to};
+}
+
 // The one picture of the cluster: its objects, and what each node has left. The engine writes to
 // it. Every other component has it as const, and hears of each change from the observer.
 class Cache {
@@ -60,6 +73,8 @@ class Cache {
   void Assume(const Symbol& uid, const Symbol& node);
   void Promise(const Symbol& uid, const Symbol& node);
   void NoteAnswer(const Symbol& uid, Answer answer);
+  // This one ignores a pod that is not bound.
+  void NoteVictim(const Symbol& uid, bool is_chosen);
 
   // A pod stays at its address until it is deleted. A node moves when another comes or goes.
   [[nodiscard]] const Pod* FindPod(const Symbol& uid) const;
@@ -89,7 +104,7 @@ class Cache {
 
  private:
   Pod& Insert(Pod&& pod);
-  void Note(const Symbol& uid, auto Pod::* note, const auto& value);
+  void Note(const Symbol& uid, auto Pod::* note, const auto& value, bool is_for_bound = false);
   void Recount(const Pod* before, const Pod* after);
   void Count(const Pod& pod, std::int32_t times);
   void FreeIfUnused(const Symbol& node);

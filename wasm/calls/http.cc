@@ -41,6 +41,22 @@ Request BindingRequest(const PodRef& pod, const Symbol& node) {
 
 Request PodReadRequest(const PodRef& pod) { return {"GET", PodPath(pod, "")}; }
 
+// The server ignores the query of a deletion that has a body, so a dry run must say so in that.
+Request DeletionRequest(const PodRef& pod, bool is_dry_run) {
+  std::string body = json::ObjectText([&](json::Writer& out) {
+    out.Field("apiVersion", "v1");
+    out.Field("kind", "DeleteOptions");
+    out.Key("preconditions").Object([&] { out.Field("uid", pod.uid); });
+    if (is_dry_run) out.Key("dryRun").Raw(R"(["All"])");
+  });
+  return {"DELETE", PodPath(pod, ""), "application/json", std::move(body)};
+}
+
+Request EventRequest(const Symbol& ns, std::string event) {
+  return {"POST", Concat("/api/v1/namespaces/", ns, "/events"), "application/json",
+          std::move(event)};
+}
+
 Request NodeStatusRequest(const Symbol& node, std::string patch) {
   return {"PATCH", Concat("/api/v1/nodes/", node, "/status"), kStrategicMergePatch,
           std::move(patch)};

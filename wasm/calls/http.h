@@ -23,6 +23,9 @@ struct Request {
 Request PodStatusRequest(const PodRef& pod, std::string patch);
 Request BindingRequest(const PodRef& pod, const Symbol& node);
 Request PodReadRequest(const PodRef& pod);
+// It fails with 409 if the name has another UID by now.
+Request DeletionRequest(const PodRef& pod, bool is_dry_run);
+Request EventRequest(const Symbol& ns, std::string event);
 Request NodeStatusRequest(const Symbol& node, std::string patch);
 // It fails with 409 unless the claim is still the same, and unchanged.
 Request DeallocationRequest(const DeviceClaim& claim);

@@ -35,32 +35,32 @@ void PodCalls::Finish(std::optional<T>& call, Ending ending, const Context& cont
   if (const bool stored = ending.outcome == Outcome::kSuccess;
       stored || ending.outcome == Outcome::kFailed)
     context.counters.executions[T::kType].Observe(stored, context.now - call->first_sent);
-  context.finished.push_back({std::move(call->ticket), ref_.uid, std::move(ending)});
+  context.finished.push_back({std::move(call->ticket), state_.ref.uid, std::move(ending)});
   call.reset();
 }
 
 void PodCalls::AddPatch(Ticket ticket, StatusPatch patch, const Context& context) {
   ++context.counters.accepted[CallType::kStatusPatch];
-  if (patches_.waiting) patch.Absorb(std::move(patches_.waiting->wanted));
-  Finish(patches_.waiting, {.outcome = Outcome::kOverwritten, .by = ticket.id}, context);
-  patches_.waiting = Patch{{std::move(ticket)}, std::move(patch)};
+  if (state_.patches.waiting) patch.Absorb(std::move(state_.patches.waiting->wanted));
+  Finish(state_.patches.waiting, {.outcome = Outcome::kOverwritten, .by = ticket.id}, context);
+  state_.patches.waiting = Patch{{std::move(ticket)}, std::move(patch)};
   Sync(context);
 }
 
 void PodCalls::AddBinding(Ticket ticket, Symbol node, Millis persist_until,
                           const Context& context) {
   ++context.counters.accepted[CallType::kBinding];
-  Finish(bindings_.waiting, {.outcome = Outcome::kOverwritten, .by = ticket.id}, context);
-  bindings_.waiting = Binding{{std::move(ticket)}, std::move(node), persist_until};
-  if (patches_.started) patches_.started->before_binding = true;
-  if (patches_.waiting) patches_.waiting->before_binding = true;
+  Finish(state_.bindings.waiting, {.outcome = Outcome::kOverwritten, .by = ticket.id}, context);
+  state_.bindings.waiting = Binding{{std::move(ticket)}, std::move(node), persist_until};
+  if (state_.patches.started) state_.patches.started->before_binding = true;
+  if (state_.patches.waiting) state_.patches.waiting->before_binding = true;
 }
 
 bool PodCalls::WithdrawBinding(const Context& context) {
-  const bool between_tries =
-      bindings_.started && !bindings_.started->unsettled && in_flight_ != CallType::kBinding;
+  const bool between_tries = state_.bindings.started && !state_.bindings.started->unsettled &&
+                             state_.in_flight != CallType::kBinding;
   std::optional<Binding>& binding =
-      between_tries && !bindings_.waiting ? bindings_.started : bindings_.waiting;
+      between_tries && !state_.bindings.waiting ? state_.bindings.started : state_.bindings.waiting;
   if (!binding || binding->ticket.caller != Caller::kBindCall) return false;
   ++context.counters.ended[Outcome::kCancelled];
   binding.reset();
@@ -68,51 +68,54 @@ bool PodCalls::WithdrawBinding(const Context& context) {
 }
 
 Request PodCalls::Send(const Context& context) {
-  if (bindings_.next() != nullptr) {
-    in_flight_ = CallType::kBinding;
-    const Binding& binding = Start(bindings_, context.now);
-    return binding.unsettled ? PodReadRequest(ref_) : BindingRequest(ref_, binding.node);
+  if (state_.bindings.next() != nullptr) {
+    state_.in_flight = CallType::kBinding;
+    const Binding& binding = Start(state_.bindings, context.now);
+    return binding.unsettled ? PodReadRequest(state_.ref)
+                             : BindingRequest(state_.ref, binding.node);
   }
-  in_flight_ = CallType::kStatusPatch;
-  Patch& patch = Start(patches_, context.now);
-  const PodStatus base = unseen_.Over(context.pod != nullptr ? context.pod->status : PodStatus{});
+  state_.in_flight = CallType::kStatusPatch;
+  Patch& patch = Start(state_.patches, context.now);
+  const PodStatus base =
+      state_.unseen.Over(context.pod != nullptr ? context.pod->status : PodStatus{});
   patch.sent = patch.wanted.Stamped(base, patch.first_sent);
-  const bool base_is_sure = context.pod != nullptr && !unseen_.in_doubt;
-  return PodStatusRequest(ref_, PatchBody(ref_.uid, patch.sent, base_is_sure ? &base : nullptr));
+  const bool base_is_sure = context.pod != nullptr && !state_.unseen.in_doubt;
+  return PodStatusRequest(state_.ref,
+                          PatchBody(state_.ref.uid, patch.sent, base_is_sure ? &base : nullptr));
 }
 
 void PodCalls::OnResponse(const Response& response, const Context& context) {
-  const auto type = std::exchange(in_flight_, std::nullopt);
-  if (type == CallType::kStatusPatch && patches_.started) {
-    OnPatchResponse(*patches_.started, response, context);
-  } else if (bindings_.started && bindings_.started->unsettled) {
-    OnPodRead(*bindings_.started, response, context);
-  } else if (bindings_.started) {
-    OnBindingResponse(*bindings_.started, response, context);
+  const auto type = std::exchange(state_.in_flight, std::nullopt);
+  if (type == CallType::kStatusPatch && state_.patches.started) {
+    OnPatchResponse(*state_.patches.started, response, context);
+  } else if (state_.bindings.started && state_.bindings.started->unsettled) {
+    OnPodRead(*state_.bindings.started, response, context);
+  } else if (state_.bindings.started) {
+    OnBindingResponse(*state_.bindings.started, response, context);
   }
-  cancelled_ = false;
+  state_.cancelled = false;
   Sync(context);
 }
 
 void PodCalls::OnPatchResponse(Patch& patch, const Response& response, const Context& context) {
   const NextStep step = AfterPatch(response);
   if (step == NextStep::kDone) {
-    unseen_.RecordPatch(std::move(patch.sent), response.Version(), context.now);
-    return Finish(patches_.started, {.status = response.status}, context);
+    state_.unseen.RecordPatch(std::move(patch.sent), response.Version(), context.now);
+    return Finish(state_.patches.started, {.status = response.status}, context);
   }
   patch.maybe_stored |= response.inconclusive();
   if (step == NextStep::kRetry &&
       Retry(patch, patch.retries, Retries::kWriteAttempts, 0, response, context))
     return;
-  if (patch.maybe_stored) unseen_.RecordDoubt(context.now);
-  Finish(patches_.started, Failure(response), context);
+  if (patch.maybe_stored) state_.unseen.RecordDoubt(context.now);
+  Finish(state_.patches.started, Failure(response), context);
 }
 
 void PodCalls::OnBindingResponse(Binding& binding, const Response& response,
                                  const Context& context) {
   const NextStep step = AfterBinding(response);
   if (step == NextStep::kDone) return SettleBinding(binding.node, response.status, context);
-  if (step == NextStep::kLookAtPod && !cancelled_) {
+  if (step == NextStep::kLookAtPod && !state_.cancelled) {
     binding.unsettled = Failure(response);
     binding.not_before = context.now + response.retry_after.value_or(0);
     return;
@@ -121,13 +124,13 @@ void PodCalls::OnBindingResponse(Binding& binding, const Response& response,
                                         binding.persist_until, response, context)) {
     return;
   }
-  Finish(bindings_.started, Failure(response), context);
+  Finish(state_.bindings.started, Failure(response), context);
 }
 
 void PodCalls::OnPodRead(Binding& binding, const Response& response, const Context& context) {
   const std::optional<Pod> pod = response.ToPod();
-  if (response.status == 404 || (pod && pod->ref.uid != ref_.uid)) {
-    return Finish(bindings_.started,
+  if (response.status == 404 || (pod && pod->ref.uid != state_.ref.uid)) {
+    return Finish(state_.bindings.started,
                   {Outcome::kFailed, "not_found", "the pod no longer exists", 404}, context);
   }
   if (pod && pod->bound()) return SettleBinding(pod->node, 0, context);
@@ -146,37 +149,39 @@ void PodCalls::OnPodRead(Binding& binding, const Response& response, const Conte
               context))
       return;
   }
-  Finish(bindings_.started, std::move(failure), context);
+  Finish(state_.bindings.started, std::move(failure), context);
 }
 
 // `actual_node` is where the pod is now known to be.
 void PodCalls::SettleBinding(const Symbol& actual_node, std::int32_t status,
                              const Context& context) {
-  if (!bindings_.started) return;
-  const Symbol id = bindings_.started->ticket.id;
-  const bool as_asked = bindings_.started->node == actual_node;
-  unseen_.RecordBinding(actual_node, context.now);
-  if (context.pod != nullptr) unseen_.Observe(*context.pod);  // The watch may have been faster.
-  Finish(bindings_.started,
+  if (!state_.bindings.started) return;
+  const Symbol id = state_.bindings.started->ticket.id;
+  const bool as_asked = state_.bindings.started->node == actual_node;
+  state_.unseen.RecordBinding(actual_node, context.now);
+  if (context.pod != nullptr)
+    state_.unseen.Observe(*context.pod);  // The watch may have been faster.
+  Finish(state_.bindings.started,
          as_asked ? Ending{.status = status}
                   : Ending{Outcome::kFailed, "already_bound",
                            Concat("the pod is bound to ", actual_node), 409},
          context);
   const Symbol bound_by = as_asked ? id : Symbol();
-  if (in_flight_ != CallType::kStatusPatch) SyncPatch(patches_.started, bound_by, context);
-  SyncPatch(patches_.waiting, bound_by, context);
+  if (state_.in_flight != CallType::kStatusPatch)
+    SyncPatch(state_.patches.started, bound_by, context);
+  SyncPatch(state_.patches.waiting, bound_by, context);
 }
 
 void PodCalls::Sync(const Context& context) {
   const Symbol node = KnownNode(context.pod);
-  if (!node.empty() && bindings_.started && in_flight_ != CallType::kBinding)
+  if (!node.empty() && state_.bindings.started && state_.in_flight != CallType::kBinding)
     SettleBinding(node, 0, context);
-  if (unseen_.expires <= context.now) unseen_.Expire(context.pod != nullptr);
-  if (context.pod != nullptr && !unseen_.empty()) unseen_.Observe(*context.pod);
+  if (state_.unseen.expires <= context.now) state_.unseen.Expire(context.pod != nullptr);
+  if (context.pod != nullptr && !state_.unseen.empty()) state_.unseen.Observe(*context.pod);
   // The watch can be faster than the binding's answer, which decides how the patches end.
-  if (!node.empty() && bindings_.started) return;
-  if (in_flight_ != CallType::kStatusPatch) SyncPatch(patches_.started, {}, context);
-  SyncPatch(patches_.waiting, {}, context);
+  if (!node.empty() && state_.bindings.started) return;
+  if (state_.in_flight != CallType::kStatusPatch) SyncPatch(state_.patches.started, {}, context);
+  SyncPatch(state_.patches.waiting, {}, context);
 }
 
 // `bound_by` is the id of a binding that has just succeeded, if there is one.
@@ -185,7 +190,7 @@ void PodCalls::SyncPatch(std::optional<Patch>& patch, const Symbol& bound_by,
   if (!patch) return;
   const bool dropped = !KnownNode(context.pod).empty() && patch->wanted.DropScheduling();
   // What an earlier patch will leave behind is not known until it ends.
-  const bool behind_another = patches_.started && &patch != &patches_.started;
+  const bool behind_another = state_.patches.started && &patch != &state_.patches.started;
   if (behind_another ? patch->wanted.Changes(nullptr) || !dropped
                      : WouldChange(patch->wanted, context.pod))
     return;
@@ -203,32 +208,33 @@ void PodCalls::SyncPatch(std::optional<Patch>& patch, const Symbol& bound_by,
 }
 
 void PodCalls::Cancel(const Ending& ending, const Context& context) {
-  cancelled_ = in_flight_.has_value();
-  unseen_ = {};
-  if (in_flight_ != CallType::kBinding) {
+  state_.cancelled = state_.in_flight.has_value();
+  state_.unseen = {};
+  if (state_.in_flight != CallType::kBinding) {
     // A binding that may have been stored is not cancelled: its outcome is unknown.
-    const bool may_stand = bindings_.started && context.pod != nullptr;
-    Finish(bindings_.started, may_stand ? bindings_.started->unsettled.value_or(ending) : ending,
-           context);
+    const bool may_stand = state_.bindings.started && context.pod != nullptr;
+    Finish(state_.bindings.started,
+           may_stand ? state_.bindings.started->unsettled.value_or(ending) : ending, context);
   }
-  Finish(bindings_.waiting, ending, context);
-  if (in_flight_ != CallType::kStatusPatch) Finish(patches_.started, ending, context);
-  Finish(patches_.waiting, ending, context);
+  Finish(state_.bindings.waiting, ending, context);
+  if (state_.in_flight != CallType::kStatusPatch) Finish(state_.patches.started, ending, context);
+  Finish(state_.patches.waiting, ending, context);
 }
 
 bool PodCalls::Retry(Call& call, Retries& retries, std::int32_t attempts, Millis persist_until,
                      const Response& response, const Context& context) const {
   call.not_before = context.now + retries.Count(response, context.jitter);
-  if (cancelled_ || (retries.Exhausted(attempts) && call.not_before > persist_until)) return false;
+  if (state_.cancelled || (retries.Exhausted(attempts) && call.not_before > persist_until))
+    return false;
   ++context.counters.retries;
   return true;
 }
 
 std::optional<PodCalls::Due> PodCalls::NextRequest() const {
-  if (in_flight_) return std::nullopt;
-  if (const Binding* binding = bindings_.next())
+  if (state_.in_flight) return std::nullopt;
+  if (const Binding* binding = state_.bindings.next())
     return Due{CallType::kBinding, binding->not_before};
-  if (const Patch* patch = patches_.next())
+  if (const Patch* patch = state_.patches.next())
     return Due{patch->wanted.is_urgent ? CallType::kBinding : CallType::kStatusPatch,
                patch->not_before};
   return std::nullopt;
@@ -236,22 +242,24 @@ std::optional<PodCalls::Due> PodCalls::NextRequest() const {
 
 std::int32_t PodCalls::Pending(CallType type) const {
   const auto count = [&](const auto& track) {
-    return (track.waiting ? 1 : 0) + (track.started && in_flight_ != type ? 1 : 0);
+    return (track.waiting ? 1 : 0) + (track.started && state_.in_flight != type ? 1 : 0);
   };
-  return type == CallType::kBinding ? count(bindings_) : count(patches_);
+  return type == CallType::kBinding ? count(state_.bindings) : count(state_.patches);
 }
 
 PodStatus PodCalls::ExpectedStatus(const Pod& pod, Millis now) const {
-  PodStatus status = unseen_.Over(pod.status);
-  if (const auto& patch = patches_.started)
+  PodStatus status = state_.unseen.Over(pod.status);
+  if (const auto& patch = state_.patches.started)
     patch->wanted.Stamped(status, patch->first_sent).WriteOver(status);
-  if (const auto& patch = patches_.waiting) patch->wanted.Stamped(status, now).WriteOver(status);
+  if (const auto& patch = state_.patches.waiting)
+    patch->wanted.Stamped(status, now).WriteOver(status);
   return status;
 }
 
 Symbol PodCalls::Destination() const {
-  const Binding* binding = bindings_.next();
-  return unseen_.bound_to.empty() && binding != nullptr ? binding->node : unseen_.bound_to;
+  const Binding* binding = state_.bindings.next();
+  return state_.unseen.bound_to.empty() && binding != nullptr ? binding->node
+                                                              : state_.unseen.bound_to;
 }
 
 std::vector<Symbol> PodCalls::IdsOf(Caller caller) const {
@@ -259,18 +267,19 @@ std::vector<Symbol> PodCalls::IdsOf(Caller caller) const {
   const auto add = [&](const auto&... calls) {
     ((calls && calls->ticket.caller == caller ? ids.push_back(calls->ticket.id) : void()), ...);
   };
-  add(patches_.started, patches_.waiting, bindings_.started, bindings_.waiting);
+  add(state_.patches.started, state_.patches.waiting, state_.bindings.started,
+      state_.bindings.waiting);
   return ids;
 }
 
 Symbol PodCalls::KnownNode(const Pod* pod) const {
-  return pod != nullptr && pod->bound() ? pod->node : unseen_.bound_to;
+  return pod != nullptr && pod->bound() ? pod->node : state_.unseen.bound_to;
 }
 
 bool PodCalls::WouldChange(const StatusPatch& patch, const Pod* pod) const {
-  if (pod == nullptr || unseen_.in_doubt) return patch.Changes(nullptr);
-  if (unseen_.empty()) return patch.Changes(&pod->status);
-  const PodStatus status = unseen_.Over(pod->status);
+  if (pod == nullptr || state_.unseen.in_doubt) return patch.Changes(nullptr);
+  if (state_.unseen.empty()) return patch.Changes(&pod->status);
+  const PodStatus status = state_.unseen.Over(pod->status);
   return patch.Changes(&status);
 }
 

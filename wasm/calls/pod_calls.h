@@ -82,16 +82,8 @@ class PodCalls {
     bool cancelled = false;
   };
 
-  explicit PodCalls(State state)
-      : ref_(std::move(state.ref)),
-        patches_(std::move(state.patches)),
-        bindings_(std::move(state.bindings)),
-        in_flight_(state.in_flight),
-        unseen_(std::move(state.unseen)),
-        cancelled_(state.cancelled) {}
-  [[nodiscard]] State Save() const {
-    return {ref_, patches_, bindings_, in_flight_, unseen_, cancelled_};
-  }
+  explicit PodCalls(State state) : state_(std::move(state)) {}
+  [[nodiscard]] const State& Save() const { return state_; }
 
   void AddPatch(Ticket ticket, StatusPatch patch, const Context& context);
   void AddBinding(Ticket ticket, Symbol node, Millis persist_until, const Context& context);
@@ -116,14 +108,14 @@ class PodCalls {
   [[nodiscard]] Symbol Destination() const;
   [[nodiscard]] std::vector<Symbol> IdsOf(Caller caller) const;
   [[nodiscard]] bool idle() const {
-    return patches_.next() == nullptr && bindings_.next() == nullptr;
+    return state_.patches.next() == nullptr && state_.bindings.next() == nullptr;
   }
 
-  [[nodiscard]] const PodRef& ref() const { return ref_; }
-  [[nodiscard]] const Track<Patch>& patches() const { return patches_; }
-  [[nodiscard]] const Track<Binding>& bindings() const { return bindings_; }
-  [[nodiscard]] std::optional<CallType> in_flight() const { return in_flight_; }
-  [[nodiscard]] const UnseenWrites& unseen() const { return unseen_; }
+  [[nodiscard]] const PodRef& ref() const { return state_.ref; }
+  [[nodiscard]] const Track<Patch>& patches() const { return state_.patches; }
+  [[nodiscard]] const Track<Binding>& bindings() const { return state_.bindings; }
+  [[nodiscard]] std::optional<CallType> in_flight() const { return state_.in_flight; }
+  [[nodiscard]] const UnseenWrites& unseen() const { return state_.unseen; }
 
  private:
   void OnPatchResponse(Patch& patch, const Response& response, const Context& context);
@@ -140,12 +132,7 @@ class PodCalls {
   [[nodiscard]] Symbol KnownNode(const Pod* pod) const;
   [[nodiscard]] bool WouldChange(const StatusPatch& patch, const Pod* pod) const;
 
-  PodRef ref_;
-  Track<Patch> patches_;
-  Track<Binding> bindings_;
-  std::optional<CallType> in_flight_;
-  UnseenWrites unseen_;
-  bool cancelled_ = false;
+  State state_;
 };
 
 }  // namespace muster

@@ -105,7 +105,7 @@ bool StatusPatch::DropScheduling() {
   const bool had_nomination = nomination && !nomination->empty();
   if (had_nomination) nomination.reset();
   requeue = {};
-  is_urgent = false;
+  is_urgent = is_urgent && std::ranges::any_of(conditions, MarksVictim);
   return had_failure || had_nomination;
 }
 

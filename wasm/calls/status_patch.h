@@ -20,7 +20,7 @@ struct StatusPatch {
   // A new value for an annotation. The scheduler retries a pod whose annotations change, but not
   // one whose status does.
   Symbol requeue;
-  bool is_urgent = false;  // The requeue stands in line with the bindings.
+  bool is_urgent = false;  // It stands in line with the bindings.
 
   // Adds a condition, or replaces the one of its type.
   void Set(Condition condition);

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "base/enum_names.h"
 #include "base/symbol.h"
 #include "base/token_bucket.h"
 
@@ -15,15 +16,19 @@ struct ThrottleSettings {
   Millis timeout = 30 * kSecond;
 };
 
+enum class Purpose : std::uint8_t { kPodCall, kNodeLoad, kDevices, kDryRun, kEviction, kEvent };
+constexpr auto EnumNames(Purpose) {
+  return Names("podCall", "nodeLoad", "devices", "dryRun", "eviction", "event");
+}
+
 // Numbers all requests, and keeps them within the rate and the cap on concurrency.
 class Throttle {
  public:
-  // Whose request it is: a pod's, by UID, or a node's or a device claim's, by name.
   struct InFlight {
-    Symbol subject;
-    bool for_node = false;
+    Purpose purpose = Purpose::kPodCall;
     Millis sent = 0;
-    Symbol claim_namespace;  // Only for a device claim.
+    Symbol subject;  // A pod's UID, or the name of a node or of a device claim.
+    Symbol claim_namespace;
   };
 
   struct State {

@@ -39,7 +39,9 @@ void BindCalls::Reserve(const Symbol& id, const PodArgument& pod, const Symbol& 
   End(uid, superseded);
 
   BindCall& call = Add({id, pod.ref, node, parts_.now});
-  const bool needs_no_record = pod.whole && pod.whole->membership.key.empty();
+  // A pod that the watch has yet to show could pass its queue's limit.
+  const bool needs_no_record =
+      pod.whole && pod.whole->membership.key.empty() && parts_.config.gangs.queue.queues.empty();
   if (needs_no_record && parts_.cache.FindPod(uid) == nullptr && parts_.Leads()) return Bind(call);
   const Millis timeout = parts_.config.gangs.timeout;
   GiveUpAt(call, parts_.now + (parts_.Synced() ? std::min(timeout, kLongestWatchLag) : timeout));
@@ -154,7 +156,8 @@ void BindCalls::Advance(BindCall& call) {
 
   const GroupKey& key = pod->membership.key;
   if (!key.empty()) parts_.cache.NoteAnswer(uid, Answer::kAdmitted);  // It has a node, so it fits.
-  if (const auto refusal = parts_.gangs.Accept(*pod, call.node)) return End(uid, Refused(*refusal));
+  if (const auto refusal = parts_.gangs.Accept(*pod, call.node, parts_.now))
+    return End(uid, Refused(*refusal));
   parts_.cache.Assume(uid, call.node);
   if (key.empty()) return Bind(call);
   GiveUpAt(call, kNever);

@@ -12,14 +12,11 @@ void Components::OnPodChanged(const Pod* before, const Pod* after, Cause cause) 
   load.OnPodChanged(before, after, cause, now);
   gangs.OnPodChanged(before, after, now);
   reclaimer.OnPodChanged(before, after, now);
-  const Symbol& from = before != nullptr ? before->TakenNode() : kNoSymbol;
-  const Symbol& to = after != nullptr ? after->TakenNode() : kNoSymbol;
-  if (from != to || (!to.empty() && before->shape.demand != after->shape.demand)) {
-    if (!from.empty()) changed_nodes.push_back(from);
-    // A review looks at every bind call for the node, so a pod that fits must not cause one.
-    if (!to.empty() && IsKnownToOverbook(after->shape, cache.FindNodeInfo(to)))
-      changed_nodes.push_back(to);
-  }
+  const auto [freed, taken] = RoomChangeOf(before, after);
+  if (!freed.empty()) changed_nodes.push_back(freed);
+  // A review looks at every bind call for the node, so a pod that fits must not cause one.
+  if (!taken.empty() && IsKnownToOverbook(after->shape, cache.FindNodeInfo(taken)))
+    changed_nodes.push_back(taken);
   if (cause == Cause::kNote) return;
 
   router.OnPodChanged(before, after);
@@ -52,6 +49,9 @@ void Components::OnObjectChanged(const OtherObject* before, const OtherObject* a
     if (group->resource == ApiResource::kKueueWorkloads)
       router.OnWorkloadChanged(*group, /*deleted=*/after == nullptr);
     groups.OnGroupObjectChanged(std::get_if<GroupObject>(before), std::get_if<GroupObject>(after));
+    gangs.OnGroupObjectChanged(std::get_if<GroupObject>(before), std::get_if<GroupObject>(after));
+  } else if (std::holds_alternative<DisruptionBudget>(object)) {
+    gangs.lineup().OnBudgetChanged();
   } else if (const auto* claim = std::get_if<DeviceClaim>(&object)) {
     reclaimer.OnClaimChanged(std::get_if<DeviceClaim>(before), std::get_if<DeviceClaim>(after),
                              now);

@@ -5,6 +5,7 @@
 #include "cache/cache.h"
 #include "calls/call_queue.h"
 #include "engine/config.h"
+#include "engine/events.h"
 #include "engine/reclaimer.h"
 #include "gangs/gangs.h"
 #include "groups/group_manager.h"
@@ -49,6 +50,7 @@ struct Components final : Cache::Observer {
   CallQueue calls{cache, jitter};
   Gangs gangs{cache, groups, load, config.gangs};
   Reclaimer reclaimer{cache, groups};
+  Events events;
 
   // Changes that the bind calls have yet to react to. They write to the cache, and so must wait
   // until it has told everyone of the change.

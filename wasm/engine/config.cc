@@ -58,7 +58,9 @@ LeaseSettings ReadLeaseSettings(json::Reader& in) {
 
 void ReadConfig(json::Reader& in, Config& config) {
   const auto duration = [&] { return in.Integer(1, 24 * kHour); };
+  constexpr Millis kLongestSetting = 30 * kDay;
   ThrottleSettings& throttle = config.throttle;
+  QueueSettings& queue = config.gangs.queue;
   in.Object([&](std::string_view key) {
     if (key == "qps") throttle.rate.per_second = in.Number(0.001, 1e9);
     else if (key == "burst") throttle.rate.burst = in.Int32(1);
@@ -69,6 +71,11 @@ void ReadConfig(json::Reader& in, Config& config) {
     else if (key == "gangTimeoutMs") config.gangs.timeout = duration();
     else if (key == "planning") config.gangs.planning = in.Bool();
     else if (key == "topology") config.gangs.topology = ReadTopology(in);
+    else if (key == "queues") queue.queues = ReadQueues(in);
+    else if (key == "reservationPatienceMs") queue.patience = in.Integer(kSecond, kLongestSetting);
+    else if (key == "hideOtherNamespaces") queue.hides_other_namespaces = in.Bool();
+    else if (key == "preemption") queue.preemption = in.Bool();
+    else if (key == "minRunTimeMs") queue.min_run_time = in.Integer(0, kLongestSetting);
     else if (key == "schedulerNames") config.scheduler_names = in.List(ReadIdentifier);
     else if (key == "sources") config.sources = in.List(&json::Reader::OneOf<ApiResource>);
     else if (key == "lease") config.lease = ReadLeaseSettings(in);

@@ -29,6 +29,8 @@ Status Engine::Handle(const op::Tick& op) {
   ApplyReleases();
   Settle();
   PlanDue();
+  reporter_.Announce();
+  Settle();
   reporter_.RunDue();
   Settle();
 
@@ -58,78 +60,107 @@ Status Engine::Handle(const op::Close& /*op*/) {
 
 void Engine::CancelAll(const Ending& ending) {
   bind_calls_.CancelAll(ending);
+  evictions_.CancelAll();
   parts_.calls.CancelAll(ending, parts_.now);
   parts_.publisher.Cancel();
+  parts_.events.Cancel();
 }
 
 // The next leader starts from the cluster, as after a restart, and may write any report over ours.
-void Engine::FollowLeadership() {
+bool Engine::FollowLeadership() {
   if (parts_.leadership.TakeTermEnded()) {
     CancelAll({Outcome::kCancelled, std::string(NameOf(Refusal::kNotLeader)),
                std::string(TextOf(Refusal::kNotLeader))});
     parts_.groups.MarkAllChanged();
   }
   const bool in_charge = parts_.InCharge();
-  if (std::exchange(was_in_charge_, in_charge) || !in_charge) return;
-  // A split gang claims its room before the bind calls that have waited can take it.
-  ReviewGroups();
-  PlanDue();
-  bind_calls_.Resume();
+  return !std::exchange(was_in_charge_, in_charge) && in_charge;
 }
 
 void Engine::Deliver(const Throttle::InFlight& request, const Response& response) {
-  if (!request.claim_namespace.empty()) {
-    parts_.reclaimer.OnResponse({request.claim_namespace, request.subject}, response, parts_.now);
-  } else if (request.for_node) {
-    parts_.publisher.OnWritten(request.subject, response.ok(),
-                               parts_.now + response.retry_after.value_or(0));
-  } else {
-    parts_.calls.OnResponse(request.subject, response, parts_.now);
-    bind_calls_.OnAnswered(request.subject);
+  const Symbol& subject = request.subject;
+  switch (request.purpose) {
+    case Purpose::kPodCall:
+      parts_.calls.OnResponse(subject, response, parts_.now);
+      return bind_calls_.OnAnswered(subject);
+    case Purpose::kNodeLoad:
+      return parts_.publisher.OnWritten(subject, response.ok(),
+                                        parts_.now + response.retry_after.value_or(0));
+    case Purpose::kDevices:
+      return parts_.reclaimer.OnResponse({request.claim_namespace, subject}, response, parts_.now);
+    case Purpose::kDryRun:
+    case Purpose::kEviction:
+      return evictions_.OnResponse(subject, request.purpose == Purpose::kDryRun, response);
+    case Purpose::kEvent: return;
   }
 }
 
-// Devices are freed first, since a gang may hold others while it waits for them. A node's load is
-// written only when no pod's write is ready.
 void Engine::SendRequests() {
+  while (parts_.Leads() && throttle_.NextOpening() <= parts_.now && SendNextRequest()) continue;
+}
+
+// Devices and victims go first, since a gang may hold others, or keep room, while it waits for
+// them. Events and a node's load are written only when no pod's write is ready.
+bool Engine::SendNextRequest() {
   const Millis now = parts_.now;
-  while (parts_.Leads() && throttle_.NextOpening() <= now) {
-    if (auto step = parts_.reclaimer.TakeNext(now)) {
-      output_.Request(throttle_.Start({step->claim.name, false, now, step->claim.ns}),
-                      std::move(step->request));
-    } else if (auto call = parts_.calls.TakeNext(now)) {
-      output_.Request(throttle_.Start({call->uid, false, now}), std::move(call->request));
-    } else if (auto write = parts_.publisher.TakeNext(now)) {
-      output_.Request(throttle_.Start({write->node, true, now}),
-                      NodeStatusRequest(write->node, std::move(write->patch)));
-    } else {
-      break;
-    }
-  }
+  const auto send = [&](Purpose purpose, Request request, Symbol subject = {}, Symbol ns = {}) {
+    output_.Request(throttle_.Start({purpose, now, std::move(subject), std::move(ns)}),
+                    std::move(request));
+    return true;
+  };
+  if (auto step = parts_.reclaimer.TakeNext(now))
+    return send(Purpose::kDevices, std::move(step->request), step->claim.name, step->claim.ns);
+  if (auto step = evictions_.TakeNext())
+    return send(step->is_dry_run ? Purpose::kDryRun : Purpose::kEviction, std::move(step->request),
+                step->uid);
+  if (auto call = parts_.calls.TakeNext(now))
+    return send(Purpose::kPodCall, std::move(call->request), call->uid);
+  if (auto event = parts_.events.TakeNext()) return send(Purpose::kEvent, std::move(*event));
+  auto write = parts_.publisher.TakeNext(now);
+  return write && send(Purpose::kNodeLoad, NodeStatusRequest(write->node, std::move(write->patch)),
+                       write->node);
 }
 
 void Engine::PlanDue() {
-  if (closed_ || !parts_.InCharge() || parts_.gangs.NextPlanning() > parts_.now) return;
-  parts_.gangs.PlanDue(parts_.now);
-  Settle();
+  const bool is_due = parts_.gangs.lineup().NextDue() <= parts_.now || evictions_.HasStrays();
+  if (closed_ || !parts_.InCharge() || !is_due) return;
+  PlanOnce();
+}
+
+// What a predecessor has left comes first: its victims, and then, in the order, its split gangs.
+// Only then may the bind calls that have waited take room.
+void Engine::PlanOnce() {
+  evictions_.AdoptStrays();
+  ReviewGroups();
+  parts_.gangs.PlanDue(parts_.now,
+                       [&](const GroupKey& job) { return evictions_.SparedUntil(job); });
+  if (const auto chosen = parts_.gangs.lineup().TakeEviction()) evictions_.Begin(*chosen);
+  Drain();
   bind_calls_.Resume();
-  Settle();
+  Drain();
 }
 
 void Engine::Settle() {
   for (const auto& change : parts_.changed_pods) {
     bind_calls_.OnPodChanged(change);
+    evictions_.Review(change.uid);
+    if (!change.deleted) reporter_.OnPodChanged(change.uid);
     if (parts_.calls.FindCalls(change.uid) != nullptr) PromiseRoom(change.uid);
   }
   parts_.changed_pods.clear();
   for (const Symbol& node : std::exchange(parts_.lost_nodes, {})) bind_calls_.OnNodeLost(node);
-  FollowLeadership();
+  if (FollowLeadership() && !closed_) PlanOnce();
+  else Drain();
+}
 
+void Engine::Drain() {
   for (bool moved = true; moved;) {
     moved = ReviewNodes();
     moved = HandOutResults() || moved;
     moved = ReviewGroups() || moved;
   }
+  for (const protocol::JobNews& news : parts_.gangs.lineup().journal().TakeNews())
+    output_.Job(news);
 }
 
 bool Engine::ReviewNodes() {
@@ -147,6 +178,7 @@ bool Engine::HandOutResults() {
   for (std::size_t i = 0; i < results_.size(); ++i) {  // NOLINT(modernize-loop-convert)
     Finished result = std::move(results_[i]);
     PromiseRoom(result.uid);
+    evictions_.Review(result.uid);
     if (result.ticket.caller == Caller::kHost) {
       live_ids_.erase(result.ticket.id);
       output_.Finished(result.ticket.id, result.ending);
@@ -172,7 +204,7 @@ bool Engine::ReviewGroups() {
   while (const auto change = parts_.groups.PopChanged()) {
     parts_.gangs.Review(*change, parts_.now);
     ApplyReleases();
-    if (!change->key.empty()) reporter_.OnGroupChanged(change->key);
+    reporter_.OnGroupChanged(change->key);
     reviewed = true;
   }
   if (!reviewed) return false;
@@ -190,12 +222,13 @@ Millis Engine::NextWake() const {
   if (closed_) return at;
   at = std::min({at, bind_calls_.NextDue(), parts_.gangs.NextDue(), reporter_.NextDue(),
                  parts_.leadership.NextDue()});
-  if (parts_.InCharge()) at = std::min(at, parts_.gangs.NextPlanning());
+  if (parts_.InCharge())
+    at = std::min(at, evictions_.HasStrays() ? 0 : parts_.gangs.lineup().NextDue());
   if (parts_.Leads()) {
-    const Millis request_ready =
-        parts_.calls.HasReadyRequest()
-            ? 0
-            : std::min(parts_.reclaimer.NextDue(), parts_.publisher.NextDue());
+    const Millis request_ready = parts_.calls.HasReadyRequest() || !parts_.events.empty()
+                                     ? 0
+                                     : std::min({parts_.reclaimer.NextDue(), evictions_.NextDue(),
+                                                 parts_.publisher.NextDue()});
     at = std::min(at, std::max(request_ready, throttle_.NextOpening()));
   }
   if (parts_.config.reconcile == ReconcileMode::kHost)

@@ -6,6 +6,7 @@
 #include "calls/throttle.h"
 #include "engine/bind_calls.h"
 #include "engine/components.h"
+#include "engine/evictions.h"
 #include "engine/feed.h"
 #include "engine/operations.h"
 #include "engine/output.h"
@@ -71,9 +72,13 @@ class Engine {
   Gangs::Admission Decide(const op::Admit& op, const Pod* stored);
   void Deliver(const Throttle::InFlight& request, const Response& response);
   void CancelAll(const Ending& ending);
-  void FollowLeadership();
+  // Returns whether the module has just come to be in charge.
+  bool FollowLeadership();
   void SendRequests();
+  bool SendNextRequest();
   void PlanDue();
+  void PlanOnce();
+  void Drain();
   bool ReviewNodes();
   bool HandOutResults();
   bool ReviewGroups();
@@ -88,6 +93,7 @@ class Engine {
   std::vector<Finished> results_;
   BindCalls bind_calls_{parts_, results_};
   Reporter reporter_{parts_};
+  Evictions evictions_{parts_};
   HashSet<Symbol> live_ids_;
   // What the host was last told. Nothing once that time has come, so that it is told again.
   std::optional<Millis> announced_wake_ = kNever;

@@ -51,8 +51,9 @@ void Feed::MoveCursor(const Read& read) {
   output_.Cursor(label.resource, cursor, parts_.now);
 }
 
-std::optional<ApiResource> Feed::resource() const {
-  return read_.transform([](const Read& read) { return read.label.resource; });
+Reading Feed::HowToRead() const {
+  return {read_.transform([](const Read& read) { return read.label.resource; }),
+          parts_.config.gangs.Preempts() ? PodLabels::kKept : PodLabels::kSkipped};
 }
 
 Status Feed::Apply(Event& event) {

@@ -20,7 +20,7 @@ class Feed {
   void Begin(op::Source label);
   // Ends the label and says what to read next. Returns false if there is no label.
   bool End();
-  [[nodiscard]] std::optional<ApiResource> resource() const;
+  [[nodiscard]] Reading HowToRead() const;
 
   Status Set(Object&& object, Cause cause);
   Status Apply(Event& event);

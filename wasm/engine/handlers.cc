@@ -93,6 +93,8 @@ Status Engine::Handle(op::Configure& op) {
   if (other_pods || config.gangs.planning != old.gangs.planning ||
       config.gangs.topology != old.gangs.topology) {
     parts_.gangs.OnSettingsChanged();
+  } else if (config.gangs.queue != old.gangs.queue) {
+    parts_.gangs.lineup().OnSettingsChanged();
   }
   if (config.reconcile != old.reconcile) parts_.groups.MarkAllChanged();
   return {};

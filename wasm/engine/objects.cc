@@ -20,12 +20,13 @@ std::optional<ApiResource> ResourceOf(std::string_view kind, std::string_view ap
   return FindApiResource(kind, ApiGroupOf(api_version));
 }
 
-Object ReadAs(Reader& in, ApiResource resource, bool deleted, std::string_view& version) {
+Object ReadAs(Reader& in, ApiResource resource, PodLabels labels, bool deleted,
+              std::string_view& version) {
   if (resource == ApiResource::kNodes) return ReadNode(in, version);
   if (resource == ApiResource::kLeases) return ReadLease(in, version);
   if (resource != ApiResource::kPods) return ReadOtherObject(in, resource, version);
   if (deleted) return ReadPodMetadata(in, version);
-  Pod pod = ReadPod(in, version);
+  Pod pod = ReadPod(in, version, labels);
   in.Require(!pod.ref.uid.empty(), "metadata.uid");
   return pod;
 }
@@ -36,11 +37,11 @@ bool IsMistyped(std::string_view kind) {
          std::ranges::all_of(kind, IsLowerAlphanumeric) || kind == "POD" || kind == "NODE";
 }
 
-Object ReadKnown(Reader& in, const Envelope& envelope, std::optional<ApiResource> source,
-                 bool deleted, std::string_view& version) {
+Object ReadKnown(Reader& in, const Envelope& envelope, const Reading& reading, bool deleted,
+                 std::string_view& version) {
   const std::string_view kind = envelope.kind;
-  if (const auto resource = ResourceOf(kind, envelope.api_version, source)) {
-    return ReadAs(in, *resource, deleted, version);
+  if (const auto resource = ResourceOf(kind, envelope.api_version, reading.source)) {
+    return ReadAs(in, *resource, reading.labels, deleted, version);
   }
   // Several systems use these two kinds.
   const bool ambiguous = envelope.api_version.empty() && (kind == "PodGroup" || kind == "Workload");
@@ -53,10 +54,9 @@ Object ReadKnown(Reader& in, const Envelope& envelope, std::optional<ApiResource
   return {};
 }
 
-Object ReadObject(Reader& in, std::optional<ApiResource> source, bool deleted,
-                  std::string_view& version) {
+Object ReadObject(Reader& in, const Reading& reading, bool deleted, std::string_view& version) {
   Reader ahead = in.Fork();
-  return ReadKnown(in, ReadEnvelope(ahead), source, deleted, version);
+  return ReadKnown(in, ReadEnvelope(ahead), reading, deleted, version);
 }
 
 WatchError ReadWatchError(Reader& in) {
@@ -69,7 +69,7 @@ WatchError ReadWatchError(Reader& in) {
   return error;
 }
 
-void ReadEventObject(Reader& in, std::optional<ApiResource> source, Event& event) {
+void ReadEventObject(Reader& in, const Reading& reading, Event& event) {
   if (event.type == EventType::kError) {
     event.error = ReadWatchError(in);
   } else if (event.type == EventType::kBookmark) {
@@ -78,7 +78,7 @@ void ReadEventObject(Reader& in, std::optional<ApiResource> source, Event& event
     });
   } else {
     event.object =
-        ReadObject(in, source, event.type == EventType::kDeleted, event.resource_version);
+        ReadObject(in, reading, event.type == EventType::kDeleted, event.resource_version);
   }
 }
 
@@ -106,7 +106,7 @@ std::string UnreadableItem(const ObjectName& name) {
 
 }  // namespace
 
-Event ReadEvent(Reader& in, std::optional<ApiResource> source) {
+Event ReadEvent(Reader& in, const Reading& reading) {
   Event event;
   Reader ahead = in.Fork();
   ahead.Member("type", [&] {
@@ -117,25 +117,25 @@ Event ReadEvent(Reader& in, std::optional<ApiResource> source) {
   in.Object([&](std::string_view key) {
     typed = typed || key == "type";
     if (key == "type") in.OneOf<EventType>();
-    else if (key == "object") ReadEventObject(in, source, event);
+    else if (key == "object") ReadEventObject(in, reading, event);
   });
   in.Require(typed, "type");
   return event;
 }
 
-Event ReadBareObject(Reader& in, const Envelope& envelope, std::optional<ApiResource> source) {
+Event ReadBareObject(Reader& in, const Envelope& envelope, const Reading& reading) {
   Event event;
-  event.object = ReadKnown(in, envelope, source, false, event.resource_version);
+  event.object = ReadKnown(in, envelope, reading, false, event.resource_version);
   return event;
 }
 
-ListPage ReadList(Reader& in, const Envelope& envelope, std::optional<ApiResource> source) {
+ListPage ReadList(Reader& in, const Envelope& envelope, const Reading& reading) {
   std::string_view item_kind = envelope.kind;
   if (item_kind.ends_with("List")) item_kind.remove_suffix(4);
-  const auto resource = ResourceOf(item_kind, envelope.api_version, source);
+  const auto resource = ResourceOf(item_kind, envelope.api_version, reading.source);
   // Taking it for the source's list would delete every object of the source.
-  if (source && resource != source)
-    in.Fail(Concat(Quote(envelope.kind), " is not a list of ", NameOf(*source)), "kind");
+  if (reading.source && resource != reading.source)
+    in.Fail(Concat(Quote(envelope.kind), " is not a list of ", NameOf(*reading.source)), "kind");
 
   ListPage page;
   std::int64_t index = 0;
@@ -145,8 +145,9 @@ ListPage ReadList(Reader& in, const Envelope& envelope, std::optional<ApiResourc
     std::string_view version;
     // The items of a typed list are all of its kind, and need no look ahead.
     auto failure = in.Isolate([&] {
-      item.object = resource && !item_kind.empty() ? ReadAs(in, *resource, false, version)
-                                                   : ReadObject(in, resource, false, version);
+      item.object = resource && !item_kind.empty()
+                        ? ReadAs(in, *resource, reading.labels, false, version)
+                        : ReadObject(in, {resource, reading.labels}, false, version);
     });
     if (!failure) return item;
     const char* start = item.at;

@@ -10,6 +10,7 @@
 #include "objects/node.h"
 #include "objects/other_object.h"
 #include "objects/pod.h"
+#include "objects/pod_json.h"
 #include "protocol/envelope.h"
 #include "watch/leadership.h"
 
@@ -50,9 +51,13 @@ struct ListPage {
   std::string_view continue_token;
 };
 
-// `source` is the kind of an object that names none.
-Event ReadEvent(json::Reader& in, std::optional<ApiResource> source);
-Event ReadBareObject(json::Reader& in, const Envelope& envelope, std::optional<ApiResource> source);
-ListPage ReadList(json::Reader& in, const Envelope& envelope, std::optional<ApiResource> source);
+struct Reading {
+  std::optional<ApiResource> source;  // The kind of an object that names none.
+  PodLabels labels = PodLabels::kSkipped;
+};
+
+Event ReadEvent(json::Reader& in, const Reading& reading);
+Event ReadBareObject(json::Reader& in, const Envelope& envelope, const Reading& reading);
+ListPage ReadList(json::Reader& in, const Envelope& envelope, const Reading& reading);
 
 }  // namespace muster

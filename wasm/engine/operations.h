@@ -133,10 +133,12 @@ enum class Topic : std::uint8_t {
   kMetrics,
   kSettings,
   kFit,
+  kQueue,
+  kQueues,
 };
 constexpr auto EnumNames(Topic) {
   return Names("group", "pod", "node", "stats", "groups", "pods", "nodes", "calls", "metrics",
-               "settings", "fit");
+               "settings", "fit", "queue", "queues");
 }
 
 struct Query {

@@ -21,6 +21,7 @@ class Output {
   void Finished(const Symbol& id, const Ending& ending);
   void Cursor(ApiResource resource, const WatchCursor& cursor, Millis now);
   void Reconcile(const ReconcileKey& key, bool satisfied);
+  void Job(const protocol::JobNews& news) { protocol::AppendLine(text_, news); }
   void Wake(Millis at);
   // `messages` is JSON values with commas between them.
   void Record(std::string_view messages, std::string_view hash);

@@ -6,25 +6,72 @@
 #include "base/text.h"
 
 namespace muster {
+namespace {
+
+// Whether it takes somebody's action, as against some patience.
+bool IsAlarming(GroupReason reason) {
+  using enum GroupReason;
+  return reason == kInvalidGroup || reason == kNeverFits || reason == kTimedOut ||
+         reason == kDegraded || reason == kUnknownQueue || reason == kAboveLimit;
+}
+
+StatusPatch PatchFor(const Report& report) {
+  return {.conditions = {{.type = Symbol(kGroupReady),
+                          .status = Symbol(report.ready ? "True" : "False"),
+                          .reason = Symbol(NameOf(report.reason)),
+                          .message = Symbol(report.message)}}};
+}
+
+}  // namespace
 
 void Reporter::OnGroupChanged(const GroupKey& key) {
   const Group* group = parts_.groups.FindGroup(key);
-  if (group == nullptr || parts_.config.reconcile != ReconcileMode::kReport) {
-    return schedule_.Update(key, std::nullopt, 0, parts_.now);
+  if (group == nullptr || !Reports()) {
+    const std::vector<const Pod*> lone = Reports() ? PodsOf(key) : std::vector<const Pod*>();
+    return schedule_.Update(key, lone.empty() ? std::nullopt : LastWordTo(*lone.front()), 1,
+                            parts_.now);
   }
   const Minimum minimum = parts_.groups.MinimumOf(key, *group);
-  const auto report = minimum.kind == Minimum::Kind::kNoGang
-                          ? Report{true, GroupReason::kNoGang, "the group is no gang"}
-                          : parts_.gangs.ReportOn(key, Figures::kAnnounced);
+  auto report = parts_.gangs.ReportOn(key, Figures::kAnnounced);
+  if (!report && minimum.kind == Minimum::Kind::kNoGang && !key.empty())
+    report = {true, GroupReason::kNoGang, "the group is no gang"};
   // A mistyped minimum must not put off its own report.
   constexpr std::int32_t kLargestExpected = 1000;
   schedule_.Update(key, report, std::max(group->Live(), std::min(minimum.count, kLargestExpected)),
                    parts_.now);
 }
 
+// A pod in no group has none to change once it is bound.
+void Reporter::OnPodChanged(const Symbol& uid) {
+  const Pod* pod = parts_.config.gangs.planning && Reports() ? parts_.cache.FindPod(uid) : nullptr;
+  if (pod != nullptr && pod->membership.key.empty() && LastWordTo(*pod))
+    OnGroupChanged(LoneKeyOf(*pod));
+}
+
+std::optional<Report> Reporter::LastWordTo(const Pod& pod) const {
+  if (!pod.bound() || pod.finished() || !parts_.groups.IsOurs(pod)) return std::nullopt;
+  const Symbol& bad_run_time = parts_.config.gangs.planning ? pod.terms->bad_run_time : kNoSymbol;
+  const Condition* shown = FindCondition(pod.status.conditions, kGroupReady);
+  if (shown == nullptr && bad_run_time.empty()) return std::nullopt;
+  return Report{
+      true, GroupReason::kNoGang,
+      Concat(pod.membership.key.empty() ? "the pod is in no gang" : "the group is no gang",
+             bad_run_time.empty() ? "" : RemarkOnRunTime(bad_run_time))};
+}
+
+std::vector<const Pod*> Reporter::PodsOf(const GroupKey& key) const {
+  if (const Group* group = parts_.groups.FindGroup(key)) return parts_.groups.MembersOf(*group);
+  const Pod* lone = key.empty() ? parts_.cache.FindPod(key.replica_key) : nullptr;
+  return lone != nullptr ? std::vector{lone} : std::vector<const Pod*>();
+}
+
+void Reporter::Announce() {
+  if (Announces()) parts_.gangs.lineup().Announce(parts_.now);
+}
+
 void Reporter::OnPatchFailed(const Symbol& uid) {
   if (const Pod* pod = parts_.cache.FindPod(uid))
-    schedule_.RetryLater(pod->membership.key, parts_.now);
+    schedule_.RetryLater(parts_.groups.KeyOf(*pod), parts_.now);
 }
 
 void Reporter::RunDue() {
@@ -34,12 +81,14 @@ void Reporter::RunDue() {
 }
 
 Millis Reporter::NextDue() const {
-  return parts_.InCharge() ? std::min(schedule_.NextDue(), parts_.gangs.NextRequeue()) : kNever;
+  if (!parts_.InCharge()) return kNever;
+  return std::min({schedule_.NextDue(), parts_.gangs.NextRequeue(),
+                   Announces() ? parts_.gangs.lineup().bulletin().NextDue() : kNever});
 }
 
 Status Reporter::Restore(const ReportSchedule::State& state) {
   for (const auto& [key, entry] : state) {
-    if (parts_.groups.FindGroup(key) == nullptr)
+    if (!key.empty() && parts_.groups.FindGroup(key) == nullptr)
       return Inconsistent("the gang ", Quote(key.DisplayName()), " has a report but no members");
   }
   schedule_.Restore(state);
@@ -47,22 +96,28 @@ Status Reporter::Restore(const ReportSchedule::State& state) {
 }
 
 void Reporter::WriteReport(const GroupKey& key, const Report& report) {
-  const StatusPatch patch{.conditions = {{.type = Symbol(kGroupReady),
-                                          .status = Symbol(report.ready ? "True" : "False"),
-                                          .reason = Symbol(NameOf(report.reason)),
-                                          .message = Symbol(report.message)}}};
-  bool wrote = false;
-  for (const Pod* pod : parts_.groups.MembersOf(Checked(parts_.groups.FindGroup(key)))) {
-    const bool ours = std::ranges::count(parts_.config.scheduler_names, pod->scheduler_name) != 0;
-    if (!ours || pod->finished() || pod->terminating) continue;
+  const Group* group = parts_.groups.FindGroup(key);
+  const bool is_gang =
+      group != nullptr && parts_.groups.MinimumOf(key, *group).kind != Minimum::Kind::kNoGang;
+  const StatusPatch for_all = PatchFor(report);
+  std::vector<const Pod*> told;
+  for (const Pod* pod : PodsOf(key)) {
+    if (!parts_.groups.IsOurs(*pod) || pod->finished() || pod->IsLeaving()) continue;
     const PodStatus expected = parts_.calls.ExpectedStatus(*pod, parts_.now);
-    const bool needless = report.reason == GroupReason::kNoGang &&
+    const auto last_word = is_gang ? std::nullopt : LastWordTo(*pod);
+    const bool needless = !is_gang && !last_word && (report.ready || pod->bound()) &&
                           FindCondition(expected.conditions, kGroupReady) == nullptr;
+    const StatusPatch patch = last_word ? PatchFor(*last_word) : for_all;
     if (needless || !patch.Changes(&expected)) continue;
     if (!Enqueue(*pod, patch)) return schedule_.RetryLater(key, parts_.now);
-    wrote = true;
+    told.push_back(pod);
   }
-  if (wrote) schedule_.CountRound(key);
+  if (group == nullptr) return schedule_.Update(key, std::nullopt, 0, parts_.now);
+  if (told.empty()) return;
+  schedule_.CountRound(key);
+  if (parts_.config.gangs.planning && !report.ready && !report.is_passing)
+    parts_.events.Post(told, IsAlarming(report.reason), NameOf(report.reason), report.message,
+                       parts_.now);
 }
 
 void Reporter::Requeue(const Gangs::Requeue& due) {

@@ -5,14 +5,18 @@
 
 namespace muster {
 
-// The module's own writes to a group's members: their GroupReady condition, and the annotation
-// that wakes those who were refused. Nothing is written unless the module is in charge.
+// The module's own writes to a group's members: their GroupReady condition, with an Event if
+// it plans, and the annotation that wakes those who were refused. Nothing is written unless the
+// module is in charge.
 class Reporter {
  public:
   explicit Reporter(Components& parts) : parts_(parts) {}
 
   void OnGroupChanged(const GroupKey& key);
+  void OnPodChanged(const Symbol& uid);
   void OnPatchFailed(const Symbol& uid);
+  // Gives waiting jobs new answers, which reach their pods as any change to a group does.
+  void Announce();
 
   void RunDue();
   [[nodiscard]] Millis NextDue() const;
@@ -21,6 +25,13 @@ class Reporter {
   Status Restore(const ReportSchedule::State& state);
 
  private:
+  [[nodiscard]] bool Reports() const { return parts_.config.reconcile == ReconcileMode::kReport; }
+  [[nodiscard]] bool Announces() const {
+    return Reports() && parts_.config.gangs.planning && parts_.InCharge();
+  }
+  // For a pod that has its node and is in no gang. Nothing if it needs no condition.
+  [[nodiscard]] std::optional<Report> LastWordTo(const Pod& pod) const;
+  [[nodiscard]] std::vector<const Pod*> PodsOf(const GroupKey& key) const;
   void WriteReport(const GroupKey& key, const Report& report);
   void Requeue(const Gangs::Requeue& due);
   bool Enqueue(const Pod& pod, const StatusPatch& patch);

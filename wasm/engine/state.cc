@@ -15,6 +15,7 @@ Status CheckSettings(const EngineState& state) {
   if (state.now > kLatestTime) return Inconsistent("the time is past the year 9999");
   if (config.throttle.rate.per_second < 0.001) return Inconsistent("qps is too low");
   if (config.gangs.timeout > 24 * kHour) return Inconsistent("the gang timeout is too long");
+  if (config.gangs.queue.patience < kSecond) return Inconsistent("the patience is too short");
   if (config.scoring.target_utilization < 1 || config.scoring.target_utilization > 100)
     return Inconsistent("the target utilization is not from 1 to 100");
   return {};
@@ -40,7 +41,9 @@ EngineState Engine::Save() const {
           .gangs = parts_.gangs.Save(),
           .reports = reporter_.Save(),
           .bind_calls = bind_calls_.Save(),
-          .reclaimer = parts_.reclaimer.Save()};
+          .reclaimer = parts_.reclaimer.Save(),
+          .evictions = evictions_.Save(),
+          .events = parts_.events.Save()};
 }
 
 Status Engine::Restore(EngineState state) {
@@ -67,6 +70,8 @@ Status Engine::Restore(EngineState state) {
   if (status) status = parts_.gangs.Restore(state.gangs);
   if (status) status = reporter_.Restore(state.reports);
   if (status) status = bind_calls_.Restore(state.bind_calls);
+  if (status) status = evictions_.Restore(std::move(state.evictions));
+  if (status) status = parts_.events.Restore(std::move(state.events));
   if (!status) return status;
 
   for (const BindCall& call : state.bind_calls.calls) live_ids_.insert(call.id);

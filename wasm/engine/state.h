@@ -3,6 +3,7 @@
 #include "calls/throttle.h"
 #include "engine/bind_calls.h"
 #include "engine/components.h"
+#include "engine/evictions.h"
 #include "gangs/report_schedule.h"
 
 namespace muster {
@@ -28,6 +29,8 @@ struct EngineState {
   ReportSchedule::State reports;
   BindCalls::State bind_calls;
   Reclaimer::State reclaimer;
+  Evictions::State evictions;
+  Events::State events;
 };
 
 }  // namespace muster

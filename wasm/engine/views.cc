@@ -123,6 +123,8 @@ protocol::GroupView Views::OfGroupWithMembers(const GroupKey& key, const Group& 
 protocol::PodView Views::OfPod(const Pod& pod) const {
   const auto* bind_call = bind_calls_.FindCall(pod.ref.uid);
   const PodStatus status = parts_.calls.ExpectedStatus(pod, parts_.now);
+  const bool runs = parts_.config.gangs.planning && pod.bound();
+  const Millis run_time = runs ? parts_.groups.RunTimeOf(pod) : 0;
   return {.ns = pod.ref.name.ns,
           .name = pod.ref.name.name,
           .uid = pod.ref.uid,
@@ -136,7 +138,10 @@ protocol::PodView Views::OfPod(const Pod& pod) const {
           .requests = AmountsOf(pod.demand().requests),
           .group = pod.membership.key,
           .reservation = std::string(bind_call != nullptr ? NameOf(bind_call->step) : ""),
-          .status = RawJson::Of([&](json::Writer& out) { WriteStatus(out, status); })};
+          .status = RawJson::Of([&](json::Writer& out) { WriteStatus(out, status); }),
+          .queue = parts_.gangs.lineup().accounts().QueueOf(pod.ref.uid),
+          .started = runs ? pod.Started() : 0,
+          .expected_end = run_time > 0 ? pod.Started() + run_time : 0};
 }
 
 protocol::NodeView Views::OfNode(const Symbol& name) const {
@@ -151,6 +156,12 @@ protocol::NodeView Views::OfNode(const Symbol& name) const {
     view.cordoned = info->node->cordoned;
     view.capacity = AmountsOf(info->node->capacity);
     view.allocatable = AmountsOf(info->node->allocatable);
+    if (parts_.config.gangs.planning) {
+      for (const Symbol& level : parts_.gangs.planner().LayoutFor({}, {}).keys()) {
+        if (const Symbol* domain = info->node->labels.Find(level))
+          view.topology.emplace_back(level, *domain);
+      }
+    }
   }
   const NodeLoad& load = parts_.load.LoadOf(name);
   if (load.sample) {
@@ -223,6 +234,10 @@ void Views::WriteList(json::Writer& out, const op::Query& query) const {
     for (const auto& [name, info] : parts_.cache.nodes()) names.insert(name);
     for (const auto& [name, entry] : parts_.load.entries()) names.insert(name);
     WritePage(out, query, names, [&](const Symbol& name) { return OfNode(name); });
+  } else if (query.what == op::Topic::kQueue) {
+    WritePage(out, query, WaitingJobs(), [](const auto& job) { return job; });
+  } else if (query.what == op::Topic::kQueues) {
+    WritePage(out, query, Queues(), [](const auto& queue) { return queue; });
   } else {
     WritePage(out, query, parts_.calls.BusyPods(), [&](const Symbol& uid) {
       return RawJson::Of(

@@ -25,10 +25,13 @@ class Views {
   [[nodiscard]] protocol::Stats Stats() const;
   [[nodiscard]] protocol::Scores Scores(const op::Score& request, const Demand& demand) const;
   void WriteMetrics(json::Writer& out) const;
-  // One page of `groups`, `pods`, `nodes` or `calls`.
+  // One page of `groups`, `pods`, `nodes`, `calls`, `queue` or `queues`.
   void WriteList(json::Writer& out, const op::Query& query) const;
 
  private:
+  [[nodiscard]] std::vector<protocol::WaitingJob> WaitingJobs() const;
+  [[nodiscard]] std::vector<protocol::QueueView> Queues() const;
+
   const Components& parts_;
   const BindCalls& bind_calls_;
   const Throttle& throttle_;

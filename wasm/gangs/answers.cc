@@ -1,4 +1,4 @@
-// What the scheduler, and the members' condition, are told about a gang.
+// What the scheduler is told about a gang.
 #include <algorithm>
 #include <iterator>
 
@@ -20,6 +20,21 @@ void RuleOut(std::vector<Exclusion>& exclusions, const Pod& pod, const NodeSet& 
   exclusion->nodes = Interned(std::move(all));
 }
 
+std::optional<Refusal> RefusalFor(Verdict::Kind verdict) {
+  using enum Verdict::Kind;
+  switch (verdict) {
+    case kUnknown: return std::nullopt;
+    case kNeverFits: return Refusal::kNeverFits;
+    case kDoesNotFit:
+    case kReserved:
+    case kPreempting: return Refusal::kDoesNotFit;
+    case kQueueFull:
+    case kAboveLimit:
+    case kUnknownQueue: return Refusal::kNoQuota;
+  }
+  std::unreachable();
+}
+
 }  // namespace
 
 void Gangs::NoteOffer(Millis now) {
@@ -35,7 +50,7 @@ Gangs::Admission Gangs::Admit(const Pod& pod, std::optional<Offer> offer, Millis
     return offer ? Steer(pod, key, *offer, now) : Admission{};
   if (offer) EndRestIfOffered(pod, key, now);
   if (const auto refusal = WhyNotNow(key)) return {refusal};
-  return offer ? AdmitFreely(pod, key, *offer) : Admission{};
+  return offer ? AdmitFreely(pod, key, *offer, now) : Admission{};
 }
 
 // A gang that rests because the scheduler had a node for none of its members has kept nothing from
@@ -65,8 +80,7 @@ std::optional<Refusal> Gangs::WhyNotNow(const GroupKey& key) const {
   }
   const auto verdict = VerdictOn(key);
   if (!verdict) return Refusal::kNotPlanned;
-  if (verdict == Verdict::Kind::kUnknown) return std::nullopt;
-  return verdict == Verdict::Kind::kNeverFits ? Refusal::kNeverFits : Refusal::kDoesNotFit;
+  return RefusalFor(*verdict);
 }
 
 Gangs::Admission Gangs::Steer(const Pod& pod, const GroupKey& key, Offer offer, Millis now) {
@@ -79,16 +93,13 @@ Gangs::Admission Gangs::Steer(const Pod& pod, const GroupKey& key, Offer offer, 
   start.to_requeue.erase(uid);
 
   const Symbol planned = claims_.NodeOf(uid);
-  const TopologyRequest topology = TopologyOf(key);
-  Steering steering(cache_, planner_, claims_, pod, topology, gang.exclusions);
-  // While the scheduler may only lag, another node would upset the order of ranks for nothing.
-  const bool awaits_own = topology.NamesLevel() && !start.is_loose &&
-                          Steering::WhenToAskAgain(start, offer, now) > now &&
-                          std::ranges::count(offer, planned) == 0;
-  std::vector<Symbol> nodes = awaits_own ? std::vector<Symbol>() : steering.Steer(start, offer);
+  const Footprint kept = LeewayOf(pod, key, now).kept;
+  Steering steering(cache_, planner_, claims_, pod, TopologyOf(key), kept, gang.exclusions);
+  std::vector<Symbol> nodes = steering.Steer(start, offer, now);
   if (!nodes.empty()) {
     start.steered.insert(uid);
-    if (claims_.NodeOf(uid) != planned) lineup_.OnRoomFreed(planned);
+    if (claims_.NodeOf(uid) != planned)
+      lineup_.OnClaimMoved(pod, planned, claims_.NodeOf(uid), now);
     if (!comes_again) NoteProgress(key, gang, now);
     return {.nodes = std::move(nodes)};
   }
@@ -108,12 +119,14 @@ Gangs::Admission Gangs::Steer(const Pod& pod, const GroupKey& key, Offer offer, 
 }
 
 // While no job waits, the scheduler's word is enough, and its view may be newer than ours.
-Gangs::Admission Gangs::AdmitFreely(const Pod& pod, const GroupKey& key, Offer offer) {
+Gangs::Admission Gangs::AdmitFreely(const Pod& pod, const GroupKey& key, Offer offer, Millis now) {
+  const Lineup::Leeway leeway = LeewayOf(pod, key, now);
+  if (!leeway.has_quota) return {Refusal::kNoQuota};
   const TopologyRequest topology = TopologyOf(key);
   const bool is_contested = !claims_.empty() || !lineup_.empty();
   if (!is_contested && topology.required.empty()) return {};
 
-  const Steering steering(cache_, planner_, claims_, pod, topology);
+  const Steering steering(cache_, planner_, claims_, pod, topology, leeway.kept);
   const Symbol anchor = AnchorOf(key, topology);
   std::vector<Symbol> nodes;
   std::ranges::copy_if(offer, std::back_inserter(nodes),
@@ -132,50 +145,52 @@ bool Gangs::IsUndecided(const Pod& pod) const {
   if (!settings_.planning || key.empty() || !IsPlanned(key)) return false;
   if (state != kIdle && state != kWaiting) return false;
   const Group& group = Checked(groups_.FindGroup(key));
-  return !WhyNotWhole(group, groups_.MinimumOf(key, group)) && lineup_.IsUndecided(key);
+  return !WhyNotWhole(group, groups_.MinimumOf(key, group)) &&
+         lineup_.dispatcher().IsUndecided(key);
 }
 
 // A claim wins over a pod that the scheduler placed in the moment before it was made.
-std::optional<Refusal> Gangs::Accept(const Pod& pod, const Symbol& node) {
+std::optional<Refusal> Gangs::Accept(const Pod& pod, const Symbol& node, Millis now) {
   const GroupKey key = groups_.KeyOf(pod);
   const TopologyRequest topology = TopologyOf(key);
-  Steering steering(cache_, planner_, claims_, pod, topology, StateOf(key).exclusions);
+  const Lineup::Leeway leeway = LeewayOf(pod, key, now);
+  Steering steering(cache_, planner_, claims_, pod, topology, leeway.kept, StateOf(key).exclusions);
   if (const Symbol planned = claims_.NodeOf(pod.ref.uid); !planned.empty()) {
     Start& start = Checked(Find(gangs_, key)).start;
-    if (steering.Follow(start, node)) {
-      if (planned != node) lineup_.OnRoomFreed(planned);
-      return std::nullopt;
+    if (!steering.Follow(start, node)) {
+      start.steered.erase(pod.ref.uid);
+      start.awaited.insert(pod.ref.uid);
+      SetTimer(key, StateOf(key));
+      return Refusal::kRoomTaken;
     }
-    start.steered.erase(pod.ref.uid);
-    start.awaited.insert(pod.ref.uid);
-    SetTimer(key, StateOf(key));
-    return Refusal::kRoomTaken;
+    if (planned != node) lineup_.OnClaimMoved(pod, planned, node, now);
+  } else {
+    if (const auto refusal = WhyNotNow(key)) return refusal;
+    if (!leeway.has_quota) return Refusal::kNoQuota;
+    const Usage* kept = Find(leeway.kept, node);
+    const bool is_spoken_for = kept != nullptr || !claims_.PodsOn(node).empty();
+    if (is_spoken_for && !claims_.LeaveRoomFor(pod, node, kept)) return Refusal::kRoomTaken;
+    // A host that passes no offers on has no way to keep to a topology.
+    if (last_offer_ && !steering.IsInRequiredDomain(node, AnchorOf(key, topology)))
+      return Refusal::kRoomTaken;
   }
-  if (const auto refusal = WhyNotNow(key)) return refusal;
-  const bool takes_claimed = !claims_.PodsOn(node).empty() && !claims_.LeaveRoomFor(pod, node);
-  // A host that passes no offers on has no way to keep to a topology.
-  const bool strays = last_offer_ && !steering.IsInRequiredDomain(node, AnchorOf(key, topology));
-  return takes_claimed || strays ? std::optional(Refusal::kRoomTaken) : std::nullopt;
+
+  const Symbol queue = lineup_.accounts().QueueOf(pod.ref.uid);
+  if (pod.membership.key.empty() && !queue.empty()) {
+    lineup_.journal().OnStarted(
+        {pod.ShownJob(), queue, pod.created, 1, leeway.before.WhoseRoom(std::span(&node, 1))}, now);
+  }
+  return std::nullopt;
 }
 
-std::optional<Report> Gangs::ReportOn(const GroupKey& key, Figures figures) const {
-  const Group& group = Checked(groups_.FindGroup(key));
-  const Minimum minimum = groups_.MinimumOf(key, group);
-  const auto kind = VerdictOn(key);
-  const bool tries_blindly = StateOf(key).state == kHolding ||
-                             (kind == Verdict::Kind::kUnknown && group.count[Stage::kPending] > 0);
-  Outlook outlook{.is_planned = settings_.planning && !tries_blindly};
-  if (kind && kind != Verdict::Kind::kUnknown) {
-    const JobQueue::Line& line = Checked(lineup_.VerdictOn(key));
-    outlook.verdict = {*kind,
-                       figures == Figures::kLatest ? Checked(line.verdict).why : line.announced};
-  }
-  for (const Symbol& level : {minimum.topology.required, minimum.topology.preferred}) {
-    if (level.empty() || cache_.node_count() == 0) continue;
-    const auto& [required, preferred, unsupported] = minimum.topology;
-    if (!planner_.LayoutFor(required, preferred).LevelOf(level)) outlook.unknown_level = level;
-  }
-  return Describe(group, minimum, StateOf(key), outlook);
+Lineup::Leeway Gangs::LeewayOf(const Pod& pod, const GroupKey& key, Millis now) const {
+  if (!settings_.planning) return {};
+  const Gang& gang = StateOf(key);
+  if (gang.state == kClaimed || gang.state == kHolding)
+    return lineup_.LeewayOf(pod, gang.turn, now);
+  const JobQueue::Entry* entry = lineup_.dispatcher().queue().EntryOf(key);
+  const Turn newcomer{false, pod.priority, pod.created, now, key, groups_.RunTimeOf(pod)};
+  return lineup_.LeewayOf(pod, entry != nullptr ? entry->turn : newcomer, now);
 }
 
 TopologyRequest Gangs::TopologyOf(const GroupKey& key) const {
@@ -194,7 +209,7 @@ bool Gangs::HoldsOutsideDomain(const GroupKey& key, const Gang& gang) {
   const Symbol anchor = AnchorOf(key, topology);
   return std::ranges::any_of(gang.held, [&](const Symbol& uid) {
     const Pod& pod = Checked(cache_.FindPod(uid));
-    return !Steering(cache_, planner_, claims_, pod, topology)
+    return !Steering(cache_, planner_, claims_, pod, topology, {})
                 .IsInRequiredDomain(pod.assumed_node, anchor);
   });
 }
@@ -205,7 +220,7 @@ Symbol Gangs::AnchorOf(const GroupKey& key, const TopologyRequest& topology) con
   if (topology.required.empty()) return first;
   const Group& group = Checked(groups_.FindGroup(key));
   groups_.EachMember(group, [&](const Pod& pod) {
-    if (!IsLive(StageOf(pod)) || group.lineages.IsOutdated(pod.membership)) return;
+    if (!IsLive(StageOf(pod)) || group.lineages.IsOutdated(pod.membership, pod.created)) return;
     const Symbol& taken = pod.OccupiedNode();
     const Symbol node = taken.empty() ? claims_.NodeOf(pod.ref.uid) : taken;
     const Node* known = cache_.FindNode(node);

@@ -34,6 +34,7 @@ struct Exclusion {
 struct Start {
   TopologyRequest topology;  // As the gang asked for it when the plan was made.
   Symbol required_level;     // That, or else the one that its members' affinity comes to.
+  GroupKey overtakes;        // The job in whose reserved room it is backfilled, if any.
   std::set<Symbol> awaited;
   std::set<Symbol> steered;     // Filter has sent them to their nodes.
   std::set<Symbol> to_requeue;  // Of the awaited.

@@ -27,6 +27,7 @@ std::string_view TextOf(Refusal refusal) {
     case kNodeNotOffered: return "muster.sched: the pod is planned for another node";
     case kPlanLost: return "muster.sched: the room for the rest of the pod's gang is gone";
     case kRoomTaken: return "muster.sched: the node's room is taken, or is not for this pod";
+    case kNoQuota: return "muster.sched: the pod's queue does not allow its job to start";
     case kNotLeader:
       return "muster.sched: the Lease does not name the scheduler beside this replica";
   }

@@ -27,9 +27,13 @@ Gangs::Gangs(const Cache& cache, GroupManager& groups, const LoadTracker& load,
     : cache_(cache),
       groups_(groups),
       settings_(settings),
-      planner_(cache, claims_, load, settings.topology),
-      lineup_(cache, groups, claims_, planner_, [this](const GroupKey& key) {
-        return RosterOf(cache_, groups_, key, StateOf(key).exclusions).job;
+      planner_(cache, load, settings.topology),
+      lineup_(cache, groups, claims_, planner_, settings, [this](const GroupKey& key) {
+        const Gang& gang = StateOf(key);
+        Ask ask = AskOf(RosterOf(cache_, groups_, key, gang.exclusions), lineup_.accounts());
+        // Its last plan was not enough, so the next might not be either.
+        ask.may_preempt = ask.may_preempt && gang.expiries == 0 && gang.exclusions.empty();
+        return ask;
       }) {}
 
 // The only place where a gang's state changes.
@@ -92,21 +96,20 @@ void Gangs::NoteHangUp(const GroupKey& key, Millis after) {
 void Gangs::OnPodChanged(const Pod* before, const Pod* after, Millis now) {
   if (TakesRoom(before) && !TakesRoom(after))
     ShortenRests(awaiting_departure_, settings_.timeout * std::ssize(timers_.all()));
-  if (claims_.empty() && lineup_.empty()) return;
+  if (claims_.empty()) return lineup_.OnPodChanged(before, after, kNoSymbol, now);
 
   const bool keeps_shape = before != nullptr && after != nullptr && before->shape == after->shape;
   const Symbol claimed = keeps_shape ? claims_.NodeOf(before->ref.uid) : Symbol();
   if (before != nullptr) FollowClaimedPod(*before, after, now);
-  const Symbol& from = before != nullptr ? before->TakenNode() : kNoSymbol;
-  const Symbol& to = after != nullptr ? after->TakenNode() : kNoSymbol;
-  if (from == to && (to.empty() || before->shape.demand == after->shape.demand)) return;
-  if (!from.empty()) lineup_.OnRoomFreed(from);
+  lineup_.OnPodChanged(before, after, claimed, now);
   // A pod that takes the room of its own claim leaves the others what they had.
-  if (!to.empty() && to != claimed) ReviewClaimsOn(to, /*drop_all=*/false);
+  const Symbol taken = RoomChangeOf(before, after).taken;
+  if (!taken.empty() && taken != claimed) ReviewClaimsOn(taken, /*drop_all=*/false);
 }
 
 // A new node is what an autoscaler answers with, so it is tried soon.
 void Gangs::OnNodeChanged(const Node* before, const Node* after) {
+  lineup_.OnNodeChanged(before, after);
   const bool comes_or_goes = before == nullptr || after == nullptr;
   const bool offers_more =
       after != nullptr && (before == nullptr || after->OffersMoreThan(*before));
@@ -128,9 +131,20 @@ void Gangs::OnNodeChanged(const Node* before, const Node* after) {
   }
 }
 
+void Gangs::OnGroupObjectChanged(const GroupObject* before, const GroupObject* after) {
+  const auto queue_of = [](const GroupObject* object) {
+    return object != nullptr ? object->queue : Symbol();
+  };
+  if (queue_of(before) == queue_of(after)) return;
+  groups_.EachGroupNamed(Checked(after != nullptr ? after : before).name,
+                         [&](const GroupKey& /*key*/, const Group& group) {
+                           for (const Symbol& uid : group.members) lineup_.Recharge(uid);
+                         });
+}
+
 void Gangs::OnSettingsChanged() {
   planner_.ForgetLayouts();
-  lineup_.OnNodesChanged();
+  lineup_.OnSettingsChanged();
   for (auto& [key, gang] : gangs_) {
     DropClaims(gang);
     groups_.MarkReshaped(key);
@@ -171,6 +185,7 @@ void Gangs::ReviewAttempt(const GroupKey& key, Gang& gang, const Group& group,
       ReleaseHeld(gang, Refusal::kPlanLost);
       gang.start.is_broken = gang.state == kClaimed;
     } else {
+      if (group.Placed() == std::ssize(gang.held)) NoteStart(key, gang, now);
       ReleaseHeld(gang, std::nullopt);
       ForgetFailures(key, gang, now);
     }
@@ -263,6 +278,14 @@ const Gang& Gangs::StateOf(const GroupKey& key) const {
 
 void Gangs::ReleaseHeld(Gang& gang, std::optional<Refusal> refusal) {
   for (const Symbol& uid : std::exchange(gang.held, {})) releases_.push_back({uid, refusal});
+}
+
+void Gangs::NoteStart(const GroupKey& key, const Gang& gang, Millis now) {
+  const Symbol queue = lineup_.accounts().QueueOf(*gang.held.begin());
+  if (queue.empty()) return;
+  lineup_.journal().OnStarted(
+      {key, queue, TurnOf(groups_, key, now).created, std::ssize(gang.held), gang.start.overtakes},
+      now);
 }
 
 // A scheduler that is down says nothing about the gang, so then the rest does not grow.

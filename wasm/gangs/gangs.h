@@ -11,13 +11,14 @@
 #include "gangs/lineup.h"
 #include "gangs/report.h"
 #include "gangs/rivalry.h"
+#include "gangs/roster.h"
 #include "gangs/settings.h"
 #include "gangs/steering.h"
 
 namespace muster {
 
 // Takes each gang through its states. gangs.cc has their life cycle, plans.cc what becomes of a
-// plan, and answers.cc what the scheduler is told.
+// plan, answers.cc what the scheduler is told, and outlook.cc what their users are.
 class Gangs {
  public:
   // A held member's fate: it is bound, unless it is refused.
@@ -46,7 +47,7 @@ class Gangs {
   // The scheduler's questions. The answers about a pod that the cache lacks change nothing.
   Admission Admit(const Pod& pod, std::optional<Offer> offer, Millis now);
   // Whether the pod may be held or bound on the node. Call it once IsUndecided no longer holds.
-  std::optional<Refusal> Accept(const Pod& pod, const Symbol& node);
+  std::optional<Refusal> Accept(const Pod& pod, const Symbol& node, Millis now);
   [[nodiscard]] bool IsUndecided(const Pod& pod) const;
   // Why a member of this group, if it has no claim, may not be tried now.
   [[nodiscard]] std::optional<Refusal> WhyNotNow(const GroupKey& key) const;
@@ -63,6 +64,8 @@ class Gangs {
   void OnPodChanged(const Pod* before, const Pod* after, Millis now);
   void OnNodeChanged(const Node* before, const Node* after);
   void OnVolumesChanged(const Pod& pod);
+  void OnGroupObjectChanged(const GroupObject* before, const GroupObject* after);
+  // Those by which plans are made.
   void OnSettingsChanged();
 
   // Applies the rule to a group that has changed.
@@ -73,8 +76,7 @@ class Gangs {
   [[nodiscard]] Millis NextDue() const { return timers_.Next(); }
 
   // Plans the waiting jobs in turn, for a bounded time. No group may await its review.
-  void PlanDue(Millis now);
-  [[nodiscard]] Millis NextPlanning() const { return lineup_.NextDue(); }
+  void PlanDue(Millis now, const SparedUntil& spared_until);
 
   // Members of one gang that the scheduler should now try again.
   struct Requeue {
@@ -86,7 +88,9 @@ class Gangs {
 
   [[nodiscard]] const Gang& StateOf(const GroupKey& key) const;
   [[nodiscard]] const Claims& claims() const { return claims_; }
-  // Nothing for a group that is no gang, or that has no live member.
+  [[nodiscard]] auto& lineup(this auto& self) { return self.lineup_; }
+  [[nodiscard]] const Planner& planner() const { return planner_; }
+  // Nothing if there is nothing to say, or not yet.
   [[nodiscard]] std::optional<Report> ReportOn(const GroupKey& key, Figures figures) const;
 
   [[nodiscard]] State Save() const;
@@ -104,6 +108,7 @@ class Gangs {
                      Millis now);
   void ReviewRequeue(const GroupKey& key, Gang& gang, const Group& group, Millis now);
   void ReleaseHeld(Gang& gang, std::optional<Refusal> refusal);
+  void NoteStart(const GroupKey& key, const Gang& gang, Millis now);
   void Expire(const GroupKey& key, Gang& gang, Progress progress, Millis now);
   void Rest(const GroupKey& key, Gang& gang, Millis pause, Millis now);
   void EndRest(const GroupKey& key, Gang& gang);
@@ -118,7 +123,8 @@ class Gangs {
   [[nodiscard]] bool IsPlanned(const GroupKey& key) const;
   [[nodiscard]] std::optional<Verdict::Kind> VerdictOn(const GroupKey& key) const;
   void ReviewWaiting(const GroupChange& change, Gang& gang, Millis now);
-  void Claim(const GroupKey& key, Gang& gang, const Roster& roster, const Plan& plan, Millis now);
+  void Claim(const GroupKey& key, Gang& gang, const Roster& roster, const Plan& plan,
+             GroupKey overtakes, Millis now);
   void PlanAgain(const GroupKey& key, Gang& gang, Millis now);
   void NoteProgress(const GroupKey& key, Gang& gang, Millis now);
   void AwaitMembers(const GroupKey& key, Gang& gang, Millis now);
@@ -130,10 +136,17 @@ class Gangs {
   // answers.cc
   void EndRestIfOffered(const Pod& pod, const GroupKey& key, Millis now);
   Admission Steer(const Pod& pod, const GroupKey& key, Offer offer, Millis now);
-  [[nodiscard]] Admission AdmitFreely(const Pod& pod, const GroupKey& key, Offer offer);
+  [[nodiscard]] Admission AdmitFreely(const Pod& pod, const GroupKey& key, Offer offer, Millis now);
+  [[nodiscard]] Lineup::Leeway LeewayOf(const Pod& pod, const GroupKey& key, Millis now) const;
+
   [[nodiscard]] TopologyRequest TopologyOf(const GroupKey& key) const;
   [[nodiscard]] bool HoldsOutsideDomain(const GroupKey& key, const Gang& gang);
   [[nodiscard]] Symbol AnchorOf(const GroupKey& key, const TopologyRequest& topology) const;
+
+  // outlook.cc
+  [[nodiscard]] Outlook OutlookOf(const GroupKey& key, const Group& group,
+                                  const Minimum& minimum) const;
+  [[nodiscard]] std::string RemarksOn(const GroupKey& key, const Group& group) const;
 
   const Cache& cache_;
   GroupManager& groups_;

@@ -19,7 +19,7 @@ bool SchedulerKnowsBetter(const Job& job) {
   if (job.NamesTopology() || job.pod_sets.size() != 1) return false;
   const Shape& shape = job.pod_sets.front().kind.shape;
   return shape.demand->requests.Extended() == 0 || shape.demand->claims_devices ||
-         shape.constraints->has_unchecked_rules;
+         shape.constraints->has_unchecked_rules || shape.constraints->has_unchecked_wishes;
 }
 
 bool NeedsTheUncounted(const Job::PodSet& set) {
@@ -39,8 +39,8 @@ bool Gangs::IsPlanned(const GroupKey& key) const {
 
 std::optional<Verdict::Kind> Gangs::VerdictOn(const GroupKey& key) const {
   if (!settings_.planning || !IsPlanned(key)) return Verdict::Kind::kUnknown;
-  const JobQueue::Line* line = lineup_.VerdictOn(key);
-  return line != nullptr ? std::optional(Checked(line->verdict).kind) : std::nullopt;
+  const Verdict* verdict = lineup_.VerdictOn(key);
+  return verdict != nullptr ? std::optional(verdict->kind) : std::nullopt;
 }
 
 void Gangs::ReviewWaiting(const GroupChange& change, Gang& gang, Millis now) {
@@ -59,25 +59,27 @@ void Gangs::ReviewWaiting(const GroupChange& change, Gang& gang, Millis now) {
   }
 }
 
-void Gangs::PlanDue(Millis now) {
+void Gangs::PlanDue(Millis now, const SparedUntil& spared_until) {
   std::int64_t steps = kStepsAtOnce;
-  while (const auto winner = lineup_.PlanNext(now, steps)) {
-    const GroupKey& key = winner->turn.job;
+  while (const auto winner = lineup_.PlanNext(now, spared_until, steps)) {
+    const GroupKey& key = winner->entry.turn.job;
     Gang& gang = Checked(Find(gangs_, key));
     Apply(kPlanned, key, gang, now);
-    gang.turn = winner->turn;
-    Claim(key, gang, RosterOf(cache_, groups_, key, gang.exclusions), winner->plan, now);
+    gang.turn = winner->entry.turn;
+    Claim(key, gang, RosterOf(cache_, groups_, key, gang.exclusions), winner->plan,
+          winner->overtakes, now);
     groups_.MarkChanged(key);
   }
 }
 
 // After a failure the scheduler gets to choose on every other try, in case the plan was at fault.
 void Gangs::Claim(const GroupKey& key, Gang& gang, const Roster& roster, const Plan& plan,
-                  Millis now) {
+                  GroupKey overtakes, Millis now) {
   const Minimum minimum = groups_.MinimumOf(key, Checked(groups_.FindGroup(key)));
   Start& start =
       gang.start = {.topology = minimum.topology,
                     .required_level = roster.job.required_topology,
+                    .overtakes = std::move(overtakes),
                     .is_loose = !settings_.planning || minimum.kind == Minimum::Kind::kNoGang ||
                                 SchedulerKnowsBetter(roster.job) || gang.expiries % 2 == 1,
                     .may_have_rivals = std::ranges::any_of(roster.job.pod_sets, NeedsTheUncounted),
@@ -88,6 +90,7 @@ void Gangs::Claim(const GroupKey& key, Gang& gang, const Roster& roster, const P
     for (std::size_t rank = 0; rank < plan[set].size(); ++rank) {
       const Pod& pod = *roster.members[set][rank];
       claims_.Set(pod, plan[set][rank]);
+      lineup_.OnClaimed(pod, plan[set][rank], now);
       start.awaited.insert(pod.ref.uid);
       if (WasTried(pod)) start.to_requeue.insert(pod.ref.uid);
     }
@@ -100,9 +103,8 @@ void Gangs::PlanAgain(const GroupKey& key, Gang& gang, Millis now) {
   DropClaims(gang);
   if (!gang.held.empty() && IsPlanned(key) && !HoldsOutsideDomain(key, gang)) {
     const Roster roster = RosterOf(cache_, groups_, key, gang.exclusions);
-    std::int64_t steps = 0;
-    if (const auto plan = planner_.PlanFor(roster.job, now, steps))
-      return Claim(key, gang, roster, *plan, now);
+    if (const auto plan = lineup_.PlanAlone(gang.turn, AskOf(roster, lineup_.accounts()), now))
+      return Claim(key, gang, roster, *plan, gang.start.overtakes, now);
   }
   const Millis since = gang.turn.since;
   ReleaseHeld(gang, Refusal::kPlanLost);
@@ -133,6 +135,7 @@ void Gangs::AwaitMembers(const GroupKey& key, Gang& gang, Millis now) {
 
 void Gangs::DropClaim(Gang& gang, const Symbol& uid) {
   claims_.Drop(uid);
+  lineup_.Recharge(uid);
   gang.start.to_requeue.erase(uid);
   gang.start.steered.erase(uid);
   gang.start.awaited.erase(uid);

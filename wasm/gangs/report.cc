@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/check.h"
 #include "base/text.h"
 
 namespace muster {
@@ -81,13 +82,12 @@ Report WhatItWaitsFor(const Group& group, const Minimum& minimum, const Gang& ga
                       const Outlook& outlook) {
   if (!Reaches(group, minimum, &Headcount::Schedulable)) return MissingMembers(group, minimum);
   if (gang.beaten_by) {
-    return Waiting(kWaitingForGang, "waiting for the gang ", gang.beaten_by->DisplayName(),
+    return Waiting(kWaitingForGang, "waiting for ",
+                   outlook.hides_rival ? "a gang of another namespace"
+                                       : "the gang " + gang.beaten_by->DisplayName(),
                    ", which goes first");
   }
-  if (!outlook.verdict) return Placement(group, minimum, gang, outlook.is_planned);
-  if (outlook.verdict->kind == Verdict::Kind::kDoesNotFit)
-    return Waiting(kDoesNotFit, outlook.verdict->why);
-  return Waiting(kNeverFits, "never fits, even if every job left: ", outlook.verdict->why);
+  return outlook.verdict ? *outlook.verdict : Placement(group, minimum, gang, outlook.is_planned);
 }
 
 Report Standing(const Group& group, const Minimum& minimum, const Gang& gang,
@@ -112,18 +112,26 @@ Report Standing(const Group& group, const Minimum& minimum, const Gang& gang,
 
 std::optional<Report> Describe(const Group& group, const Minimum& minimum, const Gang& gang,
                                const Outlook& outlook) {
-  if (minimum.kind == Minimum::Kind::kNoGang || group.Live() == 0) return std::nullopt;
+  if (group.Live() == 0) return std::nullopt;
+  if (minimum.kind == Minimum::Kind::kNoGang && !outlook.verdict) return std::nullopt;
   if (minimum.kind == Minimum::Kind::kInvalid) return Waiting(kInvalidGroup, minimum.problem);
   if (minimum.kind == Minimum::Kind::kUnknown) return Waiting(kUnknownMinimum, minimum.problem);
 
-  Report report = Standing(group, minimum, gang, outlook);
+  Report report = minimum.kind == Minimum::Kind::kGang ? Standing(group, minimum, gang, outlook)
+                                                       : Checked(outlook.verdict);
   const Symbol& level = outlook.unknown_level;
   if (!level.empty() && !report.message.contains(Quote(level)))
     report.message +=
         Concat("; no node has the label ", Quote(level), ", which its topology names");
   if (const Symbol& setting = minimum.topology.unsupported; !setting.empty())
     report.message += Concat("; Muster does not honour ", setting);
+  report.message += outlook.remarks;
   return report;
+}
+
+std::string RemarkOnRunTime(const Symbol& bad_run_time) {
+  return Concat("; ", kRunTimeAnnotation, " is ", Quote(bad_run_time),
+                ", which is no duration such as 90m or 1h30m, and counts as absent");
 }
 
 std::string CauseIn(std::string_view scheduler_message) {

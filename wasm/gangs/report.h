@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "gangs/gang_rule.h"
-#include "plan/verdict.h"
 #include "protocol/group_reason.h"
 
 namespace muster {
@@ -20,19 +19,24 @@ struct Report {
   bool operator==(const Report&) const = default;
 };
 
-// Those of a verdict: as they were last worked out, or as its pods were last told them.
+// What a report says of a job that waits in the queue: its verdict as it now stands, or the whole
+// answer that its pods have last been given.
 enum class Figures : std::uint8_t { kLatest, kAnnounced };
 
 // What planning has to say of a gang.
 struct Outlook {
-  bool is_planned = false;         // So what the scheduler says of its members is out of date.
-  std::optional<Verdict> verdict;  // If it is known not to fit.
-  Symbol unknown_level;            // A label that its topology names, and that no node has.
+  bool is_planned = false;        // So what the scheduler says of its members is out of date.
+  std::optional<Report> verdict;  // If it is known that it must wait.
+  Symbol unknown_level;           // A label that its topology names, and that no node has.
+  bool hides_rival = false;
+  std::string remarks;  // On what it says to the queue, each with "; " in front.
 };
 
-// Nothing for a group that is no gang, or that has no live member.
+// Nothing for a group that has no live member, or that is no gang and has no verdict.
 std::optional<Report> Describe(const Group& group, const Minimum& minimum, const Gang& gang,
                                const Outlook& outlook);
+
+std::string RemarkOnRunTime(const Symbol& bad_run_time);
 
 // "Insufficient cpu" from "0/3 nodes are available: 3 Insufficient cpu. preemption: ...".
 std::string CauseIn(std::string_view scheduler_message);

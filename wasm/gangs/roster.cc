@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <ranges>
 
 #include "base/check.h"
 #include "base/natural_order.h"
@@ -68,7 +69,7 @@ Roster RosterOf(const Cache& cache, const GroupManager& groups, const GroupKey& 
   std::vector<const Pod*> waiting;
   HashSet<Symbol> nodes_in_use;
   groups.EachMember(group, [&](const Pod& pod) {
-    if (group.lineages.IsOutdated(pod.membership)) return;
+    if (group.lineages.IsOutdated(pod.membership, pod.created)) return;
     const Stage stage = StageOf(pod);
     if (stage == Stage::kAssumed || stage == Stage::kBound) nodes_in_use.insert(pod.OccupiedNode());
     if (groups.WaitsForUs(pod)) waiting.push_back(&pod);
@@ -102,15 +103,31 @@ Roster RosterOf(const Cache& cache, const GroupManager& groups, const GroupKey& 
   return roster;
 }
 
+Ask AskOf(const Roster& roster, const Accounts& accounts) {
+  Ask ask = Ask::For(roster.job);
+  ask.may_preempt = true;
+  for (const Pod* pod : roster.members | std::views::join) {
+    auto [queue, problem] = accounts.Assign(*pod);
+    if (ask.queue.empty()) ask.queue = queue;
+    if (problem.empty() && queue != ask.queue)
+      problem = Concat("members disagree on the queue: ", Quote(ask.queue), " and ", Quote(queue));
+    if (ask.problem.empty()) ask.problem = Symbol(problem);
+    ask.is_protected = ask.is_protected || pod->terms->is_protected;
+    ask.may_preempt = ask.may_preempt && !pod->terms->never_preempts;
+  }
+  return ask;
+}
+
 Turn TurnOf(const GroupManager& groups, const GroupKey& key, Millis since) {
   const Group& group = Checked(groups.FindGroup(key));
   Turn turn{.is_split = IsSplit(group, groups.MinimumOf(key, group)),
             .priority = std::numeric_limits<std::int32_t>::min(),
             .created = kNever,
             .since = since,
-            .job = key};
+            .job = key,
+            .run_time = group.RunTime()};
   groups.EachMember(group, [&](const Pod& pod) {
-    if (pod.finished() || pod.terminating || group.lineages.IsOutdated(pod.membership)) return;
+    if (!IsLive(StageOf(pod)) || group.lineages.IsOutdated(pod.membership, pod.created)) return;
     turn.priority = std::max(turn.priority, pod.priority);
     turn.created = std::min(turn.created, pod.created);
   });

@@ -67,8 +67,9 @@ Status Gangs::Restore(const State& state) {
     if (state.awaiting_departure.contains(key)) awaiting_departure_.insert(key);
   }
   rivalry_.TakeDefeats();  // They have been settled.
-  return lineup_.Restore(state.lineup,
-                         [&](const GroupKey& key) { return StateOf(key).state == kWaiting; });
+  return lineup_.Restore(state.lineup, [&](const GroupKey& key) {
+    return StateOf(key).state == kWaiting && IsPlanned(key);
+  });
 }
 
 }  // namespace muster

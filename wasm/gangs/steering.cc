@@ -21,7 +21,7 @@ constexpr Millis kSchedulersLag = kSecond;
 
 }  // namespace
 
-std::vector<Symbol> Steering::Steer(const Start& start, Offer offer) {
+std::vector<Symbol> Steering::Steer(const Start& start, Offer offer, Millis now) {
   const Symbol own = claims_.NodeOf(pod_.ref.uid);
   if (start.is_loose) {
     std::vector<Symbol> open;
@@ -32,10 +32,11 @@ std::vector<Symbol> Steering::Steer(const Start& start, Offer offer) {
   }
   if (std::ranges::count(offer, own) != 0) return {own};
 
-  const bool is_sample = offer.size() >= kSmallestSample;
-  const bool keeps_ranks = topology_.NamesLevel() && is_sample &&
-                           start.offered_in_vain < kLapsForRanks * cache_.node_count();
-  if (keeps_ranks) return {};
+  // While its node may yet be offered, another would upset the order of ranks for nothing.
+  const bool may_yet_come = offer.size() >= kSmallestSample
+                                ? start.offered_in_vain < kLapsForRanks * cache_.node_count()
+                                : now < start.planned_at + kSchedulersLag;
+  if (topology_.NamesLevel() && may_yet_come) return {};
   const bool found = MoveToOne(offer) || SwapForOne(start, offer);
   if (!found) return {};
   return {claims_.NodeOf(pod_.ref.uid)};
@@ -72,7 +73,7 @@ NodeSet Steering::MissingFrom(Offer offer) const {
 // A node that the cache has yet to hear of may be the one that a waiting job needs.
 bool Steering::MayTakeFreely(const Symbol& node, const Symbol& anchor) const {
   if (cache_.node_count() == 0) return true;
-  return claims_.LeaveRoomFor(pod_, node) && IsInRequiredDomain(node, anchor);
+  return claims_.LeaveRoomFor(pod_, node, Find(kept_, node)) && IsInRequiredDomain(node, anchor);
 }
 
 bool Steering::IsInRequiredDomain(const Symbol& node, const Symbol& anchor) const {

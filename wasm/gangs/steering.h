@@ -18,18 +18,21 @@ using Offer = std::span<const Symbol>;
 // offer may be only a sample, so a node that is missing from it proves nothing by itself.
 class Steering {
  public:
+  // `kept` is the reserved room that the pod must leave free, unless its claim is there.
   Steering(const Cache& cache, const Planner& planner, Claims& claims, const Pod& pod,
-           TopologyRequest topology, std::span<const Exclusion> exclusions = {})
+           TopologyRequest topology, const Footprint& kept,
+           std::span<const Exclusion> exclusions = {})
       : cache_(cache),
         planner_(planner),
         claims_(claims),
         pod_(pod),
         topology_(std::move(topology)),
+        kept_(kept),
         exclusions_(exclusions) {}
 
   // For a pod with a claim: the nodes that it may go to, which are none if the offer misses its
   // plan. Its claim may move, or change places with that of a member like it.
-  std::vector<Symbol> Steer(const Start& start, Offer offer);
+  std::vector<Symbol> Steer(const Start& start, Offer offer, Millis now);
   // Whether its claim is now on the node where the scheduler has put it.
   bool Follow(const Start& start, const Symbol& node);
 
@@ -60,6 +63,7 @@ class Steering {
   Claims& claims_;
   const Pod& pod_;
   TopologyRequest topology_;
+  const Footprint& kept_;
   std::span<const Exclusion> exclusions_;
   mutable const Layout* layout_ = nullptr;
 };

@@ -22,9 +22,10 @@ std::optional<std::int32_t> ParseCount(std::string_view text) {
 
 Stage StageOf(const Pod& pod) {
   // A pod that is deleted while it runs also ends as Succeeded, if it exits with 0 on SIGTERM.
-  if (pod.phase == Phase::kSucceeded && !pod.terminating) return Stage::kSucceeded;
+  const bool is_going = pod.terminating || pod.is_marked;
+  if (pod.phase == Phase::kSucceeded && !is_going) return Stage::kSucceeded;
   if (pod.phase == Phase::kFailed) return Stage::kFailed;
-  if (pod.terminating) return Stage::kTerminating;
+  if (is_going) return Stage::kTerminating;
   if (pod.bound()) return Stage::kBound;
   if (!pod.assumed_node.empty()) return Stage::kAssumed;
   return pod.gated ? Stage::kGated : Stage::kPending;
@@ -58,6 +59,7 @@ bool IsAsleep(const Pod& pod) {
 
 Member::Member(const Pod& pod, GroupKey key, bool waits_for_us)
     : membership(pod.membership),
+      terms(pod.terms),
       created(pod.created),
       stage(StageOf(pod)),
       asleep(IsAsleep(pod)),
@@ -68,12 +70,14 @@ Member::Member(const Pod& pod, GroupKey key, bool waits_for_us)
 }
 
 bool Member::IsPlannedLike(const Member& other) const {
-  return stage == other.stage && wish == other.wish && membership == other.membership;
+  return stage == other.stage && wish == other.wish && membership == other.membership &&
+         terms == other.terms;
 }
 
 std::optional<Lineages::Pod> Member::InLineage() const {
   if (membership.lineage == 0 || !IsLive(stage)) return std::nullopt;
-  return Lineages::Pod{membership.lineage, created, stage != Stage::kBound, membership.incarnation};
+  return Lineages::Pod{membership.lineage, created, stage != Stage::kBound, membership.incarnation,
+                       membership.maker == Maker::kLeaderOfSet};
 }
 
 void Group::ChangeRole(const Symbol& role, auto&& change) {
@@ -102,7 +106,7 @@ void Group::ChangeRun(const Incarnation& incarnation, auto&& change) {
 void Group::Count(const Member& member, std::int32_t change) {
   const Membership& membership = member.membership;
   const Role& role = *membership.role;
-  const bool is_outdated = IsLive(member.stage) && lineages.IsOutdated(membership);
+  const bool is_outdated = IsLive(member.stage) && lineages.IsOutdated(membership, member.created);
   const Stage stage = is_outdated ? Stage::kTerminating : member.stage;
   const auto count_in = [&](Headcount& heads) {
     heads.count[stage] += change;
@@ -135,6 +139,10 @@ void Group::CountLive(const Member& member, std::int32_t change) {
   for (const RoleMinimum& minimum : membership.role->minimums)
     AddToTally(role_minimums, minimum, change);
   made_by[membership.maker] += change;
+  const QueueTerms& terms = *member.terms;
+  if (terms.run_time > 0) AddToTally(run_times, terms.run_time, change);
+  if (!terms.bad_run_time.empty()) AddToTally(bad_run_times, terms.bad_run_time, change);
+  if (!terms.peer_queue.empty()) AddToTally(peer_queues, terms.peer_queue, change);
   if (member.asleep) asleep += change;
   if (member.shows_completion) showing_completion += change;
   if (membership.staged) staged += change;

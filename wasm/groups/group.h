@@ -36,6 +36,11 @@ const Symbol* UnschedulableMessage(const Pod& pod);
 // That message, if the scheduler found no node by itself when it last tried the pod.
 Symbol UnfitBecause(const Pod& pod);
 
+// That of the job which a pod that is in no group makes up by itself.
+inline GroupKey LoneKeyOf(const Pod& pod) {
+  return {.ns = pod.ref.name.ns, .name = pod.ref.name.name, .replica_key = pod.ref.uid};
+}
+
 // What a pod adds to its group. An update that leaves this equal costs the group nothing.
 struct Member {
   Member(const Pod& pod, GroupKey key, bool waits_for_us);
@@ -46,6 +51,7 @@ struct Member {
   [[nodiscard]] std::optional<Lineages::Pod> InLineage() const;
 
   Membership membership;
+  Interned<QueueTerms> terms;
   Millis created;
   Stage stage;
   std::optional<std::pair<Shape, Rank>> wish;  // If it waits for our scheduler.
@@ -95,6 +101,8 @@ struct Group : Headcount {
   void Count(const JobStatus& job, std::int32_t change);
 
   [[nodiscard]] const Headcount& OfRole(const Symbol& role) const;
+  // The longest that a live member states, or 0.
+  [[nodiscard]] Millis RunTime() const { return run_times.empty() ? 0 : run_times.rbegin()->first; }
 
   HashSet<Symbol> members;
   Lineages lineages;
@@ -110,6 +118,9 @@ struct Group : Headcount {
   Tally<Symbol> bad_counts;
   Tally<Symbol> unfit_messages;
   Tally<TopologyRequest> topologies;
+  Tally<Millis> run_times;
+  Tally<Symbol> bad_run_times;
+  Tally<Symbol> peer_queues;
   std::int32_t unfit = 0;
   std::int32_t asleep = 0;
   std::int32_t staged = 0;

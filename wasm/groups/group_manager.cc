@@ -148,19 +148,30 @@ std::optional<Member> GroupManager::MemberOf(const Pod* pod) const {
 GroupKey GroupManager::KeyOf(const Pod& pod) const {
   if (!pod.membership.key.empty()) return pod.membership.key;
   if (!settings_.groups_lone_pods || !WaitsForUs(pod) || !WasTried(pod)) return {};
-  return {.ns = pod.ref.name.ns, .name = pod.ref.name.name, .replica_key = pod.ref.uid};
+  return LoneKeyOf(pod);
 }
 
 bool GroupManager::WaitsForUs(const Pod& pod) const {
-  return !pod.bound() && StageOf(pod) == Stage::kPending &&
-         std::ranges::count(settings_.scheduler_names, pod.scheduler_name) != 0;
+  return !pod.bound() && StageOf(pod) == Stage::kPending && IsOurs(pod);
+}
+
+Millis GroupManager::RunTimeOf(const Pod& pod) const {
+  if (pod.terms->run_time > 0 || pod.membership.key.empty()) return pod.terms->run_time;
+  const Group* group = FindGroup(pod.membership.key);
+  return group != nullptr ? group->RunTime() : 0;
+}
+
+Symbol GroupManager::QueueNamedFor(const GroupKey& key) const {
+  const GroupObject* object = ObjectOf(key);
+  return object != nullptr ? object->queue : Symbol();
 }
 
 void GroupManager::OnGroupObjectChanged(const GroupObject* before, const GroupObject* after) {
   const GroupObject& object = Checked(before != nullptr ? before : after);
   if (object.resource == ApiResource::kJobs) return OnJobChanged(before, after);
   if (before != nullptr && after != nullptr && before->sizes == after->sizes &&
-      before->roles == after->roles && before->topology == after->topology)
+      before->roles == after->roles && before->topology == after->topology &&
+      before->queue == after->queue)
     return;
   MarkGroupsNamed(object.name);
 }
@@ -302,10 +313,7 @@ std::vector<const Pod*> GroupManager::MembersOf(const Group& group) const {
 }
 
 void GroupManager::MarkGroupsNamed(const ObjectName& name) {
-  for (auto group = groups_.lower_bound({name.ns, name.name}); group != groups_.end(); ++group) {
-    if (group->first.ns != name.ns || group->first.name != name.name) break;
-    MarkReshaped(group->first);
-  }
+  EachGroupNamed(name, [&](const GroupKey& key, const Group& /*group*/) { MarkReshaped(key); });
 }
 
 }  // namespace muster

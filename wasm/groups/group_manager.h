@@ -47,7 +47,14 @@ class GroupManager {
 
   // That of the group which the pod counts in. It has no name if there is none.
   [[nodiscard]] GroupKey KeyOf(const Pod& pod) const;
+  [[nodiscard]] bool IsOurs(const Pod& pod) const {
+    return std::ranges::count(settings_.scheduler_names, pod.scheduler_name) != 0;
+  }
   [[nodiscard]] bool WaitsForUs(const Pod& pod) const;
+  // What the pod states, or else another member of its group. 0 if none does.
+  [[nodiscard]] Millis RunTimeOf(const Pod& pod) const;
+  // The queue that the group's object names, if it has one.
+  [[nodiscard]] Symbol QueueNamedFor(const GroupKey& key) const;
   [[nodiscard]] std::int64_t waiting_pods() const { return waiting_pods_; }
 
   [[nodiscard]] const Group* FindGroup(const GroupKey& key) const {
@@ -58,6 +65,14 @@ class GroupManager {
   [[nodiscard]] const std::map<GroupKey, Group>& groups() const { return groups_; }
   // A group's members, by name.
   [[nodiscard]] std::vector<const Pod*> MembersOf(const Group& group) const;
+  // Calls `visit(key, group)` for those that an object of this name may describe.
+  void EachGroupNamed(const ObjectName& name, auto&& visit) const {
+    for (auto group = groups_.lower_bound({name.ns, name.name});
+         group != groups_.end() && group->first.ns == name.ns && group->first.name == name.name;
+         ++group) {
+      visit(group->first, group->second);
+    }
+  }
   // In no order.
   void EachMember(const Group& group, auto&& visit) const {
     for (const Symbol& uid : group.members) visit(Checked(cache_.FindPod(uid)));

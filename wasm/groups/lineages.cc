@@ -22,10 +22,30 @@ bool Lineages::Replace(const std::optional<Pod>& before, const std::optional<Pod
     const Incarnation* current = CurrentOf(before->lineage);
     has_turned = has_turned || (current != nullptr && *current != earlier);
   }
-  return has_turned;
+  return ReplaceFounder(before, after) || has_turned;
 }
 
-bool Lineages::IsOutdated(const Membership& membership) const {
+bool Lineages::ReplaceFounder(const std::optional<Pod>& before, const std::optional<Pod>& after) {
+  const auto count = [&](const std::optional<Pod>& pod, std::int32_t change) {
+    if (!pod || !pod->is_founder) return false;
+    const Millis earlier = FoundingOf(pod->lineage);
+    AddToTally(foundings_, {pod->lineage, pod->created}, change);
+    const Millis later = FoundingOf(pod->lineage);
+    const auto older = pods_.upper_bound({pod->lineage, std::max(earlier, later)});
+    return earlier != later && older != pods_.end() && older->first.lineage == pod->lineage;
+  };
+  const bool has_turned = count(after, +1);
+  return count(before, -1) || has_turned;
+}
+
+Millis Lineages::FoundingOf(std::uint32_t lineage) const {
+  auto newest = foundings_.upper_bound({lineage, kNever});
+  return newest != foundings_.begin() && (--newest)->first.first == lineage ? newest->first.second
+                                                                            : 0;
+}
+
+bool Lineages::IsOutdated(const Membership& membership, Millis created) const {
+  if (created < FoundingOf(membership.lineage)) return true;
   // Nearly every group has a single incarnation, which this finds without a search.
   if (pods_.empty() || (pods_.begin()->first.lineage == membership.lineage &&
                         pods_.begin()->first.incarnation == membership.incarnation))

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 
+#include "base/containers.h"
 #include "base/time.h"
 #include "objects/membership.h"
 
@@ -20,6 +21,8 @@ class Lineages {
     Millis created = 0;
     bool is_unbound = false;  // Creation times are whole seconds, so this breaks a tie.
     Incarnation incarnation;
+    // The others are created after it and deleted with it, so any that is older is outdated.
+    bool is_founder = false;
 
     bool operator==(const Pod&) const = default;
     std::strong_ordering operator<=>(const Pod&) const = default;
@@ -27,12 +30,16 @@ class Lineages {
 
   // Returns whether one incarnation has taken the place of another.
   bool Replace(const std::optional<Pod>& before, const std::optional<Pod>& after);
-  [[nodiscard]] bool IsOutdated(const Membership& membership) const;
+  [[nodiscard]] bool IsOutdated(const Membership& membership, Millis created) const;
 
  private:
+  bool ReplaceFounder(const std::optional<Pod>& before, const std::optional<Pod>& after);
+  // When its newest founder was created, or 0.
+  [[nodiscard]] Millis FoundingOf(std::uint32_t lineage) const;
   [[nodiscard]] const Incarnation* CurrentOf(std::uint32_t lineage) const;
 
   std::map<Pod, std::int32_t, std::greater<>> pods_;
+  Tally<std::pair<std::uint32_t, Millis>> foundings_;
 };
 
 }  // namespace muster

@@ -42,6 +42,7 @@ class Labels {
   [[nodiscard]] auto begin() const { return entries_.begin(); }
   [[nodiscard]] auto end() const { return entries_.end(); }
   [[nodiscard]] bool empty() const { return entries_.empty(); }
+  [[nodiscard]] std::uint32_t hash() const { return HashAll(entries_); }
   bool operator==(const Labels&) const = default;
 
  private:

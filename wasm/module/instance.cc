@@ -117,13 +117,13 @@ class Batch {
   }
 
   void Read(json::Reader& in, const Envelope& envelope, Message& message) {
-    const auto source = engine().feed().resource();
+    const Reading reading = engine().feed().HowToRead();
     switch (envelope.form) {
       using enum Envelope::Form;
       case kOperation: message = op::Read(in, envelope.op, engine().config()); break;
-      case kEvent: message = ReadEvent(in, source); break;
-      case kList: message = ReadList(in, envelope, source); break;
-      case kObject: message = ReadBareObject(in, envelope, source); break;
+      case kEvent: message = ReadEvent(in, reading); break;
+      case kList: message = ReadList(in, envelope, reading); break;
+      case kObject: message = ReadBareObject(in, envelope, reading); break;
     }
   }
 

@@ -47,27 +47,32 @@ std::optional<PodAffinityTerm> ReadPodAffinityTerm(Reader& in, Strictness strict
 }
 
 void ReadPodAffinity(Reader& in, Strictness strictness, std::vector<PodAffinityTerm>& terms,
-                     bool& has_unchecked) {
+                     Constraints& constraints) {
   constexpr std::size_t kMostChecked = 8;
   in.Object([&](std::string_view key) {
-    if (key == kPreferred) in.Array([&] { has_unchecked = true; });
+    if (key == kPreferred) in.Array([&] { constraints.has_unchecked_wishes = true; });
     if (key != kRequired) return;
     in.Array([&] {
       auto term = ReadPodAffinityTerm(in, strictness);
       if (term && terms.size() < kMostChecked) terms.push_back(std::move(*term));
-      else has_unchecked = true;
+      else constraints.has_unchecked_rules = true;
     });
   });
+}
+
+void ReadSpreadConstraint(Reader& in, Constraints& constraints) {
+  bool is_wish = false;
+  in.Member("whenUnsatisfiable", [&] { is_wish = in.String() == "ScheduleAnyway"; });
+  (is_wish ? constraints.has_unchecked_wishes : constraints.has_unchecked_rules) = true;
 }
 
 void ReadAffinity(Reader& in, Strictness strictness, Constraints& constraints) {
   in.Object([&](std::string_view key) {
     if (key == "nodeAffinity") ReadNodeAffinity(in, strictness, constraints);
     else if (key == "podAffinity")
-      ReadPodAffinity(in, strictness, constraints.beside_peers, constraints.has_unchecked_rules);
+      ReadPodAffinity(in, strictness, constraints.beside_peers, constraints);
     else if (key == "podAntiAffinity")
-      ReadPodAffinity(in, strictness, constraints.apart_from_peers,
-                      constraints.has_unchecked_rules);
+      ReadPodAffinity(in, strictness, constraints.apart_from_peers, constraints);
   });
 }
 
@@ -111,7 +116,7 @@ bool ReadConstraint(Reader& in, std::string_view key, Strictness strictness,
   } else if (key == "affinity") {
     ReadAffinity(in, strictness, constraints);
   } else if (key == "topologySpreadConstraints") {
-    in.Array([&] { constraints.has_unchecked_rules = true; });
+    in.Array([&] { ReadSpreadConstraint(in, constraints); });
   } else if (key == "tolerations") {
     constexpr std::size_t kUsual = 4;
     constraints.tolerations.reserve(kUsual);

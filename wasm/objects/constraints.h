@@ -38,7 +38,8 @@ struct Constraints {
   // is all that Muster can know of them without keeping every pod's labels.
   std::vector<PodAffinityTerm> beside_peers;
   std::vector<PodAffinityTerm> apart_from_peers;
-  bool has_unchecked_rules = false;  // Other rules and wishes about other pods.
+  bool has_unchecked_rules = false;  // Other rules about other pods.
+  bool has_unchecked_wishes = false;
 
   // Leaves of the terms that were read only those that select a pod with these labels.
   void KeepTermsThatSelect(const Labels& own);
@@ -56,7 +57,7 @@ struct Constraints {
 
   [[nodiscard]] std::uint32_t hash() const {
     return HashAll(node_selector, node_affinity, preferences, tolerations, beside_peers,
-                   apart_from_peers, has_unchecked_rules);
+                   apart_from_peers, has_unchecked_rules, has_unchecked_wishes);
   }
   bool operator==(const Constraints&) const = default;
 };

@@ -22,6 +22,10 @@ struct Demand {
   std::vector<Amount> cpu_requests_without_limit;
   std::int32_t containers_without_cpu = 0;
 
+  // `resource` may be "pods".
+  [[nodiscard]] Amount Of(std::string_view resource) const {
+    return resource == kPods ? 1 : requests.Get(resource);
+  }
   [[nodiscard]] bool WantsDevices() const { return claims_devices || requests.Extended() > 0; }
   [[nodiscard]] std::uint32_t hash() const {
     return HashAll(requests, host_ports, claims_devices, cpu_limits_and_overhead,

@@ -66,6 +66,8 @@ void ReadSpec(json::Reader& in, GroupObject& object) {
     } else if (key == "minTaskMember") {
       in.Object(
           [&](std::string_view task) { object.roles.push_back({Symbol(task), in.Int32(0)}); });
+    } else if (key == "queue") {
+      object.queue = ReadIdentifier(in);
     } else if (key == "subGroups") {
       ReadKaiSubGroups(in, object);
     } else if (key == "topologyConstraint") {

@@ -36,6 +36,7 @@ struct GroupObject : ObjectHead {
   Millis timeout = 0;  // 0 if it sets none.
 
   TopologyRequest topology;
+  Symbol queue;
   // Of a Kueue Workload: whether it stands for a pod group, or else the pod that controls it.
   bool for_pod_group = false;
   Symbol controlling_pod;

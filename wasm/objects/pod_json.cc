@@ -15,7 +15,10 @@ namespace {
 // Fills a Pod from the members of its object, in whatever order they come.
 class PodReader {
  public:
-  explicit PodReader(json::Reader& in) : in_(in), demand_(in) {}
+  explicit PodReader(json::Reader& in, PodLabels labels = PodLabels::kSkipped)
+      : in_(in), demand_(in) {
+    if (labels == PodLabels::kKept) pod_.labels.emplace();
+  }
 
   void ReadMember(std::string_view key) {
     if (key == "metadata") in_.Object([&](std::string_view field) { ReadMetadata(field); });
@@ -40,6 +43,7 @@ class PodReader {
       pod_.membership.topology = placement_.ResolveTopology();
       pod_.rank = placement_.ResolveRank();
     }
+    pod_.terms = Interned(queue_.Resolve(clues_.controller));
     pod_.kueue_group = Symbol(clues_.KueueGroup());
     pod_.version = ParseVersion(resource_version_);
     return std::move(pod_);
@@ -55,7 +59,7 @@ class PodReader {
     else if (key == "resourceVersion") resource_version_ = in_.StringOrNumber();
     else if (key == "generation") ReadGeneration();
     else if (key == "creationTimestamp") pod_.created = ReadTimestamp(in_);
-    else if (key == "deletionTimestamp") pod_.terminating = !in_.String().empty();
+    else if (key == "deletionTimestamp") ReadDeletion();
     else if (key == "labels") ReadLabelClues();
     else if (key == "annotations") ReadAnnotationClues();
     else if (key == "ownerReferences") clues_.controller = ReadController(in_);
@@ -63,7 +67,7 @@ class PodReader {
   }
 
   void ReadSpec(std::string_view key) {
-    if (demand_.ReadSpec(key) || clues_.ReadSpec(in_, key)) return;
+    if (demand_.ReadSpec(key) || clues_.ReadSpec(in_, key) || queue_.ReadSpec(in_, key)) return;
     if (key == "nodeName") pod_.node = ReadName(in_);
     else if (key == "schedulerName") pod_.scheduler_name = ReadIdentifier(in_);
     else if (key == "priority") pod_.priority = in_.Int32(std::numeric_limits<std::int32_t>::min());
@@ -79,20 +83,33 @@ class PodReader {
     else demand_.ReadStatus(key);
   }
 
+  void ReadDeletion() {
+    const std::string_view time = in_.String();
+    pod_.terminating = !time.empty();
+    pod_.gone_by = std::max<Millis>(ParseTimestamp(time).value_or(0), 0);
+  }
+
   void ReadGeneration() {
     if (in_.StringOrNumber() == "1") demand_.IgnoreStatus();
   }
 
   std::string_view* LabelClue(std::string_view key) {
     std::string_view* clue = clues_.Label(key);
-    return clue != nullptr ? clue : placement_.Label(key);
+    if (clue == nullptr) clue = placement_.Label(key);
+    return clue != nullptr ? clue : queue_.Label(key);
   }
 
   void ReadLabelClues() {
     const char* start = in_.position();
+    std::vector<Labels::Entry> kept;
     in_.Object([&](std::string_view key) {
-      if (std::string_view* clue = LabelClue(key)) *clue = in_.String();
+      std::string_view* clue = LabelClue(key);
+      if (clue == nullptr && !pod_.labels) return;
+      const std::string_view value = in_.String();
+      if (clue != nullptr) *clue = value;
+      if (pod_.labels) kept.push_back({Symbol(key), Symbol(value)});
     });
+    if (pod_.labels) pod_.labels = Interned(Labels(std::move(kept)));
     labels_text_ = {start, in_.position()};
   }
 
@@ -100,6 +117,7 @@ class PodReader {
     in_.Object([&](std::string_view key) {
       std::string_view* clue = clues_.Annotation(key);
       if (clue == nullptr) clue = placement_.Annotation(key);
+      if (clue == nullptr) clue = queue_.Annotation(key);
       if (clue != nullptr) *clue = in_.String();
     });
   }
@@ -107,6 +125,7 @@ class PodReader {
   // Reads the labels a second time, now that it is known which count, and keeps those in a
   // recording.
   Labels LabelsThatTermsName() {
+    if (pod_.labels) return **pod_.labels;
     if (labels_text_.empty() || !in_.ok()) return {};
     HashSet<Symbol> named;
     for (const auto* terms : {&constraints_.beside_peers, &constraints_.apart_from_peers}) {
@@ -162,6 +181,7 @@ class PodReader {
       conditions.reserve(kOfRunningPod);
       Condition& condition = conditions.emplace_back();
       in_.Object([&](std::string_view key) { ReadConditionField(in_, key, condition); });
+      pod_.is_marked = pod_.is_marked || MarksVictim(condition);
     });
     conditions.shrink_to_fit();  // Spare capacity would be kept for each pod.
   }
@@ -170,6 +190,7 @@ class PodReader {
   Pod pod_;
   GroupClues clues_;
   PlacementClues placement_;
+  QueueClues queue_;
   std::string_view labels_text_;
   std::string_view volumes_text_;
   DemandReader demand_;
@@ -179,8 +200,8 @@ class PodReader {
 
 }  // namespace
 
-Pod ReadPod(json::Reader& in, std::string_view& resource_version) {
-  PodReader pod(in);
+Pod ReadPod(json::Reader& in, std::string_view& resource_version, PodLabels labels) {
+  PodReader pod(in, labels);
   in.Object([&](std::string_view key) { pod.ReadMember(key); });
   resource_version = pod.resource_version();
   return pod.Finish();

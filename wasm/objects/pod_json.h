@@ -8,11 +8,13 @@
 
 namespace muster {
 
-// Reads a v1 Pod, and requires its namespace and name. A deletion may lack the UID, so requiring
-// that is left to the caller.
-Pod ReadPod(json::Reader& in, std::string_view& resource_version);
+enum class PodLabels : std::uint8_t { kSkipped, kKept };
 
-// The same for a pod that is gone, whose spec and status are of no more use.
+// Reads a v1 Pod, and requires its namespace and name.
+Pod ReadPod(json::Reader& in, std::string_view& resource_version,
+            PodLabels labels = PodLabels::kSkipped);
+
+// The same for a pod that is gone, whose spec and status are of no more use. It may lack its UID.
 Pod ReadPodMetadata(json::Reader& in, std::string_view& resource_version);
 
 // Reads a whole Pod, or {"namespace","name","uid"}.

@@ -11,6 +11,7 @@
 namespace muster {
 
 inline constexpr std::string_view kPodScheduled = "PodScheduled";
+inline constexpr std::string_view kDisruptionTarget = "DisruptionTarget";
 inline constexpr std::string_view kPodResizePending = "PodResizePending";
 
 // A time of 0 is unset.
@@ -30,6 +31,14 @@ struct Condition {
 auto* FindCondition(auto& conditions, const auto& type) {
   const auto found = std::ranges::find_if(conditions, [&](auto& c) { return c.type == type; });
   return found == conditions.end() ? nullptr : &*found;
+}
+
+// Starts the message of the DisruptionTarget that Muster puts on a victim.
+inline constexpr std::string_view kVictimMark = "muster.sched: preempting";
+
+inline bool MarksVictim(const Condition& condition) {
+  return condition.type == kDisruptionTarget && condition.status == "True" &&
+         condition.message.view().starts_with(kVictimMark);
 }
 
 // The part of a pod's status that Muster writes.

@@ -28,14 +28,16 @@ Symbol Claims::NodeOf(const Symbol& uid) const {
   return claim != nullptr ? claim->node : Symbol();
 }
 
-bool Claims::LeaveRoomFor(const Pod& pod, const Symbol& node) const {
+bool Claims::LeaveRoomFor(const Pod& pod, const Symbol& node, const Usage* kept) const {
   const NodeInfo* info = cache_.FindNodeInfo(node);
   if (info == nullptr || !info->node || pod.constraints().IsKeptOffByCordon(*info->node))
     return false;
   const Claim* own = Find(by_pod_, pod.ref.uid);
-  if (own == nullptr || own->node != node) return !IsKnownNotToFit(pod.shape, info, UsageOf(node));
+  const bool has_claim = own != nullptr && own->node == node;
+  if (!has_claim && kept == nullptr) return !IsKnownNotToFit(pod.shape, info, UsageOf(node));
   Usage of_others = UsageOf(node);
-  of_others.Count(*own->demand, -1);
+  if (has_claim) of_others.Count(*own->demand, -1);
+  else of_others.Add(*kept);
   return !IsKnownNotToFit(pod.shape, info, of_others);
 }
 

@@ -26,9 +26,10 @@ class Claims {
   [[nodiscard]] const std::set<Symbol>& PodsOn(const Symbol& node) const { return On(node).pods; }
   [[nodiscard]] bool empty() const { return by_pod_.empty(); }
 
-  // Whether a pod that the scheduler would put there fits beside the claims of the others. The
-  // node must be known, and open.
-  [[nodiscard]] bool LeaveRoomFor(const Pod& pod, const Symbol& node) const;
+  // Whether a pod that the scheduler would put there fits beside the claims of the others, and
+  // what is `kept`. The node must be known, and open.
+  [[nodiscard]] bool LeaveRoomFor(const Pod& pod, const Symbol& node,
+                                  const Usage* kept = nullptr) const;
 
  private:
   struct Claim {

@@ -23,6 +23,7 @@ class Layout {
   [[nodiscard]] const std::vector<Symbol>& nodes() const { return nodes_; }
   // For each level, the domains of those nodes.
   [[nodiscard]] const std::vector<plan::Problem::Domains>& levels() const { return levels_; }
+  [[nodiscard]] const std::vector<Symbol>& keys() const { return keys_; }
   [[nodiscard]] std::optional<std::size_t> LevelOf(const Symbol& key) const;
 
   // Whether both nodes are known and lie in one domain of the level. By default that is the

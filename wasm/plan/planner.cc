@@ -6,41 +6,33 @@
 #include "base/text.h"
 #include "plan/explain.h"
 #include "plan/search/place.h"
-#include "plan/survey.h"
+#include "plan/surveyor.h"
 
 namespace muster {
 namespace {
 
 using plan::Problem;
 
-// For one search, and for one survey. Each takes about a tenth of a second at most.
-constexpr std::int64_t kMostSteps = 2'000'000;
+// About a tenth of a second.
 constexpr std::int64_t kLargestSurvey = 1'000'000;
 
-plan::Outcome Search(const Problem& problem, std::int64_t& steps) {
-  std::int64_t left = kMostSteps;
-  plan::Outcome outcome = plan::Place(problem, left);
-  steps -= kMostSteps - left;
-  return outcome;
-}
-
-// The problem of placing every member on the nodes that it likes best. Nothing if it likes all
+// The survey for placing every member on the nodes that it likes best. Nothing if it likes all
 // alike.
-std::optional<Problem> OnFavouriteNodes(const Problem& problem) {
-  std::optional<Problem> narrower;
+std::optional<Survey> OnFavouriteNodes(const Survey& survey) {
+  std::optional<Survey> narrower;
   std::int32_t members = 0;
-  for (std::size_t set = 0; set < problem.pod_sets.size(); ++set) {
-    const std::vector<std::int32_t>& preferences = problem.pod_sets[set].preference;
-    members += problem.pod_sets[set].count;
+  for (std::size_t set = 0; set < survey.problem.pod_sets.size(); ++set) {
+    const std::vector<std::int32_t>& preferences = survey.problem.pod_sets[set].preference;
+    members += survey.problem.pod_sets[set].count;
     if (preferences.empty()) continue;
     const std::int32_t best = std::ranges::max(preferences) / Survey::kPerLiking;
     for (std::size_t node = 0; node < preferences.size(); ++node) {
       if (preferences[node] < 0 || preferences[node] / Survey::kPerLiking == best) continue;
-      if (!narrower) narrower = problem;
-      narrower->pod_sets[set].preference[node] = Problem::PodSet::kBarred;
+      if (!narrower) narrower = survey;
+      narrower->problem.pod_sets[set].preference[node] = Problem::PodSet::kBarred;
     }
   }
-  if (narrower) narrower->needed = members;
+  if (narrower) narrower->problem.needed = members;
   return narrower;
 }
 
@@ -48,15 +40,51 @@ Plan Named(const plan::Placement& placement, const Survey& survey) {
   Plan plan;
   for (const std::vector<std::size_t>& nodes : placement.nodes_by_set) {
     std::vector<Symbol>& names = plan.emplace_back();
-    for (const std::size_t node : nodes) names.push_back(Checked(survey.nodes[node]->node).name);
+    for (const std::size_t node : nodes) names.push_back(survey.NameOf(node));
   }
   return plan;
 }
 
+// For a job that does not fit beside `kept`, which the survey keeps.
+Verdict WhyNot(const Job& job, Survey& survey, plan::Outcome outcome, const Footprint& kept,
+               const Cache& cache, std::int64_t& steps) {
+  using enum Verdict::Kind;
+  if (std::holds_alternative<plan::Undecided>(outcome)) return {kUnknown};
+  if (!kept.empty()) {
+    survey.Keep(kept, -1);
+    outcome = survey.Search(steps);
+  }
+  const auto* for_now = std::get_if<plan::Shortfall>(&outcome);
+  if (for_now == nullptr) return {kReserved, "the room that it needs is reserved"};
+  Verdict verdict = Explain(kDoesNotFit, job, survey, *for_now, cache);
+  survey.TakeAllRoom();
+  const plan::Outcome if_empty = survey.Search(steps);
+  const auto* for_ever = std::get_if<plan::Shortfall>(&if_empty);
+  return for_ever != nullptr ? Explain(kNeverFits, job, survey, *for_ever, cache) : verdict;
+}
+
 }  // namespace
 
-std::expected<Plan, Verdict> Planner::PlanFor(const Job& job, Millis now,
+std::expected<Plan, Verdict> Planner::PlanFor(const Job& job, const Room& room,
+                                              const Footprint& kept, Millis now,
                                               std::int64_t& steps) const {
+  auto survey = SurveyOf(job, room, now, steps);
+  if (!survey) return std::unexpected(std::move(survey.error()));
+  survey->Keep(kept, +1);
+  plan::Outcome outcome = survey->Search(steps);
+  if (const auto* placement = std::get_if<plan::Placement>(&outcome)) {
+    const auto favourite =
+        job.preferred_topology.empty() ? OnFavouriteNodes(*survey) : std::nullopt;
+    const auto liked = favourite ? favourite->Place(steps) : std::nullopt;
+    return Named(liked ? *liked : *placement, *survey);
+  }
+  Verdict verdict = WhyNot(job, *survey, std::move(outcome), kept, cache_, steps);
+  verdict.pool = survey->Pool();
+  return std::unexpected(std::move(verdict));
+}
+
+std::expected<Survey, Verdict> Planner::SurveyOf(const Job& job, const Room& room, Millis now,
+                                                 std::int64_t& steps) const {
   using enum Verdict::Kind;
   const std::int64_t looks = cache_.node_count() * std::ssize(job.pod_sets);
   if (looks == 0 || looks > kLargestSurvey) return std::unexpected(Verdict{kUnknown});
@@ -68,25 +96,8 @@ std::expected<Plan, Verdict> Planner::PlanFor(const Job& job, Millis now,
   }
   steps -= looks;
   Survey survey = SurveyFor(job, cache_, layout, load_, now);
-  survey.TakeFreeRoom(claims_);
-
-  const plan::Outcome outcome = Search(survey.problem, steps);
-  if (const auto* placement = std::get_if<plan::Placement>(&outcome)) {
-    const auto favourite =
-        job.preferred_topology.empty() ? OnFavouriteNodes(survey.problem) : std::nullopt;
-    const plan::Outcome better = favourite ? Search(*favourite, steps) : plan::Undecided{};
-    const auto* liked = std::get_if<plan::Placement>(&better);
-    return Named(liked != nullptr ? *liked : *placement, survey);
-  }
-  const auto* for_now = std::get_if<plan::Shortfall>(&outcome);
-  if (for_now == nullptr) return std::unexpected(Verdict{kUnknown});
-  Verdict verdict = Explain(kDoesNotFit, job, survey, *for_now, cache_);
-
-  survey.TakeAllRoom();
-  const plan::Outcome if_empty = Search(survey.problem, steps);
-  if (const auto* for_ever = std::get_if<plan::Shortfall>(&if_empty))
-    verdict = Explain(kNeverFits, job, survey, *for_ever, cache_);
-  return std::unexpected(std::move(verdict));
+  survey.TakeFreeRoom(room);
+  return survey;
 }
 
 // A key that is not among the levels goes above them, or for a preferred one, just below the

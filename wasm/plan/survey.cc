@@ -1,155 +1,135 @@
 #include "plan/survey.h"
 
 #include <algorithm>
-#include <numeric>
 
-#include "base/check.h"
+#include "plan/search/ledger.h"
 
 namespace muster {
 namespace {
 
-using plan::Problem;
 using Dimension = Survey::Dimension;
 
-// Where the value is in the list, which gets it if it is new.
-template <typename T>
-std::size_t IndexIn(std::vector<T>& list, const T& value) {
-  const auto index = static_cast<std::size_t>(std::ranges::find(list, value) - list.begin());
-  if (index == list.size()) list.push_back(value);
-  return index;
+// For one search, which then takes about a tenth of a second.
+constexpr std::int64_t kMostSteps = 2'000'000;
+
+Amount AmountOf(const Usage& usage, const Dimension& dimension) {
+  return dimension.resource.empty() ? usage.UsersOf(dimension.port) : usage.Of(dimension.resource);
 }
 
-std::vector<Dimension> DimensionsOf(const Job& job) {
-  std::vector<Dimension> dimensions = {{Symbol(kPods)}};
-  for (const Job::PodSet& set : job.pod_sets) {
-    const Demand& demand = *set.kind.shape.demand;
-    demand.requests.Each(
-        [&](std::string_view name, Amount) { IndexIn(dimensions, {Symbol(name)}); });
-    for (const HostPort& port : demand.host_ports) IndexIn(dimensions, {.port = port});
-  }
-  return dimensions;
+Amount AmountOf(const Demand& pod, const Dimension& dimension) {
+  if (!dimension.resource.empty()) return pod.Of(dimension.resource);
+  return std::ranges::count_if(
+      pod.host_ports, [&](const HostPort& port) { return port.ConflictsWith(dimension.port); });
 }
 
-// A port on every address also takes that port on each single one.
-Amount RequestOf(const Demand& demand, const Dimension& dimension) {
-  if (dimension.resource == kPods) return 1;
-  if (!dimension.resource.empty()) return demand.requests.Get(dimension.resource);
-  const auto takes = [&](const HostPort& port) {
-    return port == dimension.port || (port.address.empty() && port.ConflictsWith(dimension.port));
-  };
-  return std::ranges::any_of(demand.host_ports, takes) ? 1 : 0;
+Amount CapacityOf(const NodeInfo& info, const Dimension& dimension) {
+  return dimension.resource.empty() ? 1 : Checked(info.node).Allocatable(dimension.resource);
 }
-
-// As in kube-scheduler, a taint that discourages outweighs a preferred affinity.
-std::int32_t LikingOf(const Constraints& constraints, const Node& node) {
-  constexpr std::int64_t kMostWeight = 1 << 20;
-  const bool discouraged = std::ranges::any_of(node.taints, [&](const Taint& taint) {
-    return taint.effect == Effect::kPreferNoSchedule && !Tolerates(constraints.tolerations, taint);
-  });
-  return static_cast<std::int32_t>(std::min(constraints.PreferenceFor(node), kMostWeight - 1) +
-                                   (discouraged ? 0 : kMostWeight));
-}
-
-class Surveyor {
- public:
-  Surveyor(const Job& job, const Cache& cache, const Layout& layout)
-      : job_(job), cache_(cache), layout_(layout) {}
-
-  Survey Run(const LoadTracker& load, Millis now) {
-    survey_.dimensions = DimensionsOf(job_);
-    problem().needed = job_.needed;
-    for (const Job::PodSet& set : job_.pod_sets) AddPodSet(set);
-    problem().levels.resize(layout_.levels().size());
-    problem().required_level = layout_.LevelOf(job_.required_topology);
-    problem().preferred_level = layout_.LevelOf(job_.preferred_topology);
-
-    const Symbol anchor = Anchor();
-    for (std::size_t place = 0; place < layout_.nodes().size(); ++place) {
-      const Symbol& name = layout_.nodes()[place];
-      const NodeInfo& info = Checked(cache_.FindNodeInfo(name));
-      if (!HasRequiredLabel(name)) continue;
-      if (!anchor.empty() && !layout_.AreTogether(name, anchor, problem().required_level)) continue;
-      if (AddPreferences(Checked(info.node), load, now)) AddNode(info, place);
-    }
-    for (const PodAffinityTerm& term : anti_affinities_) AddAntiAffinity(term.topology_key);
-    if (job_.NamesTopology()) {  // Then it also gets as few nodes as can be.
-      Problem::Domains& own = problem().levels.emplace_back(problem().nodes.size());
-      std::iota(own.begin(), own.end(), 0);
-    }
-    return std::move(survey_);
-  }
-
- private:
-  Problem& problem() { return survey_.problem; }
-
-  [[nodiscard]] bool HasRequiredLabel(const Symbol& name) const {
-    if (job_.required_topology.empty()) return true;
-    const Node* node = cache_.FindNode(name);
-    return node != nullptr && node->labels.Find(job_.required_topology) != nullptr;
-  }
-
-  // A node of the required domain, if the job has members in one already.
-  [[nodiscard]] Symbol Anchor() const {
-    if (job_.required_topology.empty()) return {};
-    for (const Symbol& name : job_.nodes_in_use.names) {
-      if (HasRequiredLabel(name)) return name;
-    }
-    return {};
-  }
-
-  void AddPodSet(const Job::PodSet& set) {
-    Problem::PodSet added{.count = set.count, .at_least = set.at_least};
-    for (const Dimension& dimension : survey_.dimensions)
-      added.request.push_back(RequestOf(*set.kind.shape.demand, dimension));
-    for (const PodAffinityTerm& term : set.kind.shape.constraints->apart_from_peers)
-      IndexIn(added.anti_affinities, IndexIn(anti_affinities_, term));
-    problem().pod_sets.push_back(std::move(added));
-  }
-
-  // Adds none, and returns false, if no member may use the node.
-  bool AddPreferences(const Node& node, const LoadTracker& load, Millis now) {
-    bool usable = false;
-    for (std::size_t i = 0; i < job_.pod_sets.size(); ++i) {
-      const Shape& shape = job_.pod_sets[i].kind.shape;
-      const bool allowed = job_.pod_sets[i].kind.MayUse(node);
-      usable = usable || allowed;
-      problem().pod_sets[i].preference.push_back(
-          allowed ? LikingOf(*shape.constraints, node) * Survey::kPerLiking +
-                        load.ScoreFor(*shape.demand, node.name, now).rank
-                  : Problem::PodSet::kBarred);
-    }
-    if (usable) return true;
-    for (Problem::PodSet& set : problem().pod_sets) set.preference.pop_back();
-    return false;
-  }
-
-  void AddNode(const NodeInfo& info, std::size_t place) {
-    survey_.nodes.push_back(&info);
-    problem().nodes.push_back({.free = plan::Amounts(survey_.dimensions.size()),
-                               .has_members = job_.nodes_in_use.contains(Checked(info.node).name)});
-    for (std::size_t level = 0; level < layout_.levels().size(); ++level)
-      problem().levels[level].push_back(layout_.levels()[level][place]);
-  }
-
-  void AddAntiAffinity(const Symbol& key) {
-    HashMap<Symbol, std::int32_t> numbers;
-    Problem::Domains& domains = problem().anti_affinities.emplace_back();
-    for (const NodeInfo* info : survey_.nodes) {
-      const Symbol* value = Checked(info->node).labels.Find(key);
-      const auto next = static_cast<std::int32_t>(numbers.size());
-      domains.push_back(value != nullptr ? numbers.try_emplace(*value, next).first->second
-                                         : plan::kNoDomain);
-    }
-  }
-
-  const Job& job_;
-  const Cache& cache_;
-  const Layout& layout_;
-  Survey survey_;
-  std::vector<PodAffinityTerm> anti_affinities_;
-};
 
 }  // namespace
+
+// Adds `amount_of(dimension)` to each of the node's amounts. Sums wrap, so that each can be undone.
+void Survey::Change(std::size_t node, const auto& amount_of) {
+  for (std::size_t each = 0; each < dimensions.size(); ++each) {
+    Amount& left = left_[node * dimensions.size() + each];
+    left = static_cast<Amount>(static_cast<std::uint64_t>(left) +
+                               static_cast<std::uint64_t>(amount_of(dimensions[each])));
+    problem.nodes[node].free[each] = std::clamp<Amount>(left, 0, kLargestAmount);
+  }
+}
+
+void Survey::TakeFreeRoom(const Room& room) {
+  left_.assign(nodes.size() * dimensions.size(), 0);
+  for (std::size_t node = 0; node < nodes.size(); ++node) {
+    const NodeInfo& info = room.InfoOf(NameOf(node));
+    const Usage& claimed = room.ClaimedOn(NameOf(node));
+    const bool is_spoken_for = info.promised.pods > 0 || claimed.pods > 0;
+    problem.nodes[node].worth = WorthOf(info, claimed);
+    Change(node, [&](const Dimension& each) {
+      return CapacityOf(info, each) - AmountOf(info.placed, each) -
+             (is_spoken_for ? AmountOf(info.promised, each) + AmountOf(claimed, each) : 0);
+    });
+  }
+}
+
+void Survey::TakeAllRoom() {
+  left_.assign(nodes.size() * dimensions.size(), 0);
+  for (std::size_t node = 0; node < nodes.size(); ++node)
+    Change(node, [&](const Dimension& each) { return CapacityOf(*nodes[node], each); });
+}
+
+void Survey::Free(std::size_t node, const Demand& pod, std::int32_t times) {
+  Change(node, [&](const Dimension& each) { return times * AmountOf(pod, each); });
+}
+
+void Survey::Keep(const Footprint& kept, std::int32_t times) {
+  for (std::size_t node = 0; node < nodes.size() && !kept.empty(); ++node) {
+    if (const Usage* usage = Find(kept, NameOf(node)))
+      Change(node, [&](const Dimension& each) { return -times * AmountOf(*usage, each); });
+  }
+}
+
+void Survey::Bar(std::size_t node) {
+  for (plan::Problem::PodSet& set : problem.pod_sets)
+    set.preference[node] = plan::Problem::PodSet::kBarred;
+}
+
+bool Survey::IsInTheWay(std::size_t node, const Demand& pod) const {
+  for (const plan::Problem::PodSet& set : problem.pod_sets) {
+    if (set.preference[node] == plan::Problem::PodSet::kBarred) continue;
+    const Amount members = plan::TimesThatFit(set.request, problem.nodes[node].free, set.count);
+    for (std::size_t each = 0; each < dimensions.size() && members < set.count; ++each) {
+      const bool is_short =
+          set.request[each] > 0 && Left(node, each) / set.request[each] <= members;
+      if (is_short && AmountOf(pod, dimensions[each]) > 0) return true;
+    }
+  }
+  return false;
+}
+
+bool Survey::HasRoomFor(std::size_t node, const Usage& usage) const {
+  for (std::size_t each = 0; each < dimensions.size(); ++each) {
+    if (problem.nodes[node].free[each] < AmountOf(usage, dimensions[each])) return false;
+  }
+  return true;
+}
+
+// A sum, because jobs may see the nodes in different orders.
+std::uint32_t Survey::Pool() const {
+  std::uint32_t pool = 0;
+  for (std::size_t node = 0; node < nodes.size(); ++node) {
+    const auto fits_if_empty = [&](const plan::Problem::PodSet& set) {
+      for (std::size_t each = 0; each < dimensions.size(); ++each) {
+        if (CapacityOf(*nodes[node], dimensions[each]) < set.request[each]) return false;
+      }
+      return set.preference[node] != plan::Problem::PodSet::kBarred;
+    };
+    if (std::ranges::any_of(problem.pod_sets, fits_if_empty)) pool += HashAll(NameOf(node));
+  }
+  return pool;
+}
+
+plan::Outcome Survey::Search(std::int64_t& steps) const {
+  std::int64_t left = kMostSteps;
+  plan::Outcome outcome = plan::Place(problem, left);
+  steps -= kMostSteps - left;
+  return outcome;
+}
+
+std::optional<plan::Placement> Survey::Place(std::int64_t& steps) const {
+  plan::Outcome outcome = Search(steps);
+  auto* placement = std::get_if<plan::Placement>(&outcome);
+  return placement != nullptr ? std::optional(std::move(*placement)) : std::nullopt;
+}
+
+Footprint Survey::FootprintOf(const plan::Placement& placement) const {
+  Footprint footprint;
+  for (std::size_t set = 0; set < demands.size(); ++set) {
+    for (const std::size_t node : placement.nodes_by_set[set])
+      footprint[NameOf(node)].Count(*demands[set], +1);
+  }
+  return footprint;
+}
 
 std::int64_t WorthOf(const NodeInfo& info, const Usage& claimed) {
   constexpr Amount kMost = Amount{1} << 30;
@@ -158,32 +138,6 @@ std::int64_t WorthOf(const NodeInfo& info, const Usage& claimed) {
   const Amount taken = info.placed.requests.Extended() + info.promised.requests.Extended() +
                        claimed.requests.Extended();
   return std::clamp<Amount>(all - taken, 0, kMost) * kMost + std::min(all, kMost - 1);
-}
-
-void Survey::TakeFreeRoom(const Claims& claims) {
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    const NodeInfo& info = *nodes[i];
-    const Usage& claimed = claims.UsageOf(Checked(info.node).name);
-    problem.nodes[i].worth = WorthOf(info, claimed);
-    std::ranges::transform(dimensions, problem.nodes[i].free.begin(), [&](const Dimension& each) {
-      if (each.resource.empty())
-        return Amount{info.Occupies(each.port) || claimed.Occupies(each.port) ? 0 : 1};
-      return std::max<Amount>(info.Left(each.resource) - claimed.Of(each.resource), 0);
-    });
-  }
-}
-
-void Survey::TakeAllRoom() {
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    std::ranges::transform(dimensions, problem.nodes[i].free.begin(), [&](const Dimension& each) {
-      return each.resource.empty() ? 1 : Checked(nodes[i]->node).Allocatable(each.resource);
-    });
-  }
-}
-
-Survey SurveyFor(const Job& job, const Cache& cache, const Layout& layout, const LoadTracker& load,
-                 Millis now) {
-  return Surveyor(job, cache, layout).Run(load, now);
 }
 
 }  // namespace muster

@@ -5,16 +5,15 @@
 #include <vector>
 
 #include "cache/cache.h"
-#include "load/load_tracker.h"
-#include "plan/claims.h"
-#include "plan/job.h"
-#include "plan/layout.h"
-#include "plan/search/problem.h"
+#include "plan/room.h"
+#include "plan/search/place.h"
 
 namespace muster {
 
-// A job and the nodes that it may use, turned into the numbers that the search works on.
-struct Survey {
+// A job and the nodes that it may use, turned into the numbers that the search works on. Room can
+// be added and taken away, to try out what would be. It is valid until the cache changes.
+class Survey {
+ public:
   // What one amount of the problem counts: a resource, or else a host port.
   struct Dimension {
     Symbol resource;
@@ -26,22 +25,47 @@ struct Survey {
   // What the job likes in a node counts for more than the node's load, which is from 0 to 100.
   static constexpr std::int32_t kPerLiking = 101;
 
-  plan::Problem problem;  // Its nodes have no room until one of the two below gives them some.
-  std::vector<Dimension> dimensions;
-  std::vector<const NodeInfo*> nodes;  // Those of the problem. Valid until the cache changes.
-
-  // What is neither taken nor claimed.
-  void TakeFreeRoom(const Claims& claims);
-  // What there would be if every pod left.
+  // Its nodes have no room until one of these gives them some: what is neither taken nor claimed,
+  // or what there would be if every pod left.
+  void TakeFreeRoom(const Room& room);
   void TakeAllRoom();
+
+  // A negative `times` undoes each.
+  void Free(std::size_t node, const Demand& pod, std::int32_t times);
+  void Keep(const Footprint& kept, std::int32_t times);
+  void Bar(std::size_t node);
+
+  // Whether the pod takes something there of which too little is left for one more member.
+  [[nodiscard]] bool IsInTheWay(std::size_t node, const Demand& pod) const;
+  [[nodiscard]] bool HasRoomFor(std::size_t node, const Usage& usage) const;
+  // The same for jobs that may use the same nodes.
+  [[nodiscard]] std::uint32_t Pool() const;
+
+  // Each takes its work off `steps`, but finishes in any case.
+  plan::Outcome Search(std::int64_t& steps) const;
+  std::optional<plan::Placement> Place(std::int64_t& steps) const;
+
+  [[nodiscard]] const Symbol& NameOf(std::size_t node) const {
+    return Checked(nodes[node]->node).name;
+  }
+  [[nodiscard]] Footprint FootprintOf(const plan::Placement& placement) const;
+
+  plan::Problem problem;
+  std::vector<Dimension> dimensions;
+  std::vector<const NodeInfo*> nodes;  // Those of the problem.
+  std::vector<const Demand*> demands;  // Of its pod sets.
+
+ private:
+  void Change(std::size_t node, const auto& amount_of);
+  [[nodiscard]] Amount Left(std::size_t node, std::size_t dimension) const {
+    return left_[node * dimensions.size() + dimension];
+  }
+
+  std::vector<Amount> left_;  // Unlike the problem's amounts, these may be negative.
 };
 
 // How much is lost if the node is used. Free devices count first, so that nodes which are in use
 // fill up and empty ones stay whole.
 std::int64_t WorthOf(const NodeInfo& info, const Usage& claimed);
-
-// `layout` must have a level for the job's required topology.
-Survey SurveyFor(const Job& job, const Cache& cache, const Layout& layout, const LoadTracker& load,
-                 Millis now);
 
 }  // namespace muster

@@ -24,6 +24,7 @@ enum class ApiResource : std::uint8_t {
   kDeviceClaims,
   kKaiPodGroups,
   kJobs,
+  kDisruptionBudgets,
 };
 
 constexpr auto EnumNames(ApiResource) {
@@ -31,7 +32,8 @@ constexpr auto EnumNames(ApiResource) {
                "podgroups.scheduling.x-k8s.io", "podgroups.scheduling.sigs.k8s.io",
                "podgroups.scheduling.volcano.sh", "workloads.kueue.x-k8s.io",
                "leases.coordination.k8s.io", "persistentvolumeclaims", "persistentvolumes",
-               "resourceclaims.resource.k8s.io", "podgroups.scheduling.run.ai", "jobs.batch");
+               "resourceclaims.resource.k8s.io", "podgroups.scheduling.run.ai", "jobs.batch",
+               "poddisruptionbudgets.policy");
 }
 
 // Muster can do without these. A server may not have them, or may keep them from us.
@@ -62,6 +64,7 @@ constexpr std::string_view KindOf(ApiResource resource) {
   if (resource == ApiResource::kVolumes) return "PersistentVolume";
   if (resource == ApiResource::kDeviceClaims) return "ResourceClaim";
   if (resource == ApiResource::kJobs) return "Job";
+  if (resource == ApiResource::kDisruptionBudgets) return "PodDisruptionBudget";
   return PluralOf(resource) == "workloads" ? "Workload" : "PodGroup";
 }
 

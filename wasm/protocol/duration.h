@@ -10,7 +10,8 @@
 
 namespace muster {
 
-// Parses a duration as Kubernetes' tools take it: "500ms", "90s", "1.5h" or "2m30s".
+// Parses a duration as Kubernetes' tools take it: "500ms", "90s", "1.5h" or "2m30s". It takes
+// days too, as in "2d".
 inline std::optional<Millis> ParseDuration(std::string_view text) {
   const auto take = [&](std::string_view characters) {
     const std::string_view taken = text.substr(0, text.find_first_not_of(characters));
@@ -20,11 +21,12 @@ inline std::optional<Millis> ParseDuration(std::string_view text) {
   double total = 0;
   do {
     const auto count = json::ParseNumber(take("0123456789."));
-    const std::string_view unit = take("hms");
+    const std::string_view unit = take("dhms");
     const Millis length = unit == "ms"  ? 1
                           : unit == "s" ? kSecond
                           : unit == "m" ? kMinute
                           : unit == "h" ? kHour
+                          : unit == "d" ? kDay
                                         : 0;
     if (!count || length == 0) return std::nullopt;
     total += *count * static_cast<double>(length);

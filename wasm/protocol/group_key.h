@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/enum_names.h"
+#include "base/interned.h"
 #include "base/symbol.h"
 #include "base/text.h"
 #include "protocol/codec.h"
@@ -29,7 +30,7 @@ enum class GroupSource : std::uint8_t {
   kRayCluster,
   kPyTorchJob,
   kOwner,
-  kPod,  // A count with no group. The pod stands alone, so that the fault can be reported on it.
+  kPod,  // The pod stands alone. If it has a count, that is reported on it as a fault.
 };
 
 constexpr auto EnumNames(GroupSource) {
@@ -47,7 +48,12 @@ struct GroupKey {
 
   bool operator==(const GroupKey&) const = default;
   std::strong_ordering operator<=>(const GroupKey&) const = default;
+  [[nodiscard]] std::uint32_t hash() const { return HashAll(ns, name, pod_group, replica_key); }
   [[nodiscard]] bool empty() const { return source == GroupSource::kNone; }
+  // Inside the module, the job of a pod that is in no group has a key that is empty().
+  [[nodiscard]] GroupKey Shown() const {
+    return empty() && !name.empty() ? GroupKey{ns, name, GroupSource::kPod} : *this;
+  }
   // For people; two groups may share one.
   [[nodiscard]] std::string DisplayName() const {
     std::string text = Concat(ns, "/", name);

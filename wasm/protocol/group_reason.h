@@ -27,11 +27,17 @@ enum class GroupReason : std::uint8_t {
   kPartial,
   kComplete,
   kDegraded,
+  kUnknownQueue,
+  kAboveLimit,
+  kQueueFull,
+  kRoomReserved,
+  kPreempting,
 };
 constexpr auto EnumNames(GroupReason) {
   return Names("NoGang", "InvalidGroup", "UnknownMinimum", "WaitingForMembers", "SchedulingGated",
                "WaitingForGang", "Placing", "DoesNotFit", "NeverFits", "TimedOut", "Partial",
-               "Complete", "Degraded");
+               "Complete", "Degraded", "UnknownQueue", "AboveLimit", "QueueFull", "RoomReserved",
+               "Preempting");
 }
 
 // How the message of a Partial or Degraded gang gives its bound members.

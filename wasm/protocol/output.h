@@ -14,6 +14,7 @@
 #include "protocol/calls.h"
 #include "protocol/codec.h"
 #include "protocol/next_read.h"
+#include "protocol/queue.h"
 
 namespace muster::protocol {
 
@@ -158,8 +159,8 @@ struct Unknown {
   static void Fields(auto&& /*field*/) {}
 };
 
-using Line =
-    std::variant<Unknown, Request, Finished, Reply<>, Cursor, Reconcile, Wake, Record<>, Error>;
+using Line = std::variant<Unknown, Request, Finished, Reply<>, Cursor, Reconcile, Wake, JobNews,
+                          Record<>, Error>;
 
 // Where in the input an error lies.
 struct Place {

@@ -110,6 +110,9 @@ struct PodView {
   GroupKey group;
   std::string reservation;
   RawJson status;  // As in a v1 Pod.
+  Symbol queue;    // With planning on, as are the next two.
+  Millis started = 0;
+  Millis expected_end = 0;
 
   void Fields(this auto& self, auto&& field) {
     field("namespace", self.ns);
@@ -126,6 +129,9 @@ struct PodView {
     field("group", self.group, kIfSet);
     field("reservation", self.reservation, kIfSet);
     field("status", self.status);
+    field("queue", self.queue, kIfSet);
+    field("started", self.started, kIfSet);
+    field("expectedEnd", self.expected_end, kIfSet);
   }
 };
 
@@ -152,6 +158,7 @@ struct NodeView {
   RawJson sample;  // As in the load annotation.
   std::optional<bool> fresh;
   std::vector<RecentPod> recent;
+  Entries<Symbol> topology;  // With planning on: its labels of the levels, widest first.
 
   void Fields(this auto& self, auto&& field) {
     field("name", self.name);
@@ -164,6 +171,7 @@ struct NodeView {
     field("sample", self.sample, kIfSet);
     field("fresh", self.fresh, kIfSet);
     field("recent", self.recent);
+    field("topology", self.topology, kIfSet);
   }
 };
 

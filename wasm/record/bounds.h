@@ -21,10 +21,11 @@ constexpr bool IsWithinBounds(T number, std::string_view name) {
     return is_one_of("cpu", "memory", "extended", "unlimited", "defaultCpu", "generation",
                      "seed") ||
            (number == kNever && is_one_of("deadline", "stallsAt", "expires", "created", "due",
-                                          "givesUpAt", "nextCleanup"));
+                                          "givesUpAt", "nextCleanup", "start", "nextGreeting"));
   } else {
     // Only what is counted up needs the room. The rest are settings and users' values.
-    return !is_one_of("failures", "throttles", "expiries", "wakes", "rounds", "bindingsInARow");
+    return !is_one_of("failures", "throttles", "expiries", "wakes", "rounds", "lapses",
+                      "bindingsInARow");
   }
 }
 

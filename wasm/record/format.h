@@ -50,7 +50,7 @@ struct Format {
     f("nodeSelector", s.node_selector); f("nodeAffinity", s.node_affinity);
     f("preferences", s.preferences); f("tolerations", s.tolerations);
     f("besidePeers", s.beside_peers); f("apartFromPeers", s.apart_from_peers);
-    f("hasUncheckedRules", s.has_unchecked_rules);
+    f("hasUncheckedRules", s.has_unchecked_rules); f("hasUncheckedWishes", s.has_unchecked_wishes);
   }
   static void Fields(TopologyRequest& s, auto&& f) {
     f("required", s.required); f("preferred", s.preferred); f("unsupported", s.unsupported);
@@ -77,8 +77,18 @@ struct Format {
     f("countOverrides", s.count_overrides); f("staged", s.staged); f("maker", s.maker);
     f("topology", s.topology);
   }
+  static void Fields(Owner& s, auto&& f) {
+    f("apiVersion", s.api_version); f("kind", s.kind); f("name", s.name); f("uid", s.uid);
+  }
+  static void Fields(QueueTerms& s, auto&& f) {
+    f("queue", s.queue); f("peerQueue", s.peer_queue); f("runTime", s.run_time);
+    f("badRunTime", s.bad_run_time); f("service", s.is_service); f("protected", s.is_protected);
+    f("neverPreempts", s.never_preempts); f("owner", s.owner);
+  }
   static void Fields(Pod& s, auto&& f) {
     AllButShape(s, f); Fields(s.shape, f); f("volumeClaims", s.volume_claims);
+    f("terms", s.terms); f("labels", s.labels); f("goneBy", s.gone_by); f("marked", s.is_marked);
+    f("chosen", s.is_chosen);
   }
   static void AllButShape(Pod& s, auto&& f) {
     Fields(s.ref, f);
@@ -108,8 +118,12 @@ struct Format {
     Fields(static_cast<ObjectHead&>(s), f);
     f("uid", s.uid); f("version", s.version); f("owner", s.owner); f("use", s.use);
   }
+  static void Fields(DisruptionBudget& s, auto&& f) {
+    Fields(static_cast<ObjectHead&>(s), f);
+    f("selector", s.selector); f("allowed", s.allowed); f("desiredHealthy", s.desired_healthy);
+  }
   static constexpr auto Alternatives(const OtherObject&) {
-    return Names("group", "volumeClaim", "volume", "deviceClaim");
+    return Names("group", "volumeClaim", "volume", "deviceClaim", "disruptionBudget");
   }
   static void Fields(Reclaimer::Task& s, auto&& f) {
     f("version", s.version); f("step", s.step); f("inFlight", s.in_flight);
@@ -128,7 +142,7 @@ struct Format {
     Fields(static_cast<ObjectHead&>(s), f);
     f("sizes", s.sizes); f("timeout", s.timeout);
     f("forPodGroup", s.for_pod_group); f("controllingPod", s.controlling_pod);
-    f("roles", s.roles); f("job", s.job); f("topology", s.topology);
+    f("roles", s.roles); f("job", s.job); f("topology", s.topology); f("queue", s.queue);
   }
   static void Fields(Progress& s, auto&& f) {
     f("placed", s.placed); f("unfit", s.unfit); f("unfitBecause", s.unfit_because);
@@ -136,7 +150,7 @@ struct Format {
   }
   static void Fields(Turn& s, auto&& f) {
     f("job", s.job); f("split", s.is_split); f("priority", s.priority); f("created", s.created);
-    f("since", s.since);
+    f("since", s.since); f("runTime", s.run_time);
   }
   static void Fields(NodeSet& s, auto&& f) { f("names", s.names); }
   static void Fields(Exclusion& s, auto&& f) {
@@ -145,7 +159,7 @@ struct Format {
   static void Fields(Start& s, auto&& f) {
     f("topology", s.topology); f("requiredLevel", s.required_level); f("awaited", s.awaited);
     f("steered", s.steered); f("toRequeue", s.to_requeue); f("loose", s.is_loose);
-    f("mayHaveRivals", s.may_have_rivals);
+    f("mayHaveRivals", s.may_have_rivals); f("overtakes", s.overtakes);
     f("plannedAt", s.planned_at); f("stallsAt", s.stalls_at); f("inVain", s.offered_in_vain);
   }
   static void History(Gang& s, auto&& f) {
@@ -158,15 +172,6 @@ struct Format {
   static void Fields(Gang& s, auto&& f) {
     f("state", s.state); f("turn", s.turn); f("start", s.start); f("lastExpiry", s.last_expiry);
     f("exclusions", s.exclusions); History(s, f);
-  }
-  static void Fields(Verdict& s, auto&& f) { f("kind", s.kind); f("why", s.why); }
-  static void Fields(JobQueue::Line& s, auto&& f) {
-    f("turns", s.turns); f("verdict", s.verdict); f("announced", s.announced); f("isDue", s.is_due);
-  }
-  static void Fields(Lineup::State& s, auto&& f) {
-    f("lines", s.lines); f("unfiled", s.unfiled); f("freedNodes", s.freed_nodes);
-    f("muchIsFreed", s.much_is_freed); f("nodesHaveChanged", s.nodes_have_changed);
-    f("due", s.next_announcement);
   }
   static void Fields(Gangs::State& s, auto&& f) {
     f("gangs", s.gangs); f("claims", s.claims); f("queue", s.lineup); f("requeues", s.requeues);
@@ -183,6 +188,66 @@ struct Format {
   }
   static void Fields(BindCalls::State& s, auto&& f) {
     f("calls", s.calls); f("lostNodes", s.lost_nodes); f("waits", s.waits);
+  }
+
+  // The queue, and preemption.
+  static void Fields(Verdict& s, auto&& f) { f("kind", s.kind); f("why", s.why); f("pool", s.pool); }
+  static void Fields(JobQueue::Line& s, auto&& f) {
+    f("turns", s.turns); f("verdict", s.verdict); f("next", s.due); f("behind", s.behind);
+    f("obstacle", s.obstacle); f("whyNoVictims", s.why_no_victims);
+    f("nodesVersion", s.nodes_version);
+  }
+  static void Fields(Usage& s, auto&& f) {
+    f("requests", s.requests); f("pods", s.pods); f("hostPorts", s.host_ports);
+  }
+  static void Fields(Reservation& s, auto&& f) {
+    f("turn", s.turn); f("queue", s.queue); f("pool", s.pool); f("request", s.request);
+    f("room", s.room); f("awaited", s.awaited); f("start", s.start); f("headroom", s.headroom);
+    f("since", s.patience.since); f("lapses", s.patience.lapses);
+    f("lapsed", s.patience.is_lapsed); f("firm", s.is_firm); f("due", s.review_at);
+    f("restsUntil", s.rests_until);
+  }
+  static void Fields(Dispatcher::News& s, auto&& f) {
+    f("freedNodes", s.freed_nodes); f("muchIsFreed", s.much_is_freed);
+    f("nodes", s.nodes_have_changed); f("service", s.service_has_left);
+    f("shares", s.shares_have_moved); f("reservations", s.reservations_have_changed);
+  }
+  static void Fields(Dispatcher::State& s, auto&& f) {
+    f("lines", s.lines); f("reservations", s.reservations); f("news", s.news);
+    f("due", s.retry_preemption_at); f("nodesVersion", s.nodes_version);
+    f("unsettled", s.is_unsettled);
+  }
+  static void Fields(Bulletin::Answer& s, auto&& f) {
+    f("reason", s.reason); f("message", s.message); f("at", s.told_at);
+  }
+  static void Fields(Bulletin::State& s, auto&& f) {
+    f("answers", s.answers); f("writes", s.writes); f("nextGreeting", s.next_greeting);
+    f("due", s.next_review); f("greetingsRestUntil", s.greetings_rest_until);
+    f("reviewsRestUntil", s.reviews_rest_until);
+  }
+  static void Fields(Lineup::State& s, auto&& f) {
+    f("dispatcher", s.dispatcher); f("bulletin", s.bulletin); f("waits", s.journal.waits);
+    f("haveReserved", s.journal.have_reserved); f("unfiled", s.unfiled);
+  }
+  static void Fields(Evictions::Eviction& s, auto&& f) {
+    f("preemptor", s.preemptor); f("step", s.step); f("victims", s.victims);
+    f("pending", s.pending);
+  }
+  static void Fields(Evictions::State& s, auto&& f) {
+    f("evictions", s.evictions); f("due", s.due); f("strays", s.strays); f("spared", s.spared);
+    f("lacksRight", s.lacks_right);
+  }
+  static void Fields(Events::Entry& s, auto&& f) {
+    f("namespace", s.ns); f("about", s.about); f("warning", s.is_warning); f("reason", s.reason);
+    f("message", s.message); f("at", s.at);
+  }
+  static void Fields(Queue& s, auto&& f) {
+    f("name", s.name); f("namespaces", s.namespaces); f("guaranteed", s.guaranteed);
+    f("limit", s.limit); f("weight", s.weight);
+  }
+  static void Fields(QueueSettings& s, auto&& f) {
+    f("queues", s.queues); f("patience", s.patience); f("hides", s.hides_other_namespaces);
+    f("preemption", s.preemption); f("minRunTime", s.min_run_time);
   }
 
   // Nodes and their load.
@@ -259,7 +324,7 @@ struct Format {
     f("executions", s.counters.executions); f("retries", s.counters.retries);
   }
   static void Fields(Throttle::InFlight& s, auto&& f) {
-    f("subject", s.subject); f("forNode", s.for_node); f("sent", s.sent);
+    f("subject", s.subject); f("purpose", s.purpose); f("sent", s.sent);
     f("claimNamespace", s.claim_namespace);
   }
   static void Fields(Throttle::State& s, auto&& f) {
@@ -298,7 +363,7 @@ struct Format {
     f("seed", s.seed); f("reconcile", s.reconcile); f("gangTimeout", s.gangs.timeout);
     f("schedulerNames", s.scheduler_names); f("sources", s.sources); f("lease", s.lease);
     f("publishLoad", s.publish_load); f("scoring", s.scoring); f("limits", s.limits);
-    f("planning", s.gangs.planning); f("topology", s.gangs.topology);
+    f("planning", s.gangs.planning); f("topology", s.gangs.topology); f("queue", s.gangs.queue);
   }
   static void Fields(EngineState& s, auto&& f) {
     f("config", s.config); f("now", s.now); f("jitter", s.jitter.state);
@@ -307,7 +372,8 @@ struct Format {
     f("objects", s.cache.objects); f("load", s.load); f("publisher", s.publisher);
     f("expectations", s.expectations); f("workQueue", s.work_queue); f("calls", s.calls);
     f("requests", s.requests); f("gangs", s.gangs); f("reports", s.reports);
-    f("bindCalls", s.bind_calls); f("reclaimer", s.reclaimer);
+    f("bindCalls", s.bind_calls); f("reclaimer", s.reclaimer); f("evictions", s.evictions);
+    f("events", s.events);
   }
   // clang-format on
 };

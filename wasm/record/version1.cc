@@ -122,6 +122,11 @@ struct Version1 : Format {
     f("gangs", s.gangs); f("awaitingNode", s.awaiting_node);
     f("awaitingDeparture", s.awaiting_departure); f("wakes", s.wakes);
   }
+  static void Fields(Throttle::InFlight& s, auto&& f) {
+    bool for_node = false;
+    f("subject", s.subject); f("forNode", for_node); f("sent", s.sent);
+    if (for_node) s.purpose = Purpose::kNodeLoad;
+  }
   static void Fields(OldRouter& s, auto&& f) { f("awaited", s.expectations); Fields(s.queue, f); }
   static void Fields(OldEngine& s, auto&& f) {
     EngineState& e = s.state;

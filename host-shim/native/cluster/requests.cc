@@ -37,8 +37,9 @@ bool IsAllowed(const protocol::Request& request, bool node_writes) {
     return TakeName(rest, "/resourceclaims/", IsDnsSubdomain) &&
            is("PATCH", "/status", kStrategicMergePatch);
   }
-  return TakeName(rest, "/api/v1/namespaces/", IsDnsLabel) &&
-         TakeName(rest, "/pods/", IsDnsSubdomain) &&
+  if (!TakeName(rest, "/api/v1/namespaces/", IsDnsLabel)) return false;
+  if (is("POST", "/events", "application/json")) return true;
+  return TakeName(rest, "/pods/", IsDnsSubdomain) &&
          (is("PATCH", "/status", kStrategicMergePatch) ||
           is("POST", "/binding", "application/json") || is("GET", "", ""));
 }

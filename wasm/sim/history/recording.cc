@@ -70,14 +70,14 @@ class RecordingReader {
       const op::Operation operation = op::Read(in, envelope.op, config_);
       if (in.ok()) Follow(operation);
     } else if (envelope.form == Envelope::Form::kList) {
-      const ListPage page = ReadList(in, envelope, source_);
+      const ListPage page = ReadList(in, envelope, {source_});
       if (!in.ok()) return;
       for (const ListPage::Item& item : page.items) Show(item.object, /*is_deleted=*/false);
       if (source_ && page.continue_token.empty()) chronicle_.EndList(*source_);
     } else {
       const Event event = envelope.form == Envelope::Form::kEvent
-                              ? ReadEvent(in, source_)
-                              : ReadBareObject(in, envelope, source_);
+                              ? ReadEvent(in, {source_})
+                              : ReadBareObject(in, envelope, {source_});
       if (in.ok()) Show(event.object, event.type == EventType::kDeleted);
     }
   }

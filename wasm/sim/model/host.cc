@@ -213,6 +213,12 @@ void Host::Handle(const protocol::Error& error) {
 }
 
 void Host::Handle(const protocol::Request& line) {
+  if (line.path.ends_with("/events") && line.method == "POST") {
+    return agenda_.After(0, [this, number = line.number, sender = instances_] {
+      if (sender == instances_)
+        Send(Concat(R"({"op":"response","status":201,"request":)", number, "}"));
+    });
+  }
   const auto request = ParseRequest(line.number, line.method, line.path, line.body.text);
   if (!request)
     return checks_.Fail(Promise::kProtocol, Concat("it asked to ", line.method, " ", line.path));

@@ -79,6 +79,7 @@ class Host {
   void Handle(const protocol::Cursor& cursor) { watches_.Follow(cursor); }
   void Handle(const protocol::Wake& wake);
   void Handle(const protocol::Error& error);
+  static void Handle(const protocol::JobNews& /*line*/) {}
   static void Handle(const protocol::Unknown& /*line*/) {}
   static void Handle(const protocol::Reconcile& /*line*/) {}
   static void Handle(const protocol::Record<>& /*line*/) {}

@@ -1,0 +1,171 @@
+#include "preempt/victims.h"
+
+#include <algorithm>
+
+#include "preempt/allowances.h"
+#include "preempt/trial.h"
+
+namespace muster {
+namespace {
+
+// For putting victims back by other placements, in each order.
+constexpr std::int64_t kStepsOfTrial = 300'000;
+
+// Whether the planner's "yes" is more than a hope.
+bool IsAllChecked(const GroupKey& job, const Situation& situation) {
+  bool is_checked = true;
+  situation.groups.EachMember(Checked(situation.groups.FindGroup(job)), [&](const Pod& pod) {
+    if (!situation.groups.WaitsForUs(pod)) return;
+    const auto is_bound = [&](const Symbol& name) {
+      const auto* claim = situation.cache.FindObject<VolumeClaim>(ApiResource::kVolumeClaims,
+                                                                  {pod.ref.name.ns, name});
+      return claim != nullptr && !claim->volume.empty();
+    };
+    is_checked = is_checked && !pod.demand().claims_devices &&
+                 !pod.constraints().has_unchecked_rules &&
+                 std::ranges::all_of(pod.volume_claims->names, is_bound);
+  });
+  return is_checked;
+}
+
+// The planner applies a job's affinity terms to its own members, but they may select other pods
+// too.
+bool TermsSelectOthers(const JobQueue::Entry& preemptor, const Footprint& room,
+                       const HashSet<Symbol>& victims, const Situation& situation) {
+  const auto selects_other = [&](const PodAffinityTerm& term, bool only_nearby) {
+    const auto domain_of = [&](const Symbol& name) {
+      const Node* node = situation.cache.FindNode(name);
+      return node != nullptr ? node->labels.Get(term.topology_key) : Symbol();
+    };
+    HashSet<Symbol> domains;
+    for (const auto& [node, usage] : room) domains.insert(domain_of(node));
+    return std::ranges::any_of(situation.cache.pods(), [&](const auto& entry) {
+      const Pod& pod = *entry.second;
+      if (pod.ref.name.ns != preemptor.turn.job.ns || pod.TakenNode().empty() || pod.IsLeaving())
+        return false;
+      const bool is_member = pod.membership.key == preemptor.turn.job;
+      return !victims.contains(pod.ref.uid) && (only_nearby || !is_member) &&
+             (!pod.labels || Matches(term.selector, **pod.labels)) &&
+             (!only_nearby || domains.contains(domain_of(pod.TakenNode())));
+    });
+  };
+  return std::ranges::any_of(preemptor.ask->least.job->pod_sets, [&](const Job::PodSet& set) {
+    const Constraints& rules = *set.kind.shape.constraints;
+    return std::ranges::any_of(rules.apart_from_peers,
+                               [&](auto& term) { return selects_other(term, true); }) ||
+           std::ranges::any_of(rules.beside_peers,
+                               [&](auto& term) { return selects_other(term, false); });
+  });
+}
+
+class Chooser {
+ public:
+  Chooser(const JobQueue::Entry& preemptor, Survey survey, const Usage& promised,
+          const Situation& situation)
+      : preemptor_(preemptor),
+        situation_(situation),
+        survey_(std::move(survey)),
+        quota_{preemptor.ask->queue,
+               situation.shares.CapOf(preemptor.ask->queue, preemptor.ask->is_protected),
+               situation.shares.Of(preemptor.ask->queue).used, preemptor.ask->least.request} {
+    quota_.used.Add(promised);
+    for (std::size_t node = 0; node < survey_.nodes.size(); ++node)
+      indexes_[survey_.NameOf(node)] = node;
+    for (const auto& [name, pod] : situation.cache.pods()) {
+      if (pod->IsLeaving() && !pod->TakenNode().empty()) CountAsGone(*pod);
+    }
+  }
+
+  Victims Run(const SparedUntil& spared_until, std::int64_t& steps) {
+    const bool is_within_guarantee =
+        situation_.shares.IsWithinGuarantee(quota_.queue, quota_.used, quota_.request);
+    const Candidates candidates =
+        CandidatesFor(preemptor_, is_within_guarantee, situation_, spared_until);
+    steps -= std::ssize(situation_.cache.pods());
+    retry_at_ = std::min({retry_at_, candidates.more_at, candidates.overrun_at});
+
+    const Allowances untouched(quota_.queue, situation_);
+    std::optional<Trial::Outcome> best;
+    bool is_restricted = candidates.more_at != kNever;
+    for (Order& order : OrdersFor(candidates.all, survey_, indexes_)) {
+      Allowances allowances = untouched;
+      Order allowed;
+      std::ranges::copy_if(order, std::back_inserter(allowed),
+                           [&](const Candidate* each) { return allowances.Admit(*each); });
+      is_restricted = is_restricted || allowed.size() < order.size();
+      std::int64_t left = kStepsOfTrial;
+      auto outcome = Trial(survey_, indexes_, quota_).Run(allowed, left);
+      steps -= kStepsOfTrial - left;
+      if (outcome && (!best || outcome->IsCheaperThan(*best))) best = std::move(outcome);
+    }
+    if (best) return Conclude(*best);
+    return Nobody(is_restricted
+                      ? "too many jobs are spared by their minimum run time, a disruption "
+                        "budget or their queue's guarantee, or cannot be deleted"
+                      : "the jobs that it may evict would not make room");
+  }
+
+ private:
+  void CountAsGone(const Pod& pod) {
+    if (pod.terminating) {
+      const Millis given_up_at = pod.gone_by + kLongestWaitForVictim;
+      if (given_up_at <= situation_.now) return;
+      retry_at_ = std::min(retry_at_, given_up_at);
+    }
+    leaving_.push_back(&pod);
+    if (const std::size_t* node = Find(indexes_, pod.TakenNode()))
+      survey_.Free(*node, pod.demand(), +1);
+    if (situation_.accounts.QueueOf(pod.ref.uid) == quota_.queue)
+      quota_.used.Count(pod.demand(), -1);
+  }
+
+  Victims Conclude(Trial::Outcome& outcome) const {
+    HashSet<Symbol> uids;
+    for (const Candidate* candidate : outcome.victims) {
+      for (const Pod* pod : candidate->pods) uids.insert(pod->ref.uid);
+    }
+    if (uids.empty()) return Nobody("");
+    if (TermsSelectOthers(preemptor_, outcome.room, uids, situation_))
+      return Nobody("its pod affinity or anti-affinity also selects pods of other jobs");
+
+    Victims victims{.preemption = {std::move(outcome.room), {uids.begin(), uids.end()}}};
+    std::vector<Symbol>& awaited = victims.preemption.awaited;
+    std::ranges::sort(awaited);
+    for (const Symbol& uid : awaited) victims.pods.push_back(situation_.cache.FindPod(uid));
+    for (const Pod* pod : leaving_) {
+      if (victims.preemption.room.contains(pod->TakenNode())) awaited.push_back(pod->ref.uid);
+    }
+    std::ranges::sort(awaited);
+    return victims;
+  }
+
+  [[nodiscard]] Victims Nobody(std::string_view why) const {
+    return {.preemption = {.why_not = Symbol(why), .retry_at = retry_at_}};
+  }
+
+  const JobQueue::Entry& preemptor_;
+  const Situation& situation_;
+  Survey survey_;
+  Trial::Quota quota_;
+  NodeIndexes indexes_;
+  std::vector<const Pod*> leaving_;
+  Millis retry_at_ = kNever;
+};
+
+}  // namespace
+
+Victims ChooseVictims(const JobQueue::Entry& preemptor, const Reservations::Duty& duty,
+                      const Usage& promised, const Situation& situation,
+                      const SparedUntil& spared_until, std::int64_t& steps) {
+  if (!IsAllChecked(preemptor.turn.job, situation)) {
+    return {.preemption = {.why_not = Symbol("Muster cannot check its device claims, its unbound "
+                                             "volumes or its rules about other pods")}};
+  }
+  auto survey =
+      situation.planner.SurveyOf(*preemptor.ask->least.job, situation.room, situation.now, steps);
+  if (!survey) return {};
+  for (const Reservation* reservation : duty.owed_to) survey->Keep(reservation->room, +1);
+  return Chooser(preemptor, std::move(*survey), promised, situation).Run(spared_until, steps);
+}
+
+}  // namespace muster

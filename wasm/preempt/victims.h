@@ -1,0 +1,24 @@
+// At whose cost a job can start now.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "preempt/candidates.h"
+#include "queue/dispatcher.h"
+
+namespace muster {
+
+struct Victims {
+  std::vector<const Pod*> pods;  // By UID. None unless the job then has a whole plan.
+  Dispatcher::Preemption preemption;
+};
+
+// Pods that are leaving anyway count as gone, so nobody is chosen for room that is on its way. The
+// job keeps off all that `duty` has reserved. `promised` is the quota of its queue's other
+// preemptors.
+Victims ChooseVictims(const JobQueue::Entry& preemptor, const Reservations::Duty& duty,
+                      const Usage& promised, const Situation& situation,
+                      const SparedUntil& spared_until, std::int64_t& steps);
+
+}  // namespace muster
