@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "cluster/deployment.h"
 #include "cluster/jobs.h"
-#include "cluster/operators.h"
 #include "files/text_file.h"
 
 namespace muster::test {
@@ -23,6 +22,22 @@ struct Recipe {
 
 Json Example(const std::string& file) {
   return Json::parse(shim::ReadWholeAsJson(SourcePath("docs/examples/recipes/" + file)));
+}
+
+// The pods that the simulator's operator makes, by name, fit to be created. Kubernetes' own
+// controller makes those of a Job.
+std::vector<Json> ObjectsMadeOf(Json workload) {
+  if (workload["kind"] == "Job") return {workload};
+  workload["metadata"]["namespace"] = "ml";
+  const Ran ran = Run({ProgramPath(), "simulate", "-o", "json"}, workload.dump());
+  std::vector<Json> pods = Json::parse(ran.out)["items"];
+  for (Json& pod : pods) {
+    pod.erase("status");
+    for (const char* field : {"uid", "resourceVersion", "creationTimestamp"})
+      pod["metadata"].erase(field);
+    for (Json& container : pod["spec"]["containers"]) container["image"] = "none";
+  }
+  return pods;
 }
 
 void Submit(Stack& stack, const Json& object) {
@@ -78,7 +93,7 @@ TEST_CASE("Each recipe's gang waits for its last GPU, and then starts") {
   Json scaled = Example("raycluster.yaml");
   scaled["spec"]["workerGroupSpecs"][0]["replicas"] = 4;
   stack.AddNode("one-more", 1);
-  Submit(stack, ObjectsMadeOf(scaled).back());
+  Submit(stack, ObjectsMadeOf(scaled).at(3));
   CHECK(stack.Binds("tune", 5));
 }
 

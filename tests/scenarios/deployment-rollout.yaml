@@ -1,5 +1,5 @@
 # A Deployment of 2 with the default strategy rolls by adding one pod in a second ReplicaSet, and
-# goes on only when that pod is ready. The ReplicaSets are written out, as the model does not roll.
+# goes on only when that pod is ready. The ReplicaSets are written out, to stop there.
 kind: Node
 metadata: {name: n1}
 status: {allocatable: {cpu: "32", memory: 128Gi, nvidia.com/gpu: "8"}}

@@ -152,7 +152,7 @@ TEST_CASE("A recording is a history, with its own nodes or with others") {
   recording += R"({"in":[{"op":"clo)";
 
   CHECK(Times(Report("", recording)) == "a 1000100-1000150; ");
-  CHECK_THAT(Play("", recording).out, ContainsSubstring("deleted before it started is left out"));
+  CHECK_THAT(Play("", recording).out, ContainsSubstring("1 job deleted before starting"));
   node["metadata"]["name"] = "other";
   CHECK(Times(Report(node.dump(), recording)) == "a 1000010-1000060; ");
   node["metadata"]["labels"]["pool"] = "b";

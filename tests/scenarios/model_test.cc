@@ -99,7 +99,7 @@ TEST_CASE("What is not modelled is named") {
       kNode, Pod("a", "'topologySpreadConstraints':[],'nodeSelecter':{},"),
       Pod("b", "'affinity':{'podAffinity':{'requiredDuringSchedulingIgnoredDuringExecution':[]}},"),
       Pod("c", "'volumes':[{'persistentVolumeClaim':{}}],'priorityClassName':'gold',"),
-      "{'apiVersion':'batch.volcano.sh/v1alpha1','kind':'Job'}\n",
+      "{'apiVersion':'autoscaling/v2','kind':'HorizontalPodAutoscaler'}\n",
       "{'fault':{'request':'read','status':500}}\n",
       "{'kind':'Pod','metadata':{'name':'d'},'spec':{'containers':[{}]}}\n",
       "{'apiVersion':'v1','kind':'PersistentVolumeClaim'}");
@@ -109,7 +109,7 @@ TEST_CASE("What is not modelled is named") {
            "line 3: spec.affinity.podAffinity.required",
            "line 4: spec.volumes[].persistentVolumeClaim is not modelled",
            "line 4: the PriorityClass gold is unknown",
-           "line 5: the kind \"Job\" of batch.volcano.sh/v1alpha1 is not modelled",
+           "line 5: the kind \"HorizontalPodAutoscaler\" of autoscaling/v2 is not modelled",
            "line 6: no request met this fault",
            "line 7: no scheduler is named",
            "line 8: the kind \"PersistentVolumeClaim\" of v1 is not modelled",

@@ -93,6 +93,9 @@ class Command {
   void PrintStory(Simulation& simulation) const {
     const std::string table = WaitingTable(simulation.model());
     console_.out(Concat(simulation.model().story.Text(), "\n", table));
+    if (const std::string broken = BrokenTable(simulation.model(), simulation.lost_members());
+        !broken.empty())
+      console_.out("\n" + broken);
     if (const std::string notes = simulation.notes().Text(); !notes.empty())
       console_.out("\n" + notes);
     if (simulation.assertions() > 0 && simulation.failures().empty())

@@ -15,8 +15,9 @@ void Checks::OnPod(Change change, const Pod& pod) {
   if (pod.group.empty()) return;
 
   Gang& gang = *(record.gang = &gangs_[pod.group]);
-  if (change == Change::kAdded && pod.minimum != 0)
-    gang.minimum = gang.minimum == 0 ? pod.minimum : std::min(gang.minimum, pod.minimum);
+  if (const std::int32_t minimum = std::max(pod.minimum - pod.origin.unseen_successes, 1);
+      pod.minimum != 0)
+    gang.minimum = gang.minimum == 0 ? minimum : std::min(gang.minimum, minimum);
   const bool succeeded = pod.phase == Phase::kSucceeded;
   const bool is_remembered = succeeded && pod.meta.controller.kind == "Job";
   const bool leaves = (change == Change::kDeleted && !is_remembered) ||

@@ -43,36 +43,6 @@ Symbol ReadNamePrefix(Reader& in) {
   return Symbol(prefix);
 }
 
-Metadata ReadMetadata(Reader& in, Findings& findings) {
-  Metadata meta;
-  in.Object([&](std::string_view key) {
-    if (key == "name") meta.name.name = ReadName(in);
-    else if (key == "generateName") meta.generate_name = ReadNamePrefix(in);
-    else if (key == "namespace") meta.name.ns = ReadNamespace(in);
-    else if (key == "uid") meta.uid = ReadIdentifier(in);
-    else if (key == "creationTimestamp") meta.created = ReadPastTime(in, findings);
-    else if (key == "deletionTimestamp") meta.deleted = ReadTimestamp(in);
-    else if (key == "labels") meta.labels = ReadLabels(in);
-    else if (key == "annotations") meta.annotations = ReadAnnotations(in);
-    else if (key == "ownerReferences") meta.controller = ReadOwner(in);
-  });
-  return meta;
-}
-
-// Reads the object's metadata, and gives its other members to `on_member`.
-Metadata ReadObject(Reader& in, Findings& findings, bool may_generate_name,
-                    const std::function<void(std::string_view)>& on_member) {
-  Metadata meta;
-  in.Object([&](std::string_view key) {
-    if (key == "metadata") meta = ReadMetadata(in, findings);
-    else on_member(key);
-  });
-  in.Require(!meta.name.name.empty() || (may_generate_name && !meta.generate_name.empty()),
-             "metadata.name");
-  if (meta.name.ns.empty()) meta.name.ns = Symbol("default");
-  return meta;
-}
-
 void ReadPodStatus(Reader& in, Pod& pod, Findings& findings) {
   const auto read_condition = [&](Reader& /*list*/) {
     Condition condition;
@@ -101,45 +71,36 @@ void ReadNodeStatus(Reader& in, Node& node, Findings& findings) {
   });
 }
 
-void ReadTemplate(Reader& in, Pod& pattern, Findings& findings) {
-  in.Object([&](std::string_view key) {
-    if (key == "metadata") pattern.meta = ReadMetadata(in, findings);
-    else if (key == "spec") ReadPodSpec(in, pattern, findings);
-    else in.FailUnknownField();
-  });
-}
-
-void ReadWorkloadSpec(Reader& in, Workload& workload, Findings& findings) {
-  const bool is_job = workload.kind == "Job";
-  const std::string_view count = is_job ? "parallelism" : "replicas";
-  bool suspended = false;
-  bool ordered = workload.kind == "StatefulSet";
-  in.Object([&](std::string_view key) {
-    if (key == "template") ReadTemplate(in, workload.pattern, findings);
-    else if (key == count) workload.replicas = in.Int32(0, kMostPods);
-    else if (key == "completions" && is_job) workload.completions = in.Int32(0);
-    else if (key == "suspend") suspended = in.Bool();
-    else if (key == "podManagementPolicy") ordered = in.String() != "Parallel";
-    else if (key == "volumeClaimTemplates") findings.NotModelled("spec.volumeClaimTemplates");
-    else if (key == "replicas" || key == "parallelism")
-      in.Fail(Concat("a ", workload.kind, " counts its pods with ", count));
-  });
-  if (ordered) findings.NotModelled("the order in which a StatefulSet starts its pods");
-  if (suspended) findings.remarks.emplace_back("a suspended Job is run as if it were resumed");
-}
-
-// Muster reads these from pods only, and would bind the pods one by one.
-void CheckPlacesOfGangKeys(const Workload& workload, Findings& findings) {
-  constexpr std::string_view kCount = "muster.sched/min-count";
-  const bool misplaced = workload.meta.annotations.Find(kCount) != nullptr ||
-                         workload.pattern.meta.labels.Find(kCount) != nullptr;
-  if (misplaced && workload.pattern.meta.annotations.Find(kCount) == nullptr) {
-    findings.remarks.push_back(
-        Concat(kCount, " has no effect there: put it in spec.template.metadata.annotations"));
-  }
-}
-
 }  // namespace
+
+Metadata ReadMetadata(Reader& in, Findings& findings) {
+  Metadata meta;
+  in.Object([&](std::string_view key) {
+    if (key == "name") meta.name.name = ReadName(in);
+    else if (key == "generateName") meta.generate_name = ReadNamePrefix(in);
+    else if (key == "namespace") meta.name.ns = ReadNamespace(in);
+    else if (key == "uid") meta.uid = ReadIdentifier(in);
+    else if (key == "creationTimestamp") meta.created = ReadPastTime(in, findings);
+    else if (key == "deletionTimestamp") meta.deleted = ReadTimestamp(in);
+    else if (key == "labels") meta.labels = ReadLabels(in);
+    else if (key == "annotations") meta.annotations = ReadAnnotations(in);
+    else if (key == "ownerReferences") meta.controller = ReadOwner(in);
+  });
+  return meta;
+}
+
+Metadata ReadObject(Reader& in, Findings& findings, bool may_generate_name,
+                    const std::function<void(std::string_view)>& on_member) {
+  Metadata meta;
+  in.Object([&](std::string_view key) {
+    if (key == "metadata") meta = ReadMetadata(in, findings);
+    else on_member(key);
+  });
+  in.Require(!meta.name.name.empty() || (may_generate_name && !meta.generate_name.empty()),
+             "metadata.name");
+  if (meta.name.ns.empty()) meta.name.ns = Symbol("default");
+  return meta;
+}
 
 Pod ReadPodManifest(Reader& in, Findings& findings) {
   Pod pod;
@@ -178,16 +139,6 @@ Node ReadNodeManifest(Reader& in, Findings& findings) {
   in.Require(!node.capacity.empty(), "status.allocatable");
   if (!node.allocatable.Find(kPods)) node.allocatable.Set(kPods, kUsualPods);
   return node;
-}
-
-Workload ReadWorkload(Reader& in, std::string_view kind, Findings& findings) {
-  Workload workload{Symbol(kind == "Job" ? "batch/v1" : "apps/v1"), Symbol(kind)};
-  workload.meta = ReadObject(in, findings, /*may_generate_name=*/true, [&](std::string_view key) {
-    if (key == "spec") ReadWorkloadSpec(in, workload, findings);
-  });
-  in.Require(workload.pattern.spec != nullptr, "spec.template.spec");
-  CheckPlacesOfGangKeys(workload, findings);
-  return workload;
 }
 
 PriorityClass ReadPriorityClass(Reader& in, Findings& findings) {

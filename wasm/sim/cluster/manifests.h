@@ -1,6 +1,7 @@
 // Reads Kubernetes objects as people write them and as kubectl prints them.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,9 +19,13 @@ struct Findings {
   void NotModelled(std::string_view what) { remarks.push_back(Concat(what, " is not modelled")); }
 };
 
+Metadata ReadMetadata(json::Reader& in, Findings& findings);
+// Reads the object's metadata, and gives its other members to `on_member`.
+Metadata ReadObject(json::Reader& in, Findings& findings, bool may_generate_name,
+                    const std::function<void(std::string_view)>& on_member);
+
 Pod ReadPodManifest(json::Reader& in, Findings& findings);
 Node ReadNodeManifest(json::Reader& in, Findings& findings);
-Workload ReadWorkload(json::Reader& in, std::string_view kind, Findings& findings);
 PriorityClass ReadPriorityClass(json::Reader& in, Findings& findings);
 GroupDocument ReadGroupDocument(json::Reader& in, ApiResource resource, Findings& findings);
 

@@ -102,19 +102,21 @@ std::string ToJson(const GroupDocument& group) {
   });
 }
 
-GroupDocument DocumentOfJob(const Workload& job, std::int32_t succeeded) {
+GroupDocument DocumentOfJob(Metadata meta, const Pod& pattern, std::int32_t parallelism,
+                            std::int32_t succeeded) {
   const auto write_metadata = [&](Writer& out) {
-    WriteLabelsIfAny(out, "labels", job.pattern.meta.labels);
-    WriteLabelsIfAny(out, "annotations", job.pattern.meta.annotations);
+    WriteLabelsIfAny(out, "labels", pattern.meta.labels);
+    WriteLabelsIfAny(out, "annotations", pattern.meta.annotations);
   };
   const auto write_spec = [&](Writer& out) {
-    out.Field("parallelism", job.replicas);
+    out.Field("parallelism", parallelism);
     out.Key("template").Object([&] {
       out.Key("metadata").Object([&] { write_metadata(out); });
-      out.Key("spec").Raw(job.pattern.spec->json);
+      out.Key("spec").Raw(pattern.spec->json);
     });
   };
-  return {ApiResource::kJobs, job.api_version, job.meta, json::ObjectText(write_spec), succeeded};
+  return {ApiResource::kJobs, Symbol("batch/v1"), std::move(meta), json::ObjectText(write_spec),
+          succeeded};
 }
 
 void WriteResourcesIfAny(Writer& out, std::string_view key, const ResourceList& list) {

@@ -13,7 +13,8 @@ std::string ToJson(const Pod& pod);
 std::string ToJson(const Node& node);
 std::string ToJson(const GroupDocument& group);
 // The Job as the module's watch shows it.
-GroupDocument DocumentOfJob(const Workload& job, std::int32_t succeeded);
+GroupDocument DocumentOfJob(Metadata meta, const Pod& pattern, std::int32_t parallelism,
+                            std::int32_t succeeded);
 
 // Leaves the member out if the list is empty.
 void WriteResourcesIfAny(json::Writer& out, std::string_view key, const ResourceList& list);

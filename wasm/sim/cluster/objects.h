@@ -19,11 +19,14 @@ namespace muster::sim {
 inline constexpr std::int32_t kMostPods = 500'000;
 inline constexpr Amount kUsualPods = 110;  // Of a node.
 
+inline constexpr std::string_view kTemplateHash = "pod-template-hash";
+
 // The part of a pod that never changes, which a workload's pods share.
 struct PodSpec {
   Symbol priority_class;
   bool gated = false;
-  Symbol json;  // An object with the members that are written back.
+  Symbol json;                     // An object with the members that are written back.
+  std::vector<Symbol> unmodelled;  // The fields that would bear on where it goes.
 };
 
 struct Owner {
@@ -45,6 +48,16 @@ struct Metadata {
   Owner controller;
 };
 
+// Which of the model's workloads keeps a pod, and as what.
+struct Origin {
+  Symbol kind;      // With its API group.
+  Symbol workload;  // Empty for none.
+  Symbol set;
+  Symbol revision;
+  std::int32_t slot = 0;
+  std::int32_t unseen_successes = 0;  // Of siblings, which only their Job's status tells of.
+};
+
 struct Pod {
   Metadata meta;
   std::shared_ptr<const PodSpec> spec;
@@ -54,6 +67,7 @@ struct Pod {
   Phase phase = Phase::kPending;
   PodStatus status;
   Symbol resize;  // An object with the members of its status that tell of a resize, or empty.
+  Origin origin;
 
   // As the module reads them.
   Shape shape;
@@ -69,27 +83,26 @@ struct Pod {
   [[nodiscard]] bool waiting() const { return !bound() && !finished() && !terminating(); }
   [[nodiscard]] bool takes_room() const { return bound() && !finished(); }
 
+  // A Deployment names each ReplicaSet after itself and the hash of the template.
+  [[nodiscard]] std::string_view Deployment() const {
+    const std::string_view owner = meta.controller.name;
+    const Symbol* hash =
+        meta.controller.kind == "ReplicaSet" ? meta.labels.Find(kTemplateHash) : nullptr;
+    if (hash == nullptr || !owner.ends_with(Concat("-", *hash))) return {};
+    return owner.substr(0, owner.size() - hash->view().size() - 1);
+  }
+
   // The name under which people know the pod and its siblings.
   [[nodiscard]] std::string Family() const {
     if (!group.empty()) return group.DisplayName();
-    if (meta.controller.name.empty()) return meta.name.ToString();
-    return ObjectName{meta.name.ns, meta.controller.name}.ToString();
+    const Symbol& owner = origin.workload.empty() ? meta.controller.name : origin.workload;
+    return ObjectName{meta.name.ns, owner.empty() ? meta.name.name : owner}.ToString();
   }
 };
 
 struct Node : muster::Node {
   std::uint64_t version = 0;
   Symbol load;  // The value of Muster's load annotation.
-};
-
-// A Job, a Deployment, a ReplicaSet or a StatefulSet.
-struct Workload {
-  Symbol api_version;
-  Symbol kind;
-  Metadata meta;
-  Pod pattern;
-  std::int32_t replicas = 1;  // How many pods run at once.
-  std::optional<std::int32_t> completions;
 };
 
 struct PriorityClass {

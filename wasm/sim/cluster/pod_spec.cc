@@ -95,6 +95,7 @@ class SpecReader {
     });
     in_.Require(!containers_.empty(), "containers");
     spec_.json = Symbol(text);
+    for (const std::string& what : unmodelled_) spec_.unmodelled.emplace_back(what);
     pod_.spec = std::make_shared<const PodSpec>(std::move(spec_));
 
     // A pod that has its node only matters by keeping others away.

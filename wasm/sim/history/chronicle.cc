@@ -124,31 +124,34 @@ History Chronicle::Finish(const Place& end) {
   });
   for (const std::size_t i : order) {
     if (drafts_[i].end && !drafts_[i].start)
-      history_.notes.Add(end, "a job that was deleted before it started is left out");
-    else history_.jobs.push_back(JobOf(std::move(drafts_[i]), end));
+      ++jobs_by_remark_["deleted before starting, and left out"];
+    else history_.jobs.push_back(JobOf(std::move(drafts_[i])));
   }
+  for (const auto& [remark, jobs] : jobs_by_remark_)
+    history_.notes.Add(end, Concat(CountOf(jobs, "job"), " ", remark));
   return std::move(history_);
 }
 
 // Of a job that ran, only the members that were bound count.
-PastJob Chronicle::JobOf(Draft draft, const Place& end) {
+PastJob Chronicle::JobOf(Draft draft) {
   PastJob& job = draft.job;
   job.duration = draft.end.value_or(now_) - draft.start.value_or(job.submit);
   if (!draft.end) {
     job.duration = std::max(job.duration, job.run_time);
-    history_.notes.Add(end,
-                       "a job had not ended by now, so it runs for its run-time, or else for as "
-                       "long as it had run or waited");
+    ++jobs_by_remark_
+        ["had not ended, and got their run time or the time that they had run or waited"];
   }
+  bool minds_others = false;
   for (const auto& [shape, was_bound] : draft.first_wave) {
     if (draft.end && !was_bound) continue;
     const Constraints& rules = *shape.constraints;
-    if (rules.has_unchecked_rules || !rules.beside_peers.empty() || !rules.apart_from_peers.empty())
-      history_.notes.Add(end, "pod affinity and topology spread are left out of a history");
+    minds_others |=
+        rules.has_unchecked_rules || !rules.beside_peers.empty() || !rules.apart_from_peers.empty();
     auto part = std::ranges::find(job.parts, shape, &PastJob::Part::shape);
     if (part == job.parts.end()) part = job.parts.insert(part, {.shape = shape});
     ++part->pods;
   }
+  if (minds_others) ++jobs_by_remark_["had pod affinity or topology spread, which is left out"];
   return std::move(job);
 }
 

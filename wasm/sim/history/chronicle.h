@@ -54,7 +54,7 @@ class Chronicle {
   };
 
   Part Enrol(const muster::Pod& pod);
-  PastJob JobOf(Draft draft, const Place& end);
+  PastJob JobOf(Draft draft);
 
   History history_;
   Millis now_ = 0;
@@ -63,6 +63,7 @@ class Chronicle {
   HashMap<Symbol, Part> pods_;  // By UID.
   std::map<Symbol, Node> nodes_;
   EnumArray<ApiResource, std::set<Symbol>> unlisted_;
+  Tally<std::string_view> jobs_by_remark_;
 };
 
 }  // namespace muster::sim

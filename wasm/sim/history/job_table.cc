@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "json/scan.h"
+#include "sim/cluster/words.h"
 #include "sim/history/cells.h"
 #include "sim/history/csv.h"
 #include "stream/text_form.h"
@@ -33,17 +34,9 @@ constexpr auto EnumNames(Column) {
 
 constexpr Millis kLongestSpan = kHour * 24 * 365 * 10;
 
-// "Run Time" and "run_time" are both "run-time".
 std::optional<Column> ColumnNamed(std::string_view heading) {
-  const auto letters = [](std::string_view text) {
-    std::string lower;
-    for (const char c : text) {
-      if (IsAlphanumeric(c)) lower += static_cast<char>(c | ' ');
-    }
-    return lower;
-  };
   for (const Column column : AllOf<Column>()) {
-    if (letters(heading) == letters(NameOf(column))) return column;
+    if (LettersOf(heading) == LettersOf(NameOf(column))) return column;
   }
   return std::nullopt;
 }

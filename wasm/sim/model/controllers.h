@@ -2,49 +2,89 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
+#include <string>
 #include <utility>
+#include <vector>
 
-#include "sim/cluster/api_server.h"
+#include "sim/model/pod_keeper.h"
+#include "sim/model/unseen_owners.h"
 
 namespace muster::sim {
 
-// Keeps each workload's pods in being. They are named NAME-0, NAME-1 and so on, and a replacement
-// takes the next number.
+// Plays Kubernetes' controllers and the operators: it keeps each workload's sets of pods in being,
+// and starts each set when its stage has come.
 class Controllers : public Watcher {
  public:
-  Controllers(Agenda& agenda, ApiServer& server) : agenda_(agenda), server_(server) {
+  // Pods that a workload has yet to create.
+  struct Uncreated {
+    ObjectName workload;
+    std::int64_t pods = 0;
+    std::string why;
+  };
+
+  Controllers(Agenda& agenda, ApiServer& server, UnseenOwners& unseen)
+      : agenda_(agenda), server_(server), unseen_(unseen) {
     server.AddWatcher(*this);
   }
 
-  // Creates the workload, or changes the one of that kind and name. Pods that exist stay as they
-  // are, unless there are now too many.
-  void Set(Workload workload);
-  // How many more pods there would be after Set.
-  [[nodiscard]] std::int64_t PodsToCreate(const Workload& workload) const;
-  // Stops replacing its pods, and returns whether there was such a workload.
+  // Gives the workload its UID, which is that of the one with its kind and name if there is one.
+  void Identify(Workload& workload);
+  // How many more pods there could be after Set.
+  [[nodiscard]] std::int64_t PodsToCreate(const Workload& workload, const Parts& parts) const;
+  // Creates the workload or changes it. It takes on the pods that it has already, as in a snapshot.
+  // Returns remarks on what that has come to.
+  std::vector<std::string> Set(const Workload& workload, Parts parts);
+  // Stops replacing its pods, and returns whether there was one. An empty kind stands for any.
   bool Delete(std::string_view kind, const ObjectName& name);
+
+  [[nodiscard]] std::vector<Uncreated> AllUncreated() const;
+  // The running pods that must succeed for a later stage to start.
+  [[nodiscard]] std::vector<ObjectName> AwaitedToSucceed() const;
+  // What the model leaves out of the pods that listed workloads have created.
+  [[nodiscard]] std::set<Symbol> Unmodelled() const;
 
   void OnPod(Change change, const Pod& pod) override;
 
  private:
-  using Key = std::pair<Symbol, ObjectName>;
+  using Key = std::pair<ObjectName, Symbol>;  // With the API group and the kind.
+
+  struct Part {
+    PodKeeper keeper;
+    bool started = false;
+    std::optional<std::int32_t>
+        shown;  // The successes of a Job, as the module has been shown them.
+  };
 
   struct Controlled {
     Workload workload;
-    std::map<std::int64_t, ObjectName> live;  // By number.
-    std::int64_t next_number = 0;
-    std::int32_t succeeded = 0;
-
-    [[nodiscard]] std::int32_t Wanted() const;
+    std::map<Symbol, Part> parts;
+    std::vector<Part*> in_order;
+    std::optional<ApiServer::GroupName> pod_group;
+    std::set<Symbol> lost_fates;
+    bool awaits_readiness = false;
+    bool is_due = false;
   };
 
-  void Reconcile(const Key& key);
+  struct Progress {
+    std::int64_t ready = 0;
+    std::int64_t succeeded = 0;
+  };
+  using Stages = std::map<Symbol, Progress>;
+
+  static Key KeyOf(const Workload& workload);
+  static Stages StagesOf(const Controlled& controlled);
+  static const Prerequisite* FirstUnmet(const PodSet& set, const Stages& stages);
+  bool Adopt(const Workload& workload, Part& part);
+  void Retire(const Symbol& ns, const Part& part);
+  void Reconcile(Controlled& controlled);
+  void ShowJob(const Workload& workload, Part& part);
 
   Agenda& agenda_;
   ApiServer& server_;
+  UnseenOwners& unseen_;
   std::map<Key, Controlled> workloads_;
-  HashMap<Symbol, std::pair<Key, std::int64_t>> live_pods_;  // By UID: the workload and number.
 };
 
 }  // namespace muster::sim

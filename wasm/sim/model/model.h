@@ -20,7 +20,8 @@ struct Model {
   Story story{agenda};
   ApiServer server{agenda};
   Checks checks{agenda, server};
-  Controllers controllers{agenda, server};
+  UnseenOwners unseen_owners{agenda, server};
+  Controllers controllers{agenda, server, unseen_owners};
   Network network{agenda, server, story};
   Host host;
   Scheduler scheduler{agenda, server, host, story};

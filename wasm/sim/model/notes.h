@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/symbol.h"
@@ -15,6 +16,7 @@ struct Place {
   Symbol file;  // Empty for standard input.
   std::int64_t line = 1;
 
+  bool operator==(const Place&) const = default;
   [[nodiscard]] std::string ToString() const {
     return Concat(file, file.empty() ? "" : ", ", "line ", line);
   }
@@ -26,12 +28,13 @@ class Notes {
   void Add(const Place& place, const std::string& remark) {
     const auto [known, is_new] = index_.try_emplace(remark, entries_.size());
     if (is_new) entries_.push_back({place, remark});
-    ++entries_[known->second].times;
+    Entry& entry = entries_[known->second];
+    if (std::exchange(entry.last, place) != place || is_new) ++entry.times;
   }
 
   [[nodiscard]] std::string Text() const {
     std::string text;
-    for (const auto& [place, remark, times] : entries_) {
+    for (const auto& [place, remark, times, last] : entries_) {
       text += Concat("note: ", place.ToString(),
                      times > 1 ? Concat(" (and ", times - 1, " more)") : "", ": ", remark, "\n");
     }
@@ -42,7 +45,8 @@ class Notes {
   struct Entry {
     Place first;
     std::string remark;
-    std::int64_t times = 0;
+    std::int64_t times = 0;  // How many places it is about.
+    Place last;
   };
 
   std::vector<Entry> entries_;

@@ -1,14 +1,14 @@
 #include "sim/report/waiting.h"
 
 #include <algorithm>
+#include <ranges>
+
+#include "sim/report/table.h"
 
 namespace muster::sim {
 namespace {
 
-std::string Padded(std::string text, std::size_t width) {
-  text.resize(std::max(text.size(), width) + 2, ' ');
-  return text;
-}
+constexpr std::size_t kMostRows = 30;
 
 }  // namespace
 
@@ -31,7 +31,6 @@ std::string Reasons::Why(const Pod& pod) const {
 }
 
 std::string WaitingTable(Model& model) {
-  constexpr std::size_t kMostRows = 30;
   struct Row {
     Millis created = 0;
     std::int64_t pods = 0;
@@ -43,6 +42,8 @@ std::string WaitingTable(Model& model) {
     Row& row = rows[{pod.Family(), reasons.Why(pod)}];
     row = {std::max(row.created, pod.meta.created), row.pods + 1};
   }
+  for (const auto& [workload, pods, why] : model.controllers.AllUncreated())
+    rows[{workload.ToString(), why}].pods += pods;
   if (rows.empty()) return "No pod waits.\n";
 
   std::vector<const decltype(rows)::value_type*> shown;
@@ -52,17 +53,37 @@ std::string WaitingTable(Model& model) {
     return std::pair(-row->second.created, std::tie(row->first.first, row->first.second));
   });
   shown.resize(std::min(shown.size(), kMostRows));
-  std::size_t width = std::string_view("WAITING").size();
-  for (const auto* row : shown) width = std::max(width, row->first.first.size());
 
-  std::string text = Concat(Padded("WAITING", width), "PODS    WHY\n");
-  for (const auto* row : shown) {
-    const auto& [family, why] = row->first;
-    text += Concat(Padded(family, width), Padded(Concat(row->second.pods), 6), why, "\n");
+  Table table;
+  table.StartRow("WAITING").Add("PODS  ").Add("WHY");
+  for (const auto* row : shown)
+    table.StartRow(row->first.first).Add(Concat(row->second.pods)).Add(row->first.second);
+  if (shown.size() == rows.size()) return table.Text();
+  return Concat(table.Text(), "and ", rows.size() - shown.size(),
+                " more; -o json prints the pods\n");
+}
+
+std::string BrokenTable(Model& model, const Tally<GroupKey>& lost_members) {
+  std::map<GroupKey, std::string> broken;
+  for (const auto& [key, pods] : lost_members) broken[key] = "it has lost all its pods";
+  for (const protocol::GroupView& group : model.host.Groups()) {
+    broken.erase(group.key);
+    if (group.complete == false && group.counts[Stage::kBound] > 0)
+      broken[group.key] = group.message;
   }
-  if (shown.size() < rows.size())
-    text += Concat("and ", rows.size() - shown.size(), " more; -o json prints them all\n");
-  return text;
+  // Those are in the other table.
+  for (const auto& [name, pod] : model.server.pods()) {
+    if (pod.waiting()) broken.erase(pod.group);
+  }
+  if (broken.empty()) return "";
+
+  Table table;
+  table.StartRow("BROKEN").Add("WHY");
+  for (const auto& [key, why] : broken | std::views::take(kMostRows))
+    table.StartRow(key.DisplayName()).Add(why);
+  return Concat(table.Text(), broken.size() > kMostRows
+                                  ? Concat("and ", broken.size() - kMostRows, " more\n")
+                                  : "");
 }
 
 }  // namespace muster::sim

@@ -21,7 +21,9 @@ class Reasons {
   std::map<GroupKey, std::string> incomplete_groups_;
 };
 
-// One row for each family and reason, newest first.
+// One row for each family and reason, newest first. Pods that are yet to be created come last.
 std::string WaitingTable(Model& model);
+// The gangs that are not whole, though none of their pods waits. Empty if there are none.
+std::string BrokenTable(Model& model, const Tally<GroupKey>& lost_members);
 
 }  // namespace muster::sim

@@ -90,7 +90,7 @@ bool ExistsOrNeedNot(const step::Assert& assertion, const Pods& pods, const Mode
   const Selection& selection = assertion.selection;
   if (!selection.scope || selection.may_be_missing || !pods.empty()) return true;
   if (!assertion.traits.empty() || !assertion.spans.empty()) return false;
-  if (selection.scope == Scope::kNode) return model.server.nodes().contains(selection.name.name);
+  if (selection.IsOfNodes()) return !selection.Nodes(model.server).empty();
   return std::ranges::count(assertion.figures | std::views::keys, Figure::kPods) != 0;
 }
 
@@ -98,10 +98,7 @@ bool ExistsOrNeedNot(const step::Assert& assertion, const Pods& pods, const Mode
 
 std::vector<std::string> Verify(const step::Assert& assertion, Model& model) {
   const std::string subject = assertion.selection.ToString();
-  Pods pods;
-  for (const auto& [name, pod] : model.server.pods()) {
-    if (assertion.selection.Has(pod)) pods.push_back(&pod);
-  }
+  const Pods pods = assertion.selection.Pods(model.server);
   if (!ExistsOrNeedNot(assertion, pods, model))
     return {Concat(subject, ": expected pods, actual none")};
 

@@ -16,11 +16,6 @@ constexpr Splitter::Sizes kSizes{.page = std::size_t{1} << 20, .value = std::siz
 constexpr Millis kStartWithoutTimestamps = 1'735'689'600'000;  // 2025-01-01
 constexpr Millis kLatestStart = kLatestTime / 2;
 
-constexpr auto kWorkloadKinds = Names("Job", "Deployment", "ReplicaSet", "StatefulSet");
-constexpr auto kIrrelevantKinds =
-    Names("ClusterRole", "ClusterRoleBinding", "ConfigMap", "Ingress", "Namespace", "NetworkPolicy",
-          "Role", "RoleBinding", "Secret", "Service", "ServiceAccount");
-
 // Why a piece of the input cannot be read at all, or an empty string.
 std::string Objection(const Splitter::Piece& piece, bool follows_json) {
   if (piece.too_large) return "a value other than a list may have 256 MiB";
@@ -43,11 +38,10 @@ std::optional<std::pair<ApiResource, ObjectName>> NameOfObject(const Action& act
 }
 
 // What the module must watch, besides pods and nodes, to hear of the object.
-std::optional<ApiResource> SourceOf(const Action& action) {
-  if (const auto* group = std::get_if<GroupDocument>(&action)) return group->resource;
+std::vector<ApiResource> SourcesOf(const Action& action) {
+  if (const auto* group = std::get_if<GroupDocument>(&action)) return {group->resource};
   const auto* workload = std::get_if<Workload>(&action);
-  if (workload != nullptr && workload->kind == "Job") return ApiResource::kJobs;
-  return std::nullopt;
+  return workload != nullptr ? workload->sources : std::vector<ApiResource>();
 }
 
 // A pod without a UID is one to be created, and two of those with one name are a slip.
@@ -63,45 +57,41 @@ step::Delete DeletionOf(ApiResource resource, const ObjectName& name) {
   return {{scope, name, /*may_be_missing=*/true}};
 }
 
-// A node that is passed over for a slip in its kind would change the answer.
-void RefuseMisspeltKind(Reader& in, std::string_view kind) {
-  const auto letters = [](std::string_view text) {
-    std::string lower;
-    for (const char c : text) {
-      if (IsAlphanumeric(c)) lower += static_cast<char>(c | ' ');
-    }
-    return lower;
-  };
-  for (const std::string_view known : {"Pod", "Node", "Job", "Deployment"}) {
-    if (kind != known && letters(kind) == letters(known))
-      in.Fail(Concat(Quote(kind), " must be spelt ", known), "kind");
+// `helm template` prints it, but only `helm test` creates it.
+bool IsHelmTest(const Action& action) {
+  const auto* pod = std::get_if<Pod>(&action);
+  const auto* workload = std::get_if<Workload>(&action);
+  if (pod == nullptr && workload == nullptr) return false;
+  const Metadata& meta = pod != nullptr ? pod->meta : workload->meta;
+  return meta.uid.empty() && meta.annotations.Get("helm.sh/hook").view().starts_with("test");
+}
+
+// A workload makes its parts itself, so those that were listed with it would be there twice.
+void DropPartsOfWorkloads(std::list<Step>& steps) {
+  HashSet<Symbol> uids;
+  for (const Step& step : steps) {
+    const auto* workload = std::get_if<Workload>(&step.action);
+    if (workload != nullptr && workload->is_listed) uids.insert(workload->meta.uid);
   }
+  // The owner of a LeaderWorkerSet's workers is their leader.
+  steps.remove_if([&](const Step& step) {
+    const auto* workload = std::get_if<Workload>(&step.action);
+    return workload != nullptr && workload->is_listed &&
+           (uids.contains(workload->meta.controller.uid) ||
+            workload->meta.controller.kind == "Pod");
+  });
 }
 
 // Nothing for an object that has no part in the model.
 std::optional<Action> ReadManifest(Reader& in, std::string_view kind, std::string_view api_version,
-                                   bool exists, Findings& findings) {
+                                   WorkloadReader& workloads, Findings& findings) {
   const std::string_view api_group = ApiGroupOf(api_version);
   const auto resource = FindApiResource(kind, api_group);
   if (resource == ApiResource::kPods) return ReadPodManifest(in, findings);
   if (resource == ApiResource::kNodes) return ReadNodeManifest(in, findings);
   if (resource && !IsClaimOrVolume(*resource)) return ReadGroupDocument(in, *resource, findings);
   if (kind == "PriorityClass") return ReadPriorityClass(in, findings);
-
-  const bool built_in = api_group.empty() || api_group == "batch" || api_group == "apps";
-  if (built_in && std::ranges::count(kWorkloadKinds, kind) != 0) {
-    Workload workload = ReadWorkload(in, kind, findings);
-    if (!exists || workload.meta.uid.empty()) return workload;
-    findings.remarks = {"a workload that kubectl listed already has its pods, and creates no more"};
-    return std::nullopt;
-  }
-  RefuseMisspeltKind(in, kind);
-  in.Skip();
-  if (std::ranges::count(kIrrelevantKinds, kind) == 0) {
-    findings.NotModelled(
-        Concat("the kind ", Quote(kind), api_version.empty() ? "" : " of ", api_version));
-  }
-  return std::nullopt;
+  return workloads.Read(in, kind, api_version, findings);
 }
 
 }  // namespace
@@ -122,6 +112,8 @@ void ScenarioReader::Feed(std::string_view bytes) {
 std::expected<Scenario, std::string> ScenarioReader::Finish(bool may_be_empty) {
   splitter_.Finish();
   if (error_) return std::unexpected(*error_);
+  EndInstant();
+  DropPartsOfWorkloads(scenario_.steps);
   if (scenario_.steps.empty() && !may_be_empty)
     return std::unexpected("the input has no nodes, pods or steps");
   if (scenario_.start == 0) scenario_.start = kStartWithoutTimestamps;
@@ -150,13 +142,13 @@ void ScenarioReader::ReadDocument(Reader& in) {
   if (envelope.form == Envelope::Form::kList) {
     std::string_view item_kind = envelope.kind;
     if (!item_kind.empty()) item_kind.remove_suffix(std::string_view("List").size());
-    in.Member("items", [&] { in.Array([&] { ReadObject(in, item_kind, Origin::kList); }); });
+    in.Member("items", [&] { in.Array([&] { ReadObject(in, item_kind, Arrival::kManifest); }); });
   } else if (envelope.form == Envelope::Form::kEvent) {
     ReadWatchEvent(in);
   } else if (envelope.form == Envelope::Form::kOperation) {
     in.Fail("this is a message for the module, which `muster eval` takes");
   } else if (!envelope.kind.empty() || !envelope.api_version.empty()) {
-    ReadObject(in, {}, Origin::kManifest);
+    ReadObject(in, {}, Arrival::kManifest);
   } else {
     ReadSteps(in, [&] { in.Array([&] { ReadEntry(in); }); });
   }
@@ -171,7 +163,7 @@ void ScenarioReader::ReadWatchEvent(Reader& in) {
   in.Object([&](std::string_view key) {
     if (key == "type") in.OneOf<EventType>();
     else if (key == "object" && type != EventType::kError && type != EventType::kBookmark)
-      ReadObject(in, {}, type == EventType::kDeleted ? Origin::kDeletion : Origin::kEvent);
+      ReadObject(in, {}, type == EventType::kDeleted ? Arrival::kDeletion : Arrival::kEvent);
   });
   in.Require(type.has_value(), "type");
 }
@@ -185,7 +177,7 @@ void ScenarioReader::ReadEntry(Reader& in) {
   Reader ahead = in.Fork();
   const Envelope envelope = ReadEnvelope(ahead);
   if (!envelope.kind.empty() || !envelope.api_version.empty())
-    return ReadObject(in, {}, Origin::kManifest);
+    return ReadObject(in, {}, Arrival::kManifest);
   ReadSteps(in, [&] { in.Fail("cannot be nested"); });
 }
 
@@ -200,7 +192,7 @@ void ScenarioReader::ReadSteps(Reader& in, const std::function<void()>& read_lis
   if (empty) in.Fail("a step needs a value, as in \"settle: true\"");
 }
 
-void ScenarioReader::ReadObject(Reader& in, std::string_view kind_in_list, Origin origin) {
+void ScenarioReader::ReadObject(Reader& in, std::string_view kind_in_list, Arrival arrival) {
   const Place place = PlaceOf(in.position());
   Reader ahead = in.Fork();
   const Envelope envelope = ReadEnvelope(ahead);
@@ -210,37 +202,53 @@ void ScenarioReader::ReadObject(Reader& in, std::string_view kind_in_list, Origi
   in.Require(!kind.empty(), "kind");
 
   Findings findings;
-  auto action = ReadManifest(in, kind, envelope.api_version, origin != Origin::kManifest, findings);
+  auto action = ReadManifest(in, kind, envelope.api_version, workload_reader_, findings);
+  if (action && IsHelmTest(*action)) return;
   // What is missing is found out at the object's end, but is better looked for from its start.
   if (in.failed() && in.error().cause == "is missing") counted_to_ = in.position();
   if (findings.newest_time > kLatestStart) in.Fail("has a timestamp too far in the future");
   scenario_.start = std::max(scenario_.start, findings.newest_time);
   for (const std::string& remark : findings.remarks) scenario_.notes.Add(place, remark);
   if (!action) return;
-  if (const auto source = SourceOf(*action);
-      source && std::ranges::count(scenario_.sources, *source) == 0)
-    scenario_.sources.push_back(*source);
-  AddObject({place, std::move(*action)}, origin);
+  for (const ApiResource source : SourcesOf(*action)) {
+    if (std::ranges::count(scenario_.sources, source) == 0) scenario_.sources.push_back(source);
+  }
+  AddObject({place, std::move(*action)}, arrival);
+}
+
+// A workload must find its pods, whichever of the two kubectl printed first.
+void ScenarioReader::EndInstant() {
+  latest_.clear();
+  std::list<Step>& steps = scenario_.steps;
+  if (std::exchange(has_late_pod_, false)) {
+    for (const auto workload : workloads_) steps.splice(steps.end(), steps, workload);
+  }
+  workloads_.clear();
 }
 
 void ScenarioReader::AddStep(Step step) {
-  latest_.clear();
+  EndInstant();
   had_step_ = true;
   scenario_.steps.push_back(std::move(step));
 }
 
-void ScenarioReader::AddObject(Step object, Origin origin) {
+void ScenarioReader::AddObject(Step object, Arrival arrival) {
   std::list<Step>& steps = scenario_.steps;
   const auto name = NameOfObject(object.action);
   const auto earlier = name ? latest_.find(*name) : latest_.end();
-  if (origin == Origin::kDeletion) {
+  const auto* pod = std::get_if<Pod>(&object.action);
+  if (pod != nullptr && !pod->meta.controller.name.empty() && !workloads_.empty())
+    has_late_pod_ = true;
+  if (arrival == Arrival::kDeletion) {
     if (earlier != latest_.end()) steps.erase(latest_.extract(earlier).mapped());
     if (name && had_step_) steps.push_back({object.place, DeletionOf(name->first, name->second)});
-  } else if (earlier != latest_.end() && (origin == Origin::kEvent || !IsNewPod(object.action))) {
+  } else if (earlier != latest_.end() && (arrival == Arrival::kEvent || !IsNewPod(object.action))) {
     *earlier->second = std::move(object);
   } else {
     steps.push_back(std::move(object));
     if (name) latest_[*name] = std::prev(steps.end());
+    if (std::holds_alternative<Workload>(steps.back().action))
+      workloads_.push_back(std::prev(steps.end()));
   }
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/scenario/steps.h"
+#include "sim/workloads/kinds.h"
 #include "stream/splitter.h"
 
 namespace muster::sim {
@@ -36,23 +37,27 @@ class ScenarioReader {
   [[nodiscard]] std::size_t steps() const { return scenario_.steps.size(); }
 
  private:
-  // How an object reached the input. What kubectl listed or watched exists already.
-  enum class Origin : std::uint8_t { kManifest, kList, kEvent, kDeletion };
+  // How an object reached the input.
+  enum class Arrival : std::uint8_t { kManifest, kEvent, kDeletion };
 
   void OnPiece(const Splitter::Piece& piece);
   void ReadDocument(json::Reader& in);
   void ReadWatchEvent(json::Reader& in);
   void ReadEntry(json::Reader& in);
   void ReadSteps(json::Reader& in, const std::function<void()>& read_list);
-  void ReadObject(json::Reader& in, std::string_view kind_in_list, Origin origin);
+  void ReadObject(json::Reader& in, std::string_view kind_in_list, Arrival arrival);
+  void EndInstant();
   void AddStep(Step step);
-  void AddObject(Step object, Origin origin);
+  void AddObject(Step object, Arrival arrival);
   Place PlaceOf(const char* at);
 
   Splitter splitter_;
+  WorkloadReader workload_reader_;
   Scenario scenario_;
   // The objects since the last step. No time passes between them, so only their last state counts.
   std::map<std::pair<ApiResource, ObjectName>, std::list<Step>::iterator> latest_;
+  std::vector<std::list<Step>::iterator> workloads_;  // Likewise.
+  bool has_late_pod_ = false;  // One that has an owner, and came after a workload.
   bool had_step_ = false;
   bool had_json_ = false;  // In this file.
   std::optional<std::string> error_;

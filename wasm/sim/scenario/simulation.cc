@@ -17,11 +17,6 @@ constexpr Millis kQuiet = 2 * kSecond;
 constexpr Millis kFairChance = 15 * kSecond;
 constexpr Millis kLongestSettling = kHour;
 
-Status Missing(const Selection& selection, std::string_view what = "") {
-  if (selection.may_be_missing) return {};
-  return Refuse(ErrorCode::kNotFound, Concat("there is no ", what, selection.ToString()));
-}
-
 template <typename... Kinds>
 bool IsOneOf(const Action& action) {
   return (std::holds_alternative<Kinds>(action) || ...);
@@ -72,75 +67,34 @@ void Simulation::NoteBrokenPromise() {
     failures_.push_back(Concat(place_.ToString(), ": ", *failure));
 }
 
+// No pod of the model ends by itself, so what waits for an initializer would never be tried.
+void Simulation::CompleteEarlyStages() {
+  constexpr std::int32_t kMostWaves = 100;
+  for (std::int32_t wave = 0; wave < kMostWaves && !broken(); ++wave) {
+    const std::vector<ObjectName> pods = model_.controllers.AwaitedToSucceed();
+    if (pods.empty()) return;
+    model_.story.Tell(
+        Concat("taken to have succeeded, for a later stage: ", pods.front().ToString(),
+               pods.size() > 1 ? Concat(" and ", pods.size() - 1, " more") : ""));
+    for (const ObjectName& name : pods)
+      model_.server.Update(name, [](Pod& pod) { pod.phase = Phase::kSucceeded; });
+    last_change_ = model_.agenda.now();
+    Settle();
+  }
+}
+
 void Simulation::Conclude() {
   if (last_change_ == model_.agenda.now()) Settle();
+  CompleteEarlyStages();
+  std::set<Symbol> unmodelled = model_.controllers.Unmodelled();
+  unmodelled.insert(model_.unseen_owners.unmodelled().begin(),
+                    model_.unseen_owners.unmodelled().end());
+  for (const Symbol& field : unmodelled)
+    notes_.Add(place_,
+               Concat(field, " is not modelled, and a snapshot's pod that was made again has it"));
   model_.network.NoteUnusedFaults(notes_);
   if (const std::string& limit = model_.host.limit_reached(); !limit.empty())
     notes_.Add(place_, "the module refused input: " + limit);
-}
-
-// A snapshot has no PriorityClass objects, but its pods show their values.
-void Simulation::FillInDefaults(Pod& pod) {
-  const Symbol& priority_class = pod.spec->priority_class;
-  if (pod.priority && !priority_class.empty()) priorities_.emplace(priority_class, *pod.priority);
-  if (!pod.priority) {
-    const std::int32_t* value = Find(priorities_, priority_class);
-    pod.priority = value != nullptr ? *value : 0;
-    if (value == nullptr && !priority_class.empty())
-      notes_.Add(place_,
-                 Concat("the PriorityClass ", priority_class, " is unknown and counts as 0"));
-  }
-  if (!pod.scheduler.empty()) return;
-  pod.scheduler = model_.host.settings().scheduler_names.front();
-  if (pod.bound()) return;
-  notes_.Add(place_, Concat("no scheduler is named, so Muster's is taken; a real cluster needs ",
-                            "schedulerName: ", pod.scheduler));
-}
-
-Status Simulation::CheckRoomFor(std::int64_t more_pods) const {
-  if (std::ssize(model_.server.pods()) + more_pods <= kMostPods) return {};
-  return Refuse(ErrorCode::kLimit, Concat("the model cluster may have ", kMostPods, " pods"));
-}
-
-Status Simulation::Apply(Pod& pod) {
-  if (model_.server.pods().contains(pod.meta.name)) {
-    return Refuse(ErrorCode::kInvalidField,
-                  Concat("the pod ", pod.meta.name.ToString(), " already exists"));
-  }
-  if (auto room = CheckRoomFor(1); !room) return room;
-  FillInDefaults(pod);
-  if (pod.meta.name.name.empty()) pod.meta.name.name = model_.server.GenerateName(pod.meta);
-  model_.story.TellAdded("Pod", pod.meta.name.ToString());
-  model_.server.Create(std::move(pod));
-  return {};
-}
-
-Status Simulation::Apply(Node& node) {
-  model_.story.TellAdded("Node", node.name);
-  model_.server.Set(std::move(node));
-  return {};
-}
-
-Status Simulation::Apply(Workload& workload) {
-  if (auto room = CheckRoomFor(model_.controllers.PodsToCreate(workload)); !room) return room;
-  FillInDefaults(workload.pattern);
-  Metadata& meta = workload.meta;
-  if (meta.name.name.empty()) meta.name.name = model_.server.GenerateName(meta);
-  model_.story.TellAdded(workload.kind, meta.name.ToString());
-  model_.controllers.Set(std::move(workload));
-  return {};
-}
-
-Status Simulation::Apply(const PriorityClass& priority) {
-  priorities_[priority.name] = priority.value;
-  if (priority.is_default) priorities_[{}] = priority.value;
-  return {};
-}
-
-Status Simulation::Apply(GroupDocument& group) {
-  model_.story.TellAdded(KindOf(group.resource), group.meta.name.ToString());
-  model_.server.Set(std::move(group));
-  return {};
 }
 
 Status Simulation::Apply(const Settings& settings) {
@@ -215,53 +169,15 @@ Status Simulation::Apply(const step::Note& note) {
   return {};
 }
 
-std::vector<ObjectName> Simulation::Select(const Selection& selection) const {
-  const auto& pods = model_.server.pods();
-  if (selection.scope != Scope::kPod)
-    return SortedKeys(pods, [&](const Pod& pod) { return selection.Has(pod); });
-  return pods.contains(selection.name) ? std::vector{selection.name} : std::vector<ObjectName>();
-}
-
-Status Simulation::Apply(const step::Delete& deletion) {
-  const Selection& selection = deletion.selection;
-  const auto pods =
-      selection.scope == Scope::kPodGroup ? std::vector<ObjectName>() : Select(selection);
-  if (!DeleteObject(selection) && pods.empty()) return Missing(selection);
-  model_.story.Tell("deleted " + selection.ToString());
-  for (const ObjectName& name : pods) DeletePod(name, deletion.grace);
-  return {};
-}
-
-bool Simulation::DeleteObject(const Selection& selection) {
-  if (selection.scope == Scope::kPod) return false;
-  if (selection.scope == Scope::kNode) return model_.server.DeleteNode(selection.name.name);
-  if (selection.scope != Scope::kPodGroup)
-    return model_.controllers.Delete(selection.WorkloadKind(), selection.name);
-  return std::ranges::any_of(sources_, [&](ApiResource resource) {
-    return resource != ApiResource::kJobs && model_.server.DeleteGroup({resource, selection.name});
-  });
-}
-
-void Simulation::DeletePod(const ObjectName& name, Millis grace) {
-  ApiServer& server = model_.server;
-  if (grace == 0) return server.DeletePod(name);
-  server.Update(name, [&](Pod& pod) { pod.meta.deleted = model_.agenda.now() + grace; });
-  model_.agenda.After(grace, [&server, name, uid = server.pods().at(name).meta.uid] {
-    const Pod* pod = Find(server.pods(), name);
-    if (pod != nullptr && pod->meta.uid == uid) server.DeletePod(name);
-  });
-}
-
 Status Simulation::Apply(const step::Finish& finish) {
-  auto pods = Select(finish.selection);
-  std::erase_if(pods,
-                [&](const auto& name) { return !model_.server.pods().at(name).takes_room(); });
+  auto pods = finish.selection.Pods(model_.server);
+  std::erase_if(pods, [](const Pod* pod) { return !pod->takes_room(); });
   if (pods.empty()) return Missing(finish.selection, "running pod in ");
   model_.story.Tell(Concat(finish.selection.ToString(), ": ", CountOf(std::ssize(pods), "pod"),
                            finish.failed ? " failed" : " succeeded"));
   const Phase phase = finish.failed ? Phase::kFailed : Phase::kSucceeded;
-  for (const ObjectName& name : pods)
-    model_.server.Update(name, [phase](Pod& pod) { pod.phase = phase; });
+  for (const Pod* pod : pods)
+    model_.server.Update(pod->meta.name, [phase](Pod& stored) { stored.phase = phase; });
   return {};
 }
 
@@ -291,12 +207,10 @@ Status Simulation::Apply(const step::Force& force) {
 }
 
 Status Simulation::Apply(const step::Patch& patch) {
-  const auto pods = Select(patch.selection);
+  const auto pods = patch.selection.Pods(model_.server);
   if (pods.empty()) return Missing(patch.selection);
-  for (const ObjectName& name : pods) {
-    if (auto queued = model_.host.EnqueuePatch(model_.server.pods().at(name), patch.members);
-        !queued)
-      return queued;
+  for (const Pod* pod : pods) {
+    if (auto queued = model_.host.EnqueuePatch(*pod, patch.members); !queued) return queued;
   }
   model_.story.Tell("queued a status patch for " + patch.selection.ToString());
   return {};

@@ -40,6 +40,8 @@ class Simulation {
   [[nodiscard]] bool broken() const { return model_.checks.failure().has_value(); }
   [[nodiscard]] const Notes& notes() const { return notes_; }
   [[nodiscard]] std::int64_t assertions() const { return assertions_; }
+  // Those that went with a node, and that nothing makes again.
+  [[nodiscard]] const Tally<GroupKey>& lost_members() const { return lost_members_; }
   Model& model() { return model_; }
 
  private:
@@ -53,6 +55,7 @@ class Simulation {
   Status Apply(const step::Settle& settle);
   Status Apply(const step::Note& note);
   Status Apply(const step::Delete& deletion);
+  Status Apply(const step::Cordon& cordon);
   Status Apply(const step::Finish& finish);
   Status Apply(const step::Load& load);
   Status Apply(const step::Force& force);
@@ -65,9 +68,10 @@ class Simulation {
 
   [[nodiscard]] Status CheckRoomFor(std::int64_t more_pods) const;
   void FillInDefaults(Pod& pod);
-  [[nodiscard]] std::vector<ObjectName> Select(const Selection& selection) const;
+  void NoteLosses(const std::vector<const Pod*>& pods);
   bool DeleteObject(const Selection& selection);
-  void DeletePod(const ObjectName& name, Millis grace);
+  void DeletePod(const Pod& pod, Millis grace);
+  void CompleteEarlyStages();
   void RunFor(Millis duration);
   void PassTime(const std::function<Millis()>& end);
   void CountAction();
@@ -85,6 +89,7 @@ class Simulation {
   std::int64_t actions_ = 0;
   std::int64_t assertions_ = 0;
   std::vector<std::string> failures_;
+  Tally<GroupKey> lost_members_;
 };
 
 }  // namespace muster::sim

@@ -12,16 +12,6 @@ using json::Reader;
 
 constexpr std::int64_t kLargestCount = 1'000'000'000;
 
-std::string Choices(const auto& names) {
-  std::string text;
-  for (const std::string_view name : names) text += Concat(text.empty() ? "" : ", ", name);
-  return text;
-}
-
-void FailUnknown(Reader& in, const auto&... known) {
-  in.Fail(Concat("unknown field; expected one of ", known...));
-}
-
 Millis ReadDuration(Reader& in) {
   constexpr Millis kLongest = 1000 * kHour;
   const std::string_view text = in.StringOrNumber();
@@ -29,36 +19,6 @@ Millis ReadDuration(Reader& in) {
   if (!duration) in.Fail(Concat(Quote(text), " is not a duration such as 500ms, 90s or 2m30s"));
   if (duration > kLongest) in.Fail("is longer than 1000h");
   return duration.value_or(0);
-}
-
-ObjectName ReadObjectName(Reader& in) {
-  const std::string_view text = in.String();
-  const auto slash = text.find('/');
-  const bool has_namespace = slash != std::string_view::npos;
-  ObjectName name{Symbol(has_namespace ? text.substr(0, slash) : "default"),
-                  Symbol(has_namespace ? text.substr(slash + 1) : text)};
-  if (!IsDnsLabel(name.ns) || name.name.empty())
-    in.Fail(Concat(Quote(text), " is neither NAME nor NAMESPACE/NAME"));
-  return name;
-}
-
-// Reads an object that selects pods. `read_other` gets its other members, and returns false for one
-// that it does not know.
-Selection ReadSelection(Reader& in, std::string_view other_fields,
-                        const std::function<bool(std::string_view)>& read_other) {
-  Selection selection;
-  in.Object([&](std::string_view key) {
-    if (const auto scope = FromName<Scope>(key)) {
-      if (selection.scope) in.Fail(Concat("cannot be given with ", NameOf(*selection.scope)));
-      selection.scope = scope;
-      selection.name = ReadObjectName(in);
-    } else if (key == "ignoreNotFound") {
-      selection.may_be_missing = in.Bool();
-    } else if (!read_other(key)) {
-      FailUnknown(in, Choices(kNamesOf<Scope>), ", ", other_fields);
-    }
-  });
-  return selection;
 }
 
 void RequireScope(Reader& in, const Selection& selection) {
@@ -72,6 +32,19 @@ step::Delete ReadDelete(Reader& in) {
     return key == "grace";
   });
   RequireScope(in, step.selection);
+  return step;
+}
+
+// A node's name alone will do.
+step::Cordon ReadCordon(Reader& in, step::Cordon::Verb verb) {
+  if (in.Peek() == '"') return {verb, {Scope::kNode, {.name = ReadName(in)}}};
+  const bool drains = verb == step::Cordon::Verb::kDrain;
+  step::Cordon step{verb};
+  step.selection = ReadSelection(in, drains ? "grace" : "", [&](std::string_view key) {
+    if (drains && key == "grace") step.grace = ReadDuration(in);
+    return drains && key == "grace";
+  });
+  if (!step.selection.IsOfNodes()) in.Fail("needs one of node, nodeSelector");
   return step;
 }
 
@@ -234,31 +207,11 @@ void ReadSettings(Reader& in, Settings& settings) {
   });
 }
 
-std::string Selection::WorkloadKind() const {
-  if (!scope || *scope < Scope::kJob || *scope > Scope::kStatefulSet) return "";
-  std::string kind(NameOf(*scope));
-  kind.front() -= 'a' - 'A';
-  return kind;
-}
-
-bool Selection::Has(const Pod& pod) const {
-  if (!scope) return true;
-  if (scope == Scope::kNode) return pod.node == name.name;
-  if (pod.meta.name.ns != name.ns) return false;
-  if (scope == Scope::kPod) return pod.meta.name.name == name.name;
-  if (scope == Scope::kGroup || scope == Scope::kPodGroup) return pod.group.name == name.name;
-  return pod.meta.controller.name == name.name && pod.meta.controller.kind == WorkloadKind();
-}
-
-std::string Selection::ToString() const {
-  if (!scope) return "the cluster";
-  return Concat(NameOf(*scope), " ", scope == Scope::kNode ? Concat(name.name) : name.ToString());
-}
-
 Action ReadAction(Reader& in, std::string_view name) {
   if (name == "advance") return step::Advance{ReadDuration(in)};
   if (name == "assert") return ReadAssert(in);
   if (name == "delete") return ReadDelete(in);
+  if (const auto verb = FromName<step::Cordon::Verb>(name)) return ReadCordon(in, *verb);
   if (name == "finish") return ReadFinish(in);
   if (name == "load") return ReadLoad(in);
   if (name == "force") return ReadForce(in);
@@ -272,8 +225,8 @@ Action ReadAction(Reader& in, std::string_view name) {
   }
   if (name != "settle") {
     in.Fail(
-        "unknown step; expected one of advance, assert, configure, delete, fault, finish, force, "
-        "load, note, patch, settle, or an object with a kind");
+        "unknown step; expected one of advance, assert, configure, cordon, delete, drain, fault, "
+        "finish, force, load, note, patch, settle, uncordon, or an object with a kind");
   } else if (!in.Bool()) {
     in.Fail("must be true");
   }

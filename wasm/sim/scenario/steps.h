@@ -10,35 +10,10 @@
 #include "sim/cluster/objects.h"
 #include "sim/model/faults.h"
 #include "sim/model/settings.h"
+#include "sim/scenario/selection.h"
+#include "sim/workloads/workload.h"
 
 namespace muster::sim {
-
-enum class Scope : std::uint8_t {
-  kPod,
-  kGroup,
-  kJob,
-  kDeployment,
-  kReplicaSet,
-  kStatefulSet,
-  kNode,
-  kPodGroup,
-};
-constexpr auto EnumNames(Scope) {
-  return Names("pod", "group", "job", "deployment", "replicaSet", "statefulSet", "node",
-               "podGroup");
-}
-
-// An object, and the pods that belong to it.
-struct Selection {
-  std::optional<Scope> scope;  // Nothing for all pods.
-  ObjectName name;
-  bool may_be_missing = false;
-
-  [[nodiscard]] bool Has(const Pod& pod) const;
-  // Empty unless a workload is selected.
-  [[nodiscard]] std::string WorkloadKind() const;
-  [[nodiscard]] std::string ToString() const;
-};
 
 // Up to kSucceeded these count the selected pods; the rest are about the whole cluster.
 enum class Figure : std::uint8_t {
@@ -76,6 +51,14 @@ struct Delete {
   Selection selection;
   Millis grace = 0;
 };
+struct Cordon {
+  enum class Verb : std::uint8_t { kCordon, kUncordon, kDrain };
+
+  Verb verb = Verb::kCordon;
+  Selection selection;
+  Millis grace = 0;
+};
+constexpr auto EnumNames(Cordon::Verb) { return Names("cordon", "uncordon", "drain"); }
 struct Finish {
   Selection selection;
   bool failed = false;
@@ -113,9 +96,9 @@ struct Assert {
 }  // namespace step
 
 using Action = std::variant<Pod, Node, Workload, PriorityClass, GroupDocument, Settings,
-                            step::Advance, step::Settle, step::Note, step::Delete, step::Finish,
-                            step::Load, step::Force, step::Patch, RequestFault, WatchFault,
-                            step::Restart, step::EndFaults, step::Assert>;
+                            step::Advance, step::Settle, step::Note, step::Delete, step::Cordon,
+                            step::Finish, step::Load, step::Force, step::Patch, RequestFault,
+                            WatchFault, step::Restart, step::EndFaults, step::Assert>;
 
 struct Step {
   Place place;
