@@ -44,6 +44,8 @@ TEST_CASE("planner") {
   };
   PrintLongestCall("10,000 waiting jobs on 500 nodes, alike", 500, queue(Backlog::Jobs::kAlike));
   PrintLongestCall("The same, all different", 500, queue(Backlog::Jobs::kAllDifferent));
+  PrintLongestCall("704 victims among 16,000 jobs on 2,000 nodes", 2000,
+                   [](Backlog& backlog) { REQUIRE(backlog.Preempt(88) == 704); });
 }
 
 }  // namespace

@@ -54,6 +54,34 @@ void Backlog::QueueJobs(int count, Jobs jobs) {
   REQUIRE(Send(AdmitLine("a0", R"("n0","n1")")).contains(R"("ok":true)"));
 }
 
+void Backlog::TrickleJobs(int count) {
+  Send(ConfigureLine(R"("qps":1e6,"maxInFlight":100000)"));
+  const std::string spec = Concat(WholeNode(), R"(,"activeDeadlineSeconds":3600)");
+  for (int i = 0; i < count; ++i) {
+    for (const char* member : {"a", "b"})
+      Send(MemberLine(Concat(member, i), Concat("g", i), 2, spec));
+    now_ += 1000;
+    Settle();
+  }
+  REQUIRE(Send(R"({"op":"query","id":"q","what":"queue","limit":1})")
+              .contains(Concat(R"("total":)", count)));
+}
+
+int Backlog::Preempt(int size) {
+  Send(ConfigureLine(R"("preemption":true,"qps":1e6,"maxInFlight":100000)"));
+  for (int i = 0; i < 8 * nodes_; ++i) {
+    Send(PodLine(
+        Concat("low", i), "",
+        Concat(R"("containers":[{"resources":{"requests":{"nvidia.com/gpu":"1"}}}],"nodeName":"n)",
+               i % nodes_, "\"")));
+  }
+  for (int i = 0; i < size; ++i)
+    Send(MemberLine(Concat("p", i), "urgent", size, WholeNode() + R"(,"priority":1)"));
+  REQUIRE(Send(AdmitLine("p0", R"("n0")")).contains(R"("ok":false)"));
+  Settle();
+  return deletions_;
+}
+
 void Backlog::StartGang(int size) {
   const std::string metadata =
       Concat(R"("labels":{"muster.sched/group":"g"},"annotations":{"muster.sched/min-count":")",
@@ -75,9 +103,16 @@ std::string_view Backlog::Send(std::string_view message) {
 }
 
 void Backlog::Settle() {
-  do {
-    ++now_;
-  } while (Send(TickLine(Concat(now_))).contains(Concat(R"({"out":"wake","at":)", now_, "}")));
+  for (bool is_due = true; is_due;) {
+    const std::string output(Send(TickLine(Concat(++now_))));
+    is_due = output.contains(Concat(R"({"out":"wake","at":)", now_, "}"));
+    for (const Json& line : ParseLines(output)) {
+      if (line["out"] != "request") continue;
+      if (line["method"] == "DELETE" && !line["body"].contains("dryRun")) ++deletions_;
+      Send(Concat(R"({"op":"response","status":200,"request":)", line["request"].dump(), "}"));
+      is_due = true;
+    }
+  }
 }
 
 }  // namespace muster::test

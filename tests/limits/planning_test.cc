@@ -1,4 +1,5 @@
 #include <catch2/catch_test_macros.hpp>
+#include <functional>
 
 #include "limits/backlog.h"
 #include "limits/metered.h"
@@ -6,26 +7,28 @@
 namespace muster::test {
 namespace {
 
-std::uint64_t FuelFor(int count, Backlog::Jobs jobs) {
-  MeteredModule module;
-  Backlog backlog([&](std::string_view input) { return module.Call(input); }, 100);
-  backlog.FillCluster();
-  const std::uint64_t before = module.cost().fuel;
-  backlog.QueueJobs(count, jobs);
-  return module.cost().fuel - before;
-}
-
-double CostOfTenTimesAsMany(Backlog::Jobs jobs) {
-  const double ratio =
-      static_cast<double>(FuelFor(10'000, jobs)) / static_cast<double>(FuelFor(1000, jobs));
+double CostOfTenTimesAsMany(const std::function<void(Backlog&, int count)>& queue) {
+  const auto fuel_for = [&](int count) {
+    MeteredModule module;
+    Backlog backlog([&](std::string_view input) { return module.Call(input); }, 100);
+    backlog.FillCluster();
+    const std::uint64_t before = module.cost().fuel;
+    queue(backlog, count);
+    return static_cast<double>(module.cost().fuel - before);
+  };
+  const double ratio = fuel_for(10'000) / fuel_for(1000);
   CHECK(ratio > 5);  // Or the jobs were not what it worked on.
   return ratio;
 }
 
-TEST_CASE("Ten times the waiting jobs cost about ten times the instructions") {
-  CHECK(CostOfTenTimesAsMany(Backlog::Jobs::kAllDifferent) <= 12);
-  // These share one plan, so keeping them in order weighs more. For that, n log n gives 13.3.
-  CHECK(CostOfTenTimesAsMany(Backlog::Jobs::kAlike) <= 14);
+TEST_CASE("Ten times the waiting jobs cost at most 12 times the instructions") {
+  for (const auto jobs : {Backlog::Jobs::kAlike, Backlog::Jobs::kAllDifferent})
+    CHECK(CostOfTenTimesAsMany(
+              [&](Backlog& backlog, int count) { backlog.QueueJobs(count, jobs); }) <= 12);
+}
+
+TEST_CASE("So they do if they come one by one, and each is given its answer") {
+  CHECK(CostOfTenTimesAsMany(&Backlog::TrickleJobs) <= 12);
 }
 
 }  // namespace

@@ -342,7 +342,7 @@ void Gangs::Forget(const GroupKey& key, Millis now) {
   EndRest(key, *gang);
   timers_.Clear(key);
   requeues_.Clear(key);
-  gangs_.erase(key);
+  gangs_.erase(gangs_.find(key));
 }
 
 void Gangs::SetTimer(const GroupKey& key, const Gang& gang) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/deadlines.h"
+#include "base/indexed_map.h"
 #include "gangs/gang_rule.h"
 #include "gangs/lineup.h"
 #include "gangs/report.h"
@@ -151,7 +152,7 @@ class Gangs {
   const Cache& cache_;
   GroupManager& groups_;
   const GangSettings& settings_;
-  std::map<GroupKey, Gang> gangs_;
+  IndexedMap<GroupKey, Gang> gangs_;
   Claims claims_{cache_};
   Planner planner_;
   Lineup lineup_;

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/indexed_map.h"
 #include "cache/cache.h"
 #include "gangs/gang.h"
 #include "groups/group_manager.h"
@@ -22,7 +23,7 @@ class Rivalry {
     GroupKey winner;
   };
 
-  Rivalry(const Cache& cache, const GroupManager& groups, const std::map<GroupKey, Gang>& gangs)
+  Rivalry(const Cache& cache, const GroupManager& groups, const IndexedMap<GroupKey, Gang>& gangs)
       : cache_(cache), groups_(groups), gangs_(gangs) {}
 
   // Call it after each change to a gang that may have rivals, and OnLetGo when it no longer may.
@@ -39,7 +40,7 @@ class Rivalry {
 
   const Cache& cache_;
   const GroupManager& groups_;
-  const std::map<GroupKey, Gang>& gangs_;
+  const IndexedMap<GroupKey, Gang>& gangs_;
   std::set<GroupKey> holding_;
   std::set<GroupKey> stuck_;
   std::set<GroupKey> changed_;

@@ -7,6 +7,7 @@
 
 #include "base/check.h"
 #include "base/containers.h"
+#include "base/indexed_map.h"
 #include "cache/cache.h"
 #include "groups/group.h"
 
@@ -62,12 +63,12 @@ class GroupManager {
   }
   [[nodiscard]] Minimum MinimumOf(const GroupKey& key, const Group& group) const;
   // Without the lone pods.
-  [[nodiscard]] const std::map<GroupKey, Group>& groups() const { return groups_; }
+  [[nodiscard]] const std::map<GroupKey, Group>& groups() const { return groups_.ordered(); }
   // A group's members, by name.
   [[nodiscard]] std::vector<const Pod*> MembersOf(const Group& group) const;
   // Calls `visit(key, group)` for those that an object of this name may describe.
   void EachGroupNamed(const ObjectName& name, auto&& visit) const {
-    for (auto group = groups_.lower_bound({name.ns, name.name});
+    for (auto group = groups().lower_bound({name.ns, name.name});
          group != groups_.end() && group->first.ns == name.ns && group->first.name == name.name;
          ++group) {
       visit(group->first, group->second);
@@ -96,8 +97,8 @@ class GroupManager {
 
   const Cache& cache_;
   GroupSettings settings_;
-  std::map<GroupKey, Group> groups_;
-  std::map<GroupKey, Group> lone_pods_;
+  IndexedMap<GroupKey, Group> groups_;
+  IndexedMap<GroupKey, Group> lone_pods_;
   std::map<GroupKey, std::map<Symbol, JobStatus>> jobs_;  // By group and name.
   Tally<ObjectName> heads_elsewhere_;  // Ray clusters whose head is not in the cluster's group.
   std::int64_t waiting_pods_ = 0;
