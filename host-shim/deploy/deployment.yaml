@@ -29,6 +29,8 @@ spec:
       volumes:
         - name: config
           configMap: { name: muster-scheduler }
+        - name: settings
+          configMap: { name: muster-settings }
 
       # A sidecar, so that the scheduler cannot take the lease before Muster has listed the cluster.
       initContainers:
@@ -40,6 +42,7 @@ spec:
             - --listen=127.0.0.1:8484
             - --metrics-listen=[$(POD_IP)]:8485
             - --lease=$(POD_NAMESPACE)/muster
+            - --settings=/etc/muster/settings.yaml
             - --metrics-server
             - --qps=300 # A member costs up to three writes: its wake, binding and condition.
             - --burst=600
@@ -47,6 +50,8 @@ spec:
             - { name: POD_IP, valueFrom: { fieldRef: { fieldPath: status.podIP } } }
             - { name: POD_NAMESPACE, valueFrom: { fieldRef: { fieldPath: metadata.namespace } } }
           ports: [{ name: metrics, containerPort: 8485 }]
+          # The whole folder: a file that is mounted by subPath never changes.
+          volumeMounts: [{ name: settings, mountPath: /etc/muster, readOnly: true }]
           startupProbe:
             httpGet: { path: /readyz, port: metrics }
             periodSeconds: 2

@@ -10,3 +10,6 @@ resources:
 configMapGenerator:
   - name: muster-scheduler
     files: [scheduler-config.yaml]
+  - name: muster-settings
+    files: [settings.yaml]
+    options: { disableNameSuffixHash: true } # A new name would restart the pods.

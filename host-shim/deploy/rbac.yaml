@@ -1,5 +1,5 @@
-# One account for both containers. Unlike system:kube-scheduler it cannot delete pods, because
-# preemption is off.
+# One account for both containers. Unlike system:kube-scheduler it cannot delete pods. The component
+# in preemption/ adds that right.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -10,10 +10,12 @@ kind: ClusterRole
 metadata:
   name: muster
 rules:
-  # Both containers.
+  # Both containers. Muster reads the disruption budgets only with preemption.
   - { apiGroups: [""], resources: [pods], verbs: [get, list, watch] }
   - { apiGroups: [""], resources: [nodes], verbs: [list, watch] }
   - { apiGroups: [""], resources: [pods/status], verbs: [patch] }
+  - { apiGroups: [events.k8s.io, ""], resources: [events], verbs: [create, patch] }
+  - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch] }
 
   # Muster: bindings, group objects and node load.
   - { apiGroups: [""], resources: [pods/binding], verbs: [create] }
@@ -29,13 +31,11 @@ rules:
   - { apiGroups: [batch], resources: [jobs], verbs: [list, watch] }
   - { apiGroups: [metrics.k8s.io], resources: [nodes], verbs: [list] }
 
-  # kube-scheduler: events, and what affinity and spreading depend on.
-  - { apiGroups: [events.k8s.io, ""], resources: [events], verbs: [create, patch] }
+  # kube-scheduler: what affinity and spreading depend on.
   - apiGroups: [""]
     resources: [namespaces, replicationcontrollers, services]
     verbs: [list, watch]
   - { apiGroups: [apps], resources: [replicasets, statefulsets], verbs: [list, watch] }
-  - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch] }
 
   # kube-scheduler: volumes that wait for their first pod. Muster only lists and watches the first
   # two, to plan members where their volumes are.

@@ -84,12 +84,14 @@ constexpr const char* kNoPlanningHelp = "Let gangs hold what the scheduler finds
 
 void AddSchedulingOptions(CLI::App& command, RunOptions& run) {
   Heading(command, "SCHEDULING");
-  command.add_option("--settings", run.settings_file, "The module's settings, in JSON or YAML")
+  // The deployment sets --settings, --qps and --burst, and an overlay may append its own.
+  command.add_option("--settings", run.settings_file, "The module's settings, which it follows")
+      ->take_last()
       ->type_name("FILE");
   command.add_flag("--no-planning", run.no_planning, kNoPlanningHelp);
+  command.add_flag("--preemption", run.preemption, "Delete pods for jobs that outrank them");
   AddDuration(command, "--gang-timeout", run.gang_timeout,
               "How long a gang may hold resources (2m)");
-  // The deployment sets these two, and an overlay may append its own.
   command.add_option("--qps", run.qps, "Requests a second to the API server (100)")
       ->take_last()
       ->check(MustBe("a positive number", IsPositive));

@@ -3,13 +3,12 @@
 #include <deque>
 #include <iostream>
 #include <map>
-#include <set>
 #include <sstream>
 #include <thread>
 
 #include "base/text.h"
+#include "bench/cluster.h"
 #include "bench/rounds.h"
-#include "cluster/deployment.h"
 #include "cluster/jobs.h"
 
 namespace muster::bench {
@@ -17,78 +16,33 @@ namespace {
 
 using namespace std::chrono_literals;
 using test::Json;
-using test::Process;
-using test::Stack;
 using test::TestPod;
 using test::Trainers;
 
-double Now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+Cluster StartCluster(bool plans, int gpus) {
+  std::cout << (plans ? " With planning\n" : " With --no-planning\n");
+  return Cluster(gpus, test::PlanningFlags(plans));
 }
 
-// A deployment with nodes of 8 GPUs, and a watch that tells when its pods are bound.
-class Cluster : public Stack {
- public:
-  Cluster(bool plans, int gpus)
-      : Stack("2m", "", test::PlanningFlags(plans)),
-        watch_({test::SourcePath(".tools/cluster/bin/kubectl"), "--kubeconfig", kubeconfig(),
-                "--cache-dir", folder(), "get", "pods", "--namespace=ml", "--watch",
-                "--field-selector=spec.nodeName!=", "--output=name"}) {
-    for (int i = 0; i < gpus / 8; ++i) AddNode(Concat("n", i), 8);
-    Create({TestPod("probe")});
-    REQUIRE(test::Eventually([&] { return !NewlyBound().empty(); }));
-    std::cout << (plans ? " With planning\n" : " With --no-planning\n");
+void PrintPatchesForEachBinding(Cluster& cluster) {
+  const Json stats = cluster.muster->Stats();
+  const double own = stats["requests"].get<double>() - stats["calls"]["pod_binding"].get<double>();
+  double all = 0;
+  std::istringstream metrics(cluster.Kubectl({"get", "--raw=/metrics"}).out);
+  for (std::string line; std::getline(metrics, line);) {
+    if (line.starts_with("apiserver_request_total{") && line.contains(R"(resource="pods")") &&
+        line.contains(R"(verb="PATCH")"))
+      all += std::stod(line.substr(line.rfind(' ')));
   }
-
-  // The names of the pods that were bound since the last call. It takes a moment, to pace a loop.
-  std::vector<std::string> NewlyBound() {
-    std::this_thread::sleep_for(5ms);
-    const std::string out = watch_.Out();
-    const std::size_t end = out.rfind('\n') + 1;
-    std::istringstream lines(out.substr(read_, end - read_));
-    read_ = end;
-    std::vector<std::string> names;
-    for (std::string line; std::getline(lines, line);) {
-      if (bound_.insert(line).second) names.push_back(line.substr(line.find('/') + 1));
-    }
-    return names;
-  }
-
-  // The seconds until that many more pods are bound, or `limit`.
-  double AwaitBindings(std::size_t pods, double limit) {
-    const double start = Now();
-    for (std::size_t seen = 0; seen < pods && Now() < start + limit;) seen += NewlyBound().size();
-    return Now() - start;
-  }
-
-  [[nodiscard]] double bindings() const { return static_cast<double>(bound_.size() - 1); }
-
-  void PrintPatchesForEachBinding() {
-    const Json stats = muster->Stats();
-    const double own =
-        stats["requests"].get<double>() - stats["calls"]["pod_binding"].get<double>();
-    double all = 0;
-    std::istringstream metrics(Kubectl({"get", "--raw=/metrics"}).out);
-    for (std::string line; std::getline(metrics, line);) {
-      if (line.starts_with("apiserver_request_total{") && line.contains(R"(resource="pods")") &&
-          line.contains(R"(verb="PATCH")"))
-        all += std::stod(line.substr(line.rfind(' ')));
-    }
-    PrintFigure("Muster's patches", own / bindings(), "for each binding");
-    PrintFigure("The scheduler's", (all - own) / bindings(), "for each binding");
-  }
-
- private:
-  Process watch_;
-  std::size_t read_ = 0;
-  std::set<std::string> bound_;
-};
+  PrintFigure("Muster's patches", own / cluster.bindings(), "for each binding");
+  PrintFigure("The scheduler's", (all - own) / cluster.bindings(), "for each binding");
+}
 
 TEST_CASE("blocked") {
   std::cout << "The wait of a gang of 4, from its creation, behind a gang of 20 on 16 GPUs\n";
   for (const bool plans : {true, false}) {
     constexpr double kLimit = 10;
-    Cluster cluster(plans, 16);
+    Cluster cluster = StartCluster(plans, 16);
     cluster.Create(Trainers("huge", 20, 20));
     std::this_thread::sleep_for(3s);
     std::vector<double> waits;
@@ -139,9 +93,9 @@ TEST_CASE("turnover") {
   constexpr int kGpus = 200;
   std::cout << "100 gangs of 8 that run for 10 s each, on 200 GPUs\n";
   for (const bool plans : {true, false}) {
-    Cluster cluster(plans, kGpus);
+    Cluster cluster = StartCluster(plans, kGpus);
     PrintFigure("GPU use", 100 * RunGangs(cluster, kGangs, kGpus, 50), "%");
-    cluster.PrintPatchesForEachBinding();
+    PrintPatchesForEachBinding(cluster);
   }
 }
 
@@ -156,7 +110,7 @@ TEST_CASE("contest") {
   }
   for (const bool plans : {true, false}) {
     constexpr double kLimit = 20;
-    Cluster cluster(plans, 1000);
+    Cluster cluster = StartCluster(plans, 1000);
     cluster.muster->SetRate(kQps, 1);
     {
       const test::Paused paused(cluster.scheduler);

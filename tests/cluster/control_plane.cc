@@ -184,6 +184,13 @@ Json ConditionIn(const Json& pod, const std::string& type) {
   return Json::object();
 }
 
+std::size_t Count(const std::string& text, const std::string& part) {
+  std::size_t count = 0;
+  for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1))
+    ++count;
+  return count;
+}
+
 Muster::Muster(const std::string& kubeconfig, const std::vector<std::string>& flags)
     : Process(WithFlags({ProgramPath(), "run", "--kubeconfig", kubeconfig}, flags)) {
   Eventually([&] { return Err().contains("info watching") || !Running(); });
@@ -202,6 +209,18 @@ std::string Muster::Address(const std::string& route) const {
   const std::string before = Err().substr(0, Err().find(route + "\n"));
   return before.substr(before.rfind('/') + 1);
 }
+
+std::string Muster::Metrics() const {
+  return Run({"curl", "--silent", "--noproxy", "*", Address("/metrics") + "/metrics"}).out;
+}
+
+bool Muster::Logs(const std::string& text) const {
+  if (Eventually([&] { return Err().contains(text); })) return true;
+  UNSCOPED_INFO(Err());
+  return false;
+}
+
+std::size_t Muster::TimesLogged(const std::string& text) const { return Count(Err(), text); }
 
 Json Muster::Answer(const std::string& id) const {
   std::string out;
@@ -240,6 +259,12 @@ Process StartScheduler(const ControlPlane& cluster, const Muster& muster,
                        const std::string& change) {
   return Process({SourcePath("scripts/scheduler.sh"), cluster.folder(), muster.Address("/extender"),
                   "-e", change});
+}
+
+Process StartControllers(const ControlPlane& cluster, const std::string& names) {
+  return Process({SourcePath(".tools/cluster/bin/kube-controller-manager"), "--kubeconfig",
+                  cluster.kubeconfig(), "--controllers=" + names, "--leader-elect=false",
+                  "--secure-port=0"});
 }
 
 Process StartExtensionScheduler(const ControlPlane& cluster, const std::string& change,

@@ -59,6 +59,8 @@ class ControlPlane {
 // A pod's condition of that type, or an empty object.
 Json ConditionIn(const Json& pod, const std::string& type);
 
+std::size_t Count(const std::string& text, const std::string& part);
+
 // `muster run`, once it has listed the cluster.
 class Muster : public Process {
  public:
@@ -70,6 +72,10 @@ class Muster : public Process {
 
   // The address on which it serves "/extender" or "/metrics".
   [[nodiscard]] std::string Address(const std::string& route) const;
+  [[nodiscard]] std::string Metrics() const;
+  // Waits until the log has that text.
+  [[nodiscard]] bool Logs(const std::string& text) const;
+  [[nodiscard]] std::size_t TimesLogged(const std::string& text) const;
   // Waits for the output line with that id.
   [[nodiscard]] Json Answer(const std::string& id) const;
   // These need --stdio.
@@ -100,6 +106,9 @@ class Paused {
 // The stock kube-scheduler, with the shipped configuration after the sed script `change`.
 Process StartScheduler(const ControlPlane& cluster, const Muster& muster,
                        const std::string& change = "");
+
+// The stock kube-controller-manager, with only these controllers, as in "job,disruption".
+Process StartControllers(const ControlPlane& cluster, const std::string& names);
 
 // The scheduler of kube-scheduler-wasm-extension, likewise. No package has it, so the tests that
 // need it are hidden from `make test`, and MUSTER_EXTENSION_SCHEDULER must name its binary.

@@ -13,7 +13,11 @@ namespace muster::test {
 // their service account, and on a loopback address that stands for the pod's network.
 class Deployment : public ControlPlane {
  public:
-  Deployment();
+  // The components are folders of host-shim/deploy.
+  explicit Deployment(std::vector<std::string> components = {});
+
+  // Applies an overlay with that settings file, and then does to its volume what a kubelet would.
+  void ChangeSettings(const std::string& text);
 
   [[nodiscard]] std::unique_ptr<Muster> StartMuster(const std::vector<std::string>& flags) const;
   // `change` is a sed script for the configuration.
@@ -22,6 +26,8 @@ class Deployment : public ControlPlane {
   // As the administrator, unless the arguments have kAsAccount.
   [[nodiscard]] Ran Kubectl(const std::vector<std::string>& arguments) const;
   static constexpr auto kAsAccount = "--context=account";
+  // Waits until `kubectl describe` of that Job has a match for the regular expression.
+  [[nodiscard]] bool Describes(const std::string& job, const std::string& event) const;
   // Whether the service account may do that. It takes a SubjectAccessReview's resourceAttributes.
   bool Allows(const Json& attributes);
 
@@ -31,9 +37,16 @@ class Deployment : public ControlPlane {
   [[nodiscard]] const std::string& pod_ip() const { return pod_ip_; }
 
  private:
+  void Apply(const Json& kustomization = Json::object());
   void AddAccountContext();
+  // The files of the config map that the container mounts.
+  Json FilesOf(const Json& container);
+  [[nodiscard]] std::string VolumeOf(const Json& container) const;
+  void MountSettings();
   [[nodiscard]] std::vector<std::string> ArgumentsOf(const Json& container) const;
 
+  std::vector<std::string> components_;
+  int mounts_ = 0;
   std::string pod_ip_;
   Json pod_template_;
 };
@@ -41,7 +54,7 @@ class Deployment : public ControlPlane {
 // That pod, running.
 struct Stack : Deployment {
   explicit Stack(const std::string& gang_timeout = "2m", const std::string& change = "",
-                 std::vector<std::string> flags = {});
+                 std::vector<std::string> flags = {}, std::vector<std::string> components = {});
   // Fails the test if the server has refused either program anything.
   ~Stack();
 

@@ -2,10 +2,18 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/text.h"
 
 namespace muster::test {
+namespace {
+
+std::string MessageIn(const Json& pod) {
+  return ConditionIn(pod, "muster.sched/GroupReady").value("message", "");
+}
+
+}  // namespace
 
 TestPod WithGpus(const TestPod& pod, int gpus) {
   return pod.With("/spec/containers/0/resources/limits/nvidia.com~1gpu", Concat(gpus));
@@ -28,10 +36,40 @@ std::vector<TestPod> AllWith(std::vector<TestPod> pods, const std::string& point
   return pods;
 }
 
+std::vector<TestPod> Lasting(std::vector<TestPod> pods, const std::string& run_time) {
+  return AllWith(std::move(pods), "/metadata/annotations/muster.sched~1run-time", run_time);
+}
+
+std::vector<TestPod> Placed(std::vector<TestPod> pods, const std::vector<std::string>& nodes) {
+  for (std::size_t i = 0; i < pods.size(); ++i) pods[i] = pods[i].On(nodes[i % nodes.size()]);
+  return pods;
+}
+
+Json JobOfNodes(const std::string& name, int nodes) {
+  const Json pod = WithGpus(TestPod(""), 8).With("/spec/restartPolicy", "Never").json;
+  const Json metadata = {{"annotations", {{"muster.sched/min-count", Concat(nodes)}}}};
+  return {{"metadata", {{"name", name}}},
+          {"spec",
+           {{"completionMode", "Indexed"},
+            {"completions", nodes},
+            {"parallelism", nodes},
+            {"template", {{"metadata", metadata}, {"spec", pod["spec"]}}}}}};
+}
+
+bool Says(ControlPlane& cluster, const std::string& prefix, const std::string& words) {
+  std::string message;
+  const bool said = Eventually([&] {
+    const std::vector<Json> pods = cluster.Pods(prefix);
+    message = pods.empty() ? "" : MessageIn(pods.front());
+    return message.contains(words);
+  });
+  if (!said) UNSCOPED_INFO(message);
+  return said;
+}
+
 std::size_t Saying(ControlPlane& cluster, const std::string& prefix, const std::string& message) {
-  return static_cast<std::size_t>(std::ranges::count_if(cluster.Pods(prefix), [&](const Json& pod) {
-    return ConditionIn(pod, "muster.sched/GroupReady").value("message", "") == message;
-  }));
+  return static_cast<std::size_t>(std::ranges::count_if(
+      cluster.Pods(prefix), [&](const Json& pod) { return MessageIn(pod).starts_with(message); }));
 }
 
 std::vector<std::string> OverbookedNodes(ControlPlane& cluster) {
@@ -50,6 +88,15 @@ std::vector<std::string> OverbookedNodes(ControlPlane& cluster) {
     if (needed[name] > gpus_in(node, "/status/allocatable")) overbooked.push_back(name);
   }
   return overbooked;
+}
+
+std::string Terminating(ControlPlane& cluster) {
+  std::string names;
+  for (const Json& pod : cluster.Pods("")) {
+    if (pod["metadata"].contains("deletionTimestamp"))
+      names += Concat(names.empty() ? "" : " ", pod["metadata"].value("name", ""));
+  }
+  return names;
 }
 
 void BindPartOfGang(ControlPlane& cluster, Muster& muster, const Process& scheduler, int size) {
@@ -73,8 +120,7 @@ void BindPartOfGang(ControlPlane& cluster, Muster& muster, const Process& schedu
 }
 
 void CreateUrgent(ControlPlane& cluster, const std::vector<TestPod>& pods) {
-  // Every cluster has this class. The server would learn of a new one only after a while.
-  cluster.Create(AllWith(pods, "/spec/priorityClassName", "system-cluster-critical"));
+  cluster.Create(AllWith(pods, "/spec/priorityClassName", kUrgentClass));
 }
 
 }  // namespace muster::test

@@ -1,10 +1,9 @@
 // What Muster learns from Jobs, with the rights of host-shim/deploy.
 #include "cluster/deployment.h"
+#include "cluster/jobs.h"
 
 namespace muster::test {
 namespace {
-
-const std::string kJobs = "/apis/batch/v1/namespaces/ml/jobs";
 
 // The last pod of a Job of three, whose other two have succeeded and are gone.
 void LeaveLastPod(ControlPlane& cluster) {

@@ -85,13 +85,14 @@ TEST_CASE("A gang takes the tightest rack in the order of its ranks, and spills 
   AddRack(stack, "r1", 6);
   AddRack(stack, "r2", 4);
   AddRack(stack, "r3", 3);
-  stack.Create(InOneRack("first", 4, "require"));
+  stack.Create(Lasting(InOneRack("first", 4, "require"), "1h"));
   REQUIRE(stack.Binds("first", 4));
   CHECK(NodesByRank(stack, "first") == Names{"r2-0", "r2-1", "r2-2", "r2-3"});
-  stack.Create(InOneRack("second", 5, "prefer"));
+  stack.Create(Lasting(InOneRack("second", 5, "prefer"), "2h"));
   REQUIRE(stack.Binds("second", 5));
   CHECK(NodesByRank(stack, "second") == Names{"r1-0", "r1-1", "r1-2", "r1-3", "r1-4"});
 
+  // It reserves the rack that will be free first, and leaves the other room to later jobs.
   stack.Create(InOneRack("strict", 4, "require"));
   CHECK(Eventually([&] {
     return Saying(stack, "strict",

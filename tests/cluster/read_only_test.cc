@@ -48,12 +48,6 @@ void StartBinding(BlockingClient& extender, const TestPod& pod, const std::strin
       [&answers](const shim::HttpResponse& response) { answers.push_back(response.body); });
 }
 
-std::size_t Count(const std::string& text, const std::string& part) {
-  std::size_t count = 0;
-  for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++count;
-  return count;
-}
-
 void CheckDryRunForScheduler(ControlPlane& cluster, const std::vector<TestPod>& gang) {
   Muster muster(cluster, {"--context", "nobody", "--dry-run", "--listen", "127.0.0.1:0"});
   BlockingClient extender({.url = muster.Address("/extender")});

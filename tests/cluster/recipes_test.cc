@@ -81,9 +81,7 @@ void Follow(Stack& stack, const Recipe& recipe) {
 
 TEST_CASE("Each recipe's gang waits for its last GPU, and then starts") {
   Stack stack("30m");
-  const Process job_controller({SourcePath(".tools/cluster/bin/kube-controller-manager"),
-                                "--kubeconfig", stack.kubeconfig(), "--controllers=job",
-                                "--leader-elect=false", "--secure-port=0"});
+  const Process job_controller = StartControllers(stack, "job");
   Follow(stack, {"job.yaml", "owner", 1, 4, 4});
   Follow(stack, {"jobset.yaml", "jobSet", 1, 5, 4});
   Follow(stack, {"pytorchjob.yaml", "pyTorchJob", 1, 4, 4});

@@ -24,11 +24,8 @@ struct Pair {
                    SourcePath("scripts/scheduler.sh"), cluster.folder(),
                    muster.Address("/extender")}) {}
 
-  [[nodiscard]] std::string Metrics() const {
-    return Run({"curl", "--silent", "--noproxy", "*", muster.Address("/metrics") + "/metrics"}).out;
-  }
   [[nodiscard]] bool Shows(const std::string& line) const {
-    return Metrics().contains("\n" + line + "\n");
+    return muster.Metrics().contains("\n" + line + "\n");
   }
 
   Muster muster;
@@ -62,7 +59,7 @@ TEST_CASE("When the leading pair is killed while it holds a gang, the other fini
   CHECK(second.Shows(
       R"(scheduler_async_api_call_execution_total{call_type="pod_binding",result="success"} 4)"));
 
-  const std::string metrics = second.Metrics();
+  const std::string metrics = second.muster.Metrics();
   CHECK(metrics.contains("\nmuster_module_memory_bytes "));
   CHECK_FALSE(metrics.contains("\nmuster_module_memory_bytes 0"));
   const Ran check =

@@ -1,5 +1,6 @@
 #include "faults/rig.h"
 
+#include <csignal>
 #include <fstream>
 
 #include "base/text.h"
@@ -23,12 +24,12 @@ std::int64_t Sum(const Json& counts) {
 Rig::Rig(const std::vector<std::string>& server_flags) : ControlPlane(server_flags) {
   Post(kAccounts, {{"metadata", {{"name", "muster"}}}});
   Post(kRbac + "clusterroles", R"({"metadata":{"name":"muster"},"rules":[
-    {"apiGroups":["*"],"resources":["pods","nodes","podgroups"],"verbs":["list","watch"]},
+    {"apiGroups":["*"],"resources":["pods","nodes","podgroups","jobs"],"verbs":["list","watch"]},
     {"apiGroups":[""],"resources":["pods"],"verbs":["get"]},
     {"apiGroups":["*"],"resources":["persistentvolumeclaims","persistentvolumes","resourceclaims"],
      "verbs":["list","watch"]},
     {"apiGroups":[""],"resources":["pods/status"],"verbs":["patch"]},
-    {"apiGroups":[""],"resources":["pods/binding"],"verbs":["create"]}]})"_json);
+    {"apiGroups":[""],"resources":["pods/binding","events"],"verbs":["create"]}]})"_json);
   Post(kRbac + "clusterrolebindings", R"({"metadata":{"name":"muster"},
     "roleRef":{"kind":"ClusterRole","name":"muster"},
     "subjects":[{"kind":"ServiceAccount","namespace":"ml","name":"muster"}]})"_json);
@@ -39,6 +40,21 @@ Rig::Rig(const std::vector<std::string>& server_flags) : ControlPlane(server_fla
   MountToken(server.token);
   proxy_ = std::make_unique<Proxy>(server);
   REQUIRE(Eventually([&] { return Run(Curl("/api/v1/nodes")).out.contains("NodeList"); }));
+}
+
+void Rig::Grant(const std::vector<std::string>& verbs, const std::string& group,
+                const std::string& resource) {
+  const std::string role = kRbac + "clusterroles/muster";
+  Json rules = Get(role)["rules"];
+  rules.push_back({{"apiGroups", {group}}, {"resources", {resource}}, {"verbs", verbs}});
+  Patch(role, {{"rules", rules}});
+  const Json review = {
+      {"user", "system:serviceaccount:ml:muster"},
+      {"resourceAttributes", {{"verb", verbs.front()}, {"group", group}, {"resource", resource}}}};
+  REQUIRE(Eventually([&] {
+    return Post("/apis/authorization.k8s.io/v1/subjectaccessreviews",
+                {{"spec", review}})["status"]["allowed"] == true;
+  }));
 }
 
 std::string Rig::IssueToken(const std::string& secret) {
@@ -78,8 +94,14 @@ void Rig::StartMuster(std::vector<std::string> flags, Route route) {
   }
   const std::string file = folder() + "/muster.kubeconfig";
   std::ofstream(file) << config;
-  flags.insert(flags.end(), {"--stdio", "--listen", "127.0.0.1:0", "--gang-timeout", "10m"});
+  flags.insert(flags.end(), {"--stdio", "--listen", listen_, "--gang-timeout", "10m"});
   muster_ = std::make_unique<Muster>(file, flags);
+}
+
+void Rig::KillMuster() {
+  listen_ = muster_->Address("/extender");
+  muster_->Signal(SIGKILL);
+  muster_->Wait();
 }
 
 void Rig::Start(const std::vector<std::string>& flags, Route route) {
@@ -137,12 +159,6 @@ void Rig::CheckGangRuns() {
 
 bool Rig::Counts(const std::string& stat, int value) {
   return Eventually([&] { return muster_->Stats()[stat] == value; });
-}
-
-bool Rig::Logs(const std::string& text) {
-  if (Eventually([&] { return muster_->Err().contains(text); })) return true;
-  UNSCOPED_INFO(muster_->Err());
-  return false;
 }
 
 std::vector<TestPod> IdlePods(std::size_t count) {

@@ -22,6 +22,9 @@ class Rig : public ControlPlane {
 
   explicit Rig(const std::vector<std::string>& server_flags = {});
 
+  // Gives that account a right more, and waits until the server knows.
+  void Grant(const std::vector<std::string>& verbs, const std::string& group,
+             const std::string& resource);
   // A token of that account, which is valid while the Secret of that name exists.
   std::string IssueToken(const std::string& secret);
   // Replaces Muster's token file at a stroke, as the kubelet does.
@@ -30,6 +33,8 @@ class Rig : public ControlPlane {
   [[nodiscard]] std::vector<std::string> Curl(const std::string& path) const;
 
   void StartMuster(std::vector<std::string> flags = {}, Route route = Route::kThroughProxy);
+  // The next one listens where this one did, so that the scheduler finds it.
+  void KillMuster();
   // Also starts the stock scheduler, which does not go through the proxy.
   void Start(const std::vector<std::string>& flags = {}, Route route = Route::kThroughProxy);
 
@@ -46,7 +51,7 @@ class Rig : public ControlPlane {
 
   // Each waits for what it names.
   [[nodiscard]] bool Counts(const std::string& stat, int value);
-  [[nodiscard]] bool Logs(const std::string& text);
+  [[nodiscard]] bool Logs(const std::string& text) const { return muster_->Logs(text); }
 
   Muster& muster() { return *muster_; }
   Proxy& proxy() { return *proxy_; }
@@ -55,6 +60,7 @@ class Rig : public ControlPlane {
   void CreateGang();
 
   std::string server_url_;
+  std::string listen_ = "127.0.0.1:0";
   std::unique_ptr<Proxy> proxy_;
   std::unique_ptr<Muster> muster_;
   std::unique_ptr<Process> scheduler_;

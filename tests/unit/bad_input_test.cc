@@ -84,6 +84,23 @@ TEST_CASE("An error names the operation's id, and the field's own line") {
                             "message":"nodes[0]: must be a string, not a number"})"_json);
 }
 
+TEST_CASE("Layers of settings replace all that was set, unless one of them is bad") {
+  Session session({{"requestTimeoutMs", 1}});
+  const auto reconfigure = [](const Json& layers) {
+    return Json{{"op", "reconfigure"}, {"layers", layers}};
+  };
+  const auto timeout = [&] {
+    return session.Ask({{"op", "query"}, {"what", "settings"}})["requestTimeoutMs"];
+  };
+  CHECK(session.Refused(reconfigure(R"([{"requestTimeoutMs":2},{"qps":0}])"_json))["field"] ==
+        "layers[1].qps");
+  CHECK(timeout() == 1);
+  session.Send(reconfigure(R"([{"requestTimeoutMs":2},{"requestTimeoutMs":3},{"qps":5}])"_json));
+  CHECK(timeout() == 3);
+  session.Send(reconfigure(R"([{"qps":5}])"_json));
+  CHECK(timeout() == 30'000);
+}
+
 TEST_CASE("A list with a syntax error adds none of its items") {
   Session s;
   CHECK(s.SendText(R"({"kind":"List","items":[)" + TestPod("a").json.dump() + ",{]}").size() == 1);

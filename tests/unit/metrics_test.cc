@@ -52,6 +52,17 @@ TEST_CASE("Metrics show the gangs that wait, and for how long members were held"
                        R"(muster_gangs{reason="WaitingForMembers"} 1)"});
 }
 
+TEST_CASE(
+    "A queue's metrics have CPU in cores, a 0 for what it does not use, and no made-up limit") {
+  const protocol::QueueView queue{.name = Symbol("a"),
+                                  .guaranteed = {{Symbol("nvidia.com/gpu"), 8}},
+                                  .used = {{Symbol("cpu"), 1500}}};
+  const std::string text = shim::Exposition({.queues = {queue}});
+  CHECK(text.contains("\nmuster_queue_used{queue=\"a\",resource=\"cpu\"} 1.5\n"));
+  CHECK(text.contains("\nmuster_queue_used{queue=\"a\",resource=\"nvidia.com/gpu\"} 0\n"));
+  CHECK_FALSE(text.contains("muster_queue_limit{"));
+}
+
 TEST_CASE("A watch's age runs from the last that was heard of it") {
   Session session;
   session.Send({{"op", "source"}, {"resource", "pods"}, {"phase", "watch"}});

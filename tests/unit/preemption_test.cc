@@ -276,6 +276,28 @@ TEST_CASE("A disruption budget is never broken, even while its status trails") {
   CHECK(s.Says("second").contains("a disruption budget"));
 }
 
+TEST_CASE("Nobody is evicted while the disruption budgets cannot be read, and all else goes on") {
+  const std::string budgets = "poddisruptionbudgets.policy";
+  Preempting s(2, {{"sources", {budgets}}});
+  s.Run(GpuGang("low", 1), {"n0"});
+  s.Submit(GpuGang("other", 1));
+  CHECK(s.Runs("other"));
+  s.SubmitUrgent(GpuGang("urgent", 2));
+  CHECK(s.Says("urgent").contains("cannot preempt, since Muster cannot read the disruption"));
+  const auto list = [&] {
+    s.SendText(Json({{"op", "source"}, {"resource", budgets}, {"phase", "list"}}).dump() +
+               R"({"kind":"List","metadata":{"resourceVersion":"1"},"items":[]})");
+  };
+  list();
+  s.Send({{"op", "source"}, {"resource", budgets}, {"phase", "watch"}, {"status", 403}});
+  s.Wait(kMinute);
+  CHECK(s.Evicted().empty());
+  CHECK(s.Stats()["ready"] == true);
+  list();
+  s.Wait(0);
+  CHECK(s.Evicted() == "low-0 other-0");
+}
+
 TEST_CASE("A job is safe for the minimum run time") {
   Preempting s(1, {{"minRunTimeMs", 10 * kMinute}});
   s.Run(GpuGang("low", 1), {"n0"});

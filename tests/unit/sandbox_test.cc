@@ -6,7 +6,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "base/text.h"
-#include "cluster/requests.h"
+#include "cluster/permissions.h"
 #include "files/text_file.h"
 #include "support/process.h"
 #include "support/wat.h"
@@ -119,7 +119,7 @@ TEST_CASE("The shim performs only status patches, bindings and pod reads") {
                             .path = path.starts_with('/') ? path : "/api/v1/" + path,
                             .content_type = type,
                             .body = {type.empty() ? "" : "{}"}},
-                           node_writes);
+                           {.node_writes = node_writes});
   };
   CHECK(allowed("PATCH", "namespaces/ml/pods/a/status"));
   CHECK(allowed("POST", "namespaces/ml/pods/a/binding"));
@@ -139,6 +139,29 @@ TEST_CASE("The shim performs only status patches, bindings and pod reads") {
         "namespaces/ml/pods/..", "namespaces/ml/pods/a?watch=1", "namespaces/ml/pods/a%2flog"}) {
     CAPTURE(path);
     CHECK_FALSE(allowed("GET", path));
+  }
+}
+
+TEST_CASE("The shim deletes a pod only with preemption, by its UID and with its grace period") {
+  const auto allowed = [](const std::string& path, const std::string& options,
+                          bool deletions = true) {
+    return shim::IsAllowed({.method = "DELETE",
+                            .path = "/api/v1/namespaces/ml/" + path,
+                            .content_type = "application/json",
+                            .body = {options}},
+                           {.deletions = deletions});
+  };
+  const std::string by_uid = R"({"preconditions":{"uid":"u1"}})";
+  CHECK(allowed("pods/a", by_uid));
+  CHECK_FALSE(allowed("pods/a", by_uid, /*deletions=*/false));
+  for (const char* path : {"pods", "pods/", "pods/a?gracePeriodSeconds=0", "secrets/a"})
+    CHECK_FALSE(allowed(path, by_uid));
+  for (const char* options :
+       {"", "{}", R"({"preconditions":{"uid":""}})", R"({"preconditions":{"resourceVersion":"1"}})",
+        R"({"preconditions":{"uid":"u1"},"preconditions":null})",
+        R"({"preconditions":{"uid":"u1"},"gracePeriodSeconds":0})"}) {
+    CAPTURE(options);
+    CHECK_FALSE(allowed("pods/a", options));
   }
 }
 

@@ -66,8 +66,21 @@ void Components::OnConfigured() {
 }
 
 bool Components::Synced() const {
-  return std::ranges::all_of(config.sources,
-                             [&](ApiResource resource) { return cursors[resource].listed; });
+  return std::ranges::all_of(config.sources, [&](ApiResource resource) {
+    return resource == ApiResource::kDisruptionBudgets || cursors[resource].listed;
+  });
+}
+
+bool Components::Ready() const {
+  return Synced() && std::ranges::none_of(config.sources, [&](ApiResource resource) {
+           return resource != ApiResource::kDisruptionBudgets && cursors[resource].failing;
+         });
+}
+
+bool Components::KnowsBudgets() const {
+  const WatchCursor& cursor = cursors[ApiResource::kDisruptionBudgets];
+  return (cursor.listed && !cursor.failing) ||
+         std::ranges::count(config.sources, ApiResource::kDisruptionBudgets) == 0;
 }
 
 }  // namespace muster

@@ -31,8 +31,13 @@ struct Components final : Cache::Observer {
   // After `config` has been set.
   void OnConfigured();
 
-  // Whether every configured source has been listed once.
+  // Whether every configured source has been listed once. The disruption budgets do not count here
+  // or below: they hold up only preemption.
   [[nodiscard]] bool Synced() const;
+  // And none is failing.
+  [[nodiscard]] bool Ready() const;
+  // False while the budgets are a source that has not been listed, or is failing.
+  [[nodiscard]] bool KnowsBudgets() const;
   [[nodiscard]] bool Leads() const { return leadership.MayWrite(now); }
   // Whether the module may decide on gangs, and write of its own accord.
   [[nodiscard]] bool InCharge() const { return Synced() && Leads(); }

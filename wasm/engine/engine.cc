@@ -132,8 +132,8 @@ void Engine::PlanDue() {
 void Engine::PlanOnce() {
   evictions_.AdoptStrays();
   ReviewGroups();
-  parts_.gangs.PlanDue(parts_.now,
-                       [&](const GroupKey& job) { return evictions_.SparedUntil(job); });
+  const auto spared_until = [&](const GroupKey& job) { return evictions_.SparedUntil(job); };
+  parts_.gangs.PlanDue(parts_.now, {spared_until, parts_.KnowsBudgets()});
   if (const auto chosen = parts_.gangs.lineup().TakeEviction()) evictions_.Begin(*chosen);
   Drain();
   bind_calls_.Resume();

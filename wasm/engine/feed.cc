@@ -12,11 +12,12 @@ constexpr std::int32_t kTooManyRequests = 429;
 
 }  // namespace
 
-void Feed::Begin(op::Source label) { read_ = Read{std::move(label)}; }
+void Feed::Begin(op::Source label) { read_ = Read{std::move(label), parts_.KnowsBudgets()}; }
 
 bool Feed::End() {
   if (!read_) return false;
   MoveCursor(*read_);
+  if (read_->knew_budgets != parts_.KnowsBudgets()) parts_.gangs.lineup().OnBudgetChanged();
   read_.reset();
   return true;
 }

@@ -31,6 +31,7 @@ class Feed {
  private:
   struct Read {
     op::Source label;
+    bool knew_budgets = false;
     bool had_input = false;
     bool had_page = false;
     bool garbled = false;

@@ -139,6 +139,17 @@ void ReadInto(Reader& in, Configure& op) {
              }));
 }
 
+// Each layer changes what it names in those before it, and the first in the defaults.
+Configure ReadReconfigure(Reader& in) {
+  Configure op;
+  ReadFields(in, Required("layers", op.config, [](Reader& layers) {
+               Config config;
+               layers.Array([&] { ReadConfig(layers, config); });
+               return config;
+             }));
+  return op;
+}
+
 void ReadInto(Reader& in, Origin& op) {
   ReadFields(in, Required("line", op.line, IntegerFrom(1)),
              Optional("index", op.index, IntegerFrom(0)),
@@ -230,6 +241,7 @@ Operation Read(Reader& in, std::string_view name, const Config& current) {
   if (name == "restore") return ReadAs<Restore>(in);
   if (name == "record") return ReadAs<Record>(in);
   if (name == "close") return ReadAs<Close>(in);
+  if (name == "reconfigure") return ReadReconfigure(in);
   if (name == "configure") {
     Configure op{current};
     ReadInto(in, op);

@@ -193,23 +193,21 @@ protocol::Fit Views::FitOf(const Pod& pod, const Symbol& node) const {
 
 protocol::Stats Views::Stats() const {
   const CallCounters& counters = parts_.calls.counters();
-  const auto failing = [&](ApiResource resource) { return parts_.cursors[resource].failing; };
-  protocol::Stats stats{
-      .now = parts_.now,
-      .pods = std::ssize(parts_.cache.pods()),
-      .nodes = parts_.cache.node_count(),
-      .groups = std::ssize(parts_.groups.groups()),
-      .group_objects = parts_.cache.group_object_count(),
-      .pending_calls = parts_.calls.pending(),
-      .in_flight_calls = throttle_.in_flight(),
-      .reservations = bind_calls_.size(),
-      .reconcile_keys = parts_.router.queue().size(),
-      .expectations = parts_.router.expectations().size(),
-      .calls = counters.accepted,
-      .results = counters.ended,
-      .requests = throttle_.sent(),
-      .retries = counters.retries,
-      .ready = parts_.Synced() && std::ranges::none_of(parts_.config.sources, failing)};
+  protocol::Stats stats{.now = parts_.now,
+                        .pods = std::ssize(parts_.cache.pods()),
+                        .nodes = parts_.cache.node_count(),
+                        .groups = std::ssize(parts_.groups.groups()),
+                        .group_objects = parts_.cache.group_object_count(),
+                        .pending_calls = parts_.calls.pending(),
+                        .in_flight_calls = throttle_.in_flight(),
+                        .reservations = bind_calls_.size(),
+                        .reconcile_keys = parts_.router.queue().size(),
+                        .expectations = parts_.router.expectations().size(),
+                        .calls = counters.accepted,
+                        .results = counters.ended,
+                        .requests = throttle_.sent(),
+                        .retries = counters.retries,
+                        .ready = parts_.Ready()};
   for (const auto& [name, entry] : parts_.load.entries()) {
     stats.load_entries += std::ssize(entry.load.recent);
     stats.load_nodes += entry.load.recent.empty() ? 0 : 1;

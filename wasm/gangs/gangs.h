@@ -77,7 +77,7 @@ class Gangs {
   [[nodiscard]] Millis NextDue() const { return timers_.Next(); }
 
   // Plans the waiting jobs in turn, for a bounded time. No group may await its review.
-  void PlanDue(Millis now, const SparedUntil& spared_until);
+  void PlanDue(Millis now, const Restraints& restraints);
 
   // Members of one gang that the scheduler should now try again.
   struct Requeue {

@@ -83,7 +83,7 @@ void Lineup::OnSettingsChanged() {
   }
 }
 
-std::optional<Dispatcher::Winner> Lineup::PlanNext(Millis now, const SparedUntil& spared_until,
+std::optional<Dispatcher::Winner> Lineup::PlanNext(Millis now, const Restraints& restraints,
                                                    std::int64_t& steps) {
   // A job may join a line that has a verdict.
   std::vector<GroupKey> judged;
@@ -96,7 +96,7 @@ std::optional<Dispatcher::Winner> Lineup::PlanNext(Millis now, const SparedUntil
   const auto preempt = [&](const JobQueue::Entry& entry, const Reservations::Duty& duty,
                            std::int64_t& left) {
     const Usage promised = dispatcher_.reservations().PromisedTo(entry.ask->queue);
-    Victims victims = ChooseVictims(entry, duty, promised, situation, spared_until, left);
+    Victims victims = ChooseVictims(entry, duty, promised, situation, restraints, left);
     if (victims.pods.empty()) return victims.preemption;
     eviction_ = {entry.turn.job, std::move(victims.pods)};
     left = 0;

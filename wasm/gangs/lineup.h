@@ -65,7 +65,7 @@ class Lineup {
 
   // Plans jobs until one fits, none is due or the steps are used up. A group that has a new verdict
   // is marked as changed. An eviction uses the steps up, so that its victims are noted first.
-  std::optional<Dispatcher::Winner> PlanNext(Millis now, const SparedUntil& spared_until,
+  std::optional<Dispatcher::Winner> PlanNext(Millis now, const Restraints& restraints,
                                              std::int64_t& steps);
   // For a job that has had its turn, and is not in the queue.
   [[nodiscard]] std::optional<Plan> PlanAlone(const Turn& turn, const Ask& ask, Millis now) const;

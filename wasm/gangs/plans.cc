@@ -59,9 +59,9 @@ void Gangs::ReviewWaiting(const GroupChange& change, Gang& gang, Millis now) {
   }
 }
 
-void Gangs::PlanDue(Millis now, const SparedUntil& spared_until) {
+void Gangs::PlanDue(Millis now, const Restraints& restraints) {
   std::int64_t steps = kStepsAtOnce;
-  while (const auto winner = lineup_.PlanNext(now, spared_until, steps)) {
+  while (const auto winner = lineup_.PlanNext(now, restraints, steps)) {
     const GroupKey& key = winner->entry.turn.job;
     Gang& gang = Checked(Find(gangs_, key));
     Apply(kPlanned, key, gang, now);

@@ -156,7 +156,9 @@ class Chooser {
 
 Victims ChooseVictims(const JobQueue::Entry& preemptor, const Reservations::Duty& duty,
                       const Usage& promised, const Situation& situation,
-                      const SparedUntil& spared_until, std::int64_t& steps) {
+                      const Restraints& restraints, std::int64_t& steps) {
+  if (!restraints.knows_budgets)
+    return {.preemption = {.why_not = Symbol("Muster cannot read the disruption budgets")}};
   if (!IsAllChecked(preemptor.turn.job, situation)) {
     return {.preemption = {.why_not = Symbol("Muster cannot check its device claims, its unbound "
                                              "volumes or its rules about other pods")}};
@@ -165,7 +167,8 @@ Victims ChooseVictims(const JobQueue::Entry& preemptor, const Reservations::Duty
       situation.planner.SurveyOf(*preemptor.ask->least.job, situation.room, situation.now, steps);
   if (!survey) return {};
   for (const Reservation* reservation : duty.owed_to) survey->Keep(reservation->room, +1);
-  return Chooser(preemptor, std::move(*survey), promised, situation).Run(spared_until, steps);
+  return Chooser(preemptor, std::move(*survey), promised, situation)
+      .Run(restraints.spared_until, steps);
 }
 
 }  // namespace muster

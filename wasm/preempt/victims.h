@@ -14,11 +14,17 @@ struct Victims {
   Dispatcher::Preemption preemption;
 };
 
+// What keeps pods from being evicted, beyond what the cache shows.
+struct Restraints {
+  SparedUntil spared_until;
+  bool knows_budgets = true;
+};
+
 // Pods that are leaving anyway count as gone, so nobody is chosen for room that is on its way. The
 // job keeps off all that `duty` has reserved. `promised` is the quota of its queue's other
 // preemptors.
 Victims ChooseVictims(const JobQueue::Entry& preemptor, const Reservations::Duty& duty,
                       const Usage& promised, const Situation& situation,
-                      const SparedUntil& spared_until, std::int64_t& steps);
+                      const Restraints& restraints, std::int64_t& steps);
 
 }  // namespace muster

@@ -44,7 +44,8 @@ class Discovery : public std::enable_shared_from_this<Discovery> {
     const auto read_version = [&] {
       const std::string_view version = in.String();
       const auto is_ours = [&](ApiResource resource) {
-        return IsOptional(resource) && ApiGroupOf(resource) == ApiGroupOf(version);
+        return IsOptional(resource) && resource != ApiResource::kDisruptionBudgets &&
+               ApiGroupOf(resource) == ApiGroupOf(version);
       };
       if (version.contains('/') && IsQualifiedName(version) &&
           std::ranges::any_of(AllOf<ApiResource>(), is_ours)) {

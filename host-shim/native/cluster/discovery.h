@@ -10,6 +10,7 @@
 namespace muster::shim {
 
 // The path of each optional resource that the server offers, in the version that it prefers.
+// Disruption budgets are left out: every server has them, and only preemption needs them.
 using OfferedResources = std::map<ApiResource, std::string>;
 
 // `problem` is the first request that failed, if any did; what was found is then incomplete.

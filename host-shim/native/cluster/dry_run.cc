@@ -27,11 +27,12 @@ std::string WithoutTimes(std::string_view body) {
   return rest;
 }
 
-std::string_view MetadataIn(std::string_view body) {
-  json::Reader in(body);
-  std::string_view metadata;
-  in.Member("metadata", [&] { metadata = in.Skip(); });
-  return metadata;
+// Empty if it is absent.
+std::string_view MemberOf(const protocol::Request& write, std::string_view name) {
+  json::Reader in(write.body.text);
+  std::string_view member;
+  in.Member(name, [&] { member = in.Skip(); });
+  return member;
 }
 
 }  // namespace
@@ -46,9 +47,10 @@ HttpResponse DryRunAnswer(const protocol::Request& write) {
 
 bool RepeatFilter::IsNew(const protocol::Request& write) {
   constexpr std::size_t kMostRemembered = 1'000'000;
+  if (write.method == "DELETE" && !MemberOf(write, "dryRun").empty()) return false;
   if (seen_.size() == kMostRemembered) seen_.clear();
   const std::string gist = FreesDevices(write) ? ""
-                           : IsBinding(write)  ? std::string(MetadataIn(write.body.text))
+                           : IsBinding(write)  ? std::string(MemberOf(write, "metadata"))
                                                : WithoutTimes(write.body.text);
   return seen_.insert(std::hash<std::string>{}(write.path + gist)).second;
 }

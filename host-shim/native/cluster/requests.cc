@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "base/names.h"
 #include "cluster/dry_run.h"
 #include "support/log.h"
 
@@ -12,40 +11,17 @@ namespace {
 // Below the module's own time-out, so that it never sends a second write past a live first one.
 Millis TimeoutWithin(Millis module_timeout) { return module_timeout - module_timeout / 6; }
 
-// Consumes `prefix` and the path segment after it, if that passes `is_valid`.
-bool TakeName(std::string_view& path, std::string_view prefix, bool (*is_valid)(std::string_view)) {
-  if (!path.starts_with(prefix)) return false;
-  const std::string_view name =
-      path.substr(prefix.size(), path.find('/', prefix.size()) - prefix.size());
-  if (!is_valid(name)) return false;
-  path.remove_prefix(prefix.size() + name.size());
-  return true;
+// What is lost if the server forbids a request that Muster can do without. Empty for any other.
+std::string_view CostOfRefusal(const protocol::Request& request) {
+  if (FreesDevices(request)) return "; so members that are let go keep their devices";
+  if (PostsEvent(request)) return "; so jobs get no Events";
+  return {};
 }
 
 }  // namespace
 
-bool IsAllowed(const protocol::Request& request, bool node_writes) {
-  std::string_view rest = request.path;
-  const auto is = [&](std::string_view method, std::string_view subresource,
-                      std::string_view content_type) {
-    return request.method == method && rest == subresource &&
-           request.content_type == content_type && request.body.empty() == content_type.empty();
-  };
-  if (TakeName(rest, "/api/v1/nodes/", IsDnsSubdomain))
-    return node_writes && is("PATCH", "/status", kStrategicMergePatch);
-  if (TakeName(rest, Concat("/apis/", kDeviceClaimVersion, "/namespaces/"), IsDnsLabel)) {
-    return TakeName(rest, "/resourceclaims/", IsDnsSubdomain) &&
-           is("PATCH", "/status", kStrategicMergePatch);
-  }
-  if (!TakeName(rest, "/api/v1/namespaces/", IsDnsLabel)) return false;
-  if (is("POST", "/events", "application/json")) return true;
-  return TakeName(rest, "/pods/", IsDnsSubdomain) &&
-         (is("PATCH", "/status", kStrategicMergePatch) ||
-          is("POST", "/binding", "application/json") || is("GET", "", ""));
-}
-
-Requests::Requests(Host& host, HttpClient& api, bool node_writes)
-    : host_(host), api_(api), node_writes_(node_writes) {
+Requests::Requests(Host& host, HttpClient& api, Permissions permissions)
+    : host_(host), api_(api), permissions_(permissions) {
   host_.Subscribe<protocol::Request>([this](const auto& request) { Perform(request); });
   host_.OnConfigured([this] { FollowSettings(); });
   host_.OnLost([this] { Abandon(); });
@@ -67,7 +43,7 @@ void Requests::Abandon() {
 void Requests::Perform(const Received<protocol::Request>& request) {
   const std::int64_t number = request.number;
   const std::string what = Concat(request.method, " ", Shorten(request.path, 600));
-  if (!IsAllowed(request, node_writes_)) {
+  if (!IsAllowed(request, permissions_)) {
     Log(Level::kError, "refused the module's request to ", what);
     return Respond(number,
                    {.status = 403, .body = "the host does not perform this kind of request"});
@@ -79,23 +55,23 @@ void Requests::Perform(const Received<protocol::Request>& request) {
   in_flight_[number] =
       api_.Start({request.method, request.path, request.content_type, request.body.text,
                   TimeoutWithin(settings_.request_timeout)},
-                 [this, number, what, frees = FreesDevices(request)](const HttpResponse& response) {
+                 [this, number, what, cost = CostOfRefusal(request)](const HttpResponse& response) {
                    in_flight_.erase(number);
-                   LogAnswer(what, frees, response);
+                   LogAnswer(what, cost, response);
                    Respond(number, response);
                  });
 }
 
-void Requests::LogAnswer(std::string_view what, bool frees_devices, const HttpResponse& response) {
-  // A pod that is gone or already bound is part of a normal day.
-  bool usual = response.ok() || response.status == 404 || response.status == 409;
-  std::string_view consequence;
-  if (frees_devices && response.status == 403) {
-    usual = std::exchange(told_of_kept_devices_, true);
-    consequence = "; so members that are let go keep their devices";
-  }
+void Requests::LogAnswer(std::string_view what, std::string_view cost_of_refusal,
+                         const HttpResponse& response) {
+  // A pod that is gone or already bound is part of a normal day. Of a deletion that fails, the
+  // module tells what is worth telling.
+  bool usual = response.ok() || response.status == 404 || response.status == 409 ||
+               what.starts_with("DELETE");
+  const std::string_view cost = response.status == 403 ? cost_of_refusal : "";
+  if (!cost.empty()) usual = !told_costs_.insert(cost).second;
   Log(usual ? Level::kDebug : Level::kWarn, what, ": ",
-      response.ok() ? Concat(response.status) : response.Problem(), consequence);
+      response.ok() ? Concat(response.status) : response.Problem(), cost);
 }
 
 void Requests::Respond(std::int64_t number, const HttpResponse& response) {

@@ -19,16 +19,20 @@ bool IsOverload(const HttpResponse& response) {
 
 }  // namespace
 
-Watches::Watches(EventLoop& loop, Host& host, HttpClient& api, ObjectName lease, Action on_synced,
-                 Millis watch_timeout)
+Watches::Watches(EventLoop& loop, Host& host, HttpClient& api, Options options, Action on_synced)
     : loop_(loop),
       host_(host),
       api_(api),
-      lease_(std::move(lease)),
-      on_synced_(std::move(on_synced)),
-      watch_timeout_(watch_timeout) {
+      options_(std::move(options)),
+      on_synced_(std::move(on_synced)) {
   // A gang whose group object is not listed yet has an unknown minimum, and so holds nothing.
-  host_.Configure([](json::Writer& out) { out.Key("sources").Raw(R"(["pods","nodes"])"); });
+  host_.Configure([this](json::Writer& out) {
+    out.Key("sources").Array([&] {
+      out.Value(ApiResource::kPods);
+      out.Value(ApiResource::kNodes);
+      if (options_.disruption_budgets) out.Value(ApiResource::kDisruptionBudgets);
+    });
+  });
   host_.Subscribe<protocol::Cursor>([this](const protocol::Cursor& cursor) { OnCursor(cursor); });
   host_.OnLost([this] {
     for (const auto& [resource, watcher] : watchers_) watcher->Stop();
@@ -46,7 +50,9 @@ void Watches::LookForResources() {
   });
 }
 
-void Watches::OnDiscovered(const OfferedResources& offered, const HttpResponse* problem) {
+void Watches::OnDiscovered(OfferedResources offered, const HttpResponse* problem) {
+  if (options_.disruption_budgets)
+    offered[ApiResource::kDisruptionBudgets] = "/apis/policy/v1/poddisruptionbudgets";
   if (watchers_.empty()) {
     if (problem != nullptr && problem->status == 0)
       throw Failure("cannot reach ", api_.url(), ": ", problem->Problem());
@@ -54,11 +60,12 @@ void Watches::OnDiscovered(const OfferedResources& offered, const HttpResponse* 
     for (const auto& [resource, path] : offered) awaited_.insert(resource);
     Add(ApiResource::kPods, "/api/v1/pods");
     Add(ApiResource::kNodes, "/api/v1/nodes");
-    if (!lease_.name.empty()) {
+    if (!options_.lease.name.empty()) {
       awaited_.insert(ApiResource::kLeases);
       // With this selector, a role that names the one Lease is enough.
-      Add(ApiResource::kLeases, Concat("/apis/coordination.k8s.io/v1/namespaces/", lease_.ns,
-                                       "/leases?fieldSelector=metadata.name%3D", lease_.name));
+      Add(ApiResource::kLeases,
+          Concat("/apis/coordination.k8s.io/v1/namespaces/", options_.lease.ns,
+                 "/leases?fieldSelector=metadata.name%3D", options_.lease.name));
     }
   }
   for (const ApiResource resource : AllOf<ApiResource>()) {
@@ -80,7 +87,7 @@ void Watches::Add(ApiResource resource, const std::string& path) {
   auto& watcher = watchers_[resource] = std::make_unique<Watcher>(
       loop_, host_, api_, resource, path,
       [this](Watcher& failed, const HttpResponse& response) { OnFailure(failed, response); },
-      watch_timeout_);
+      options_.timeout);
   if (host_.running()) watcher->Start();
 }
 
@@ -109,7 +116,8 @@ void Watches::OnFailure(Watcher& watcher, const HttpResponse& response) {
   const ApiResource resource = watcher.resource();
   const std::string problem =
       Concat("cannot ", watcher.has_listed() ? "watch " : "list ", NameOf(resource), " at ",
-             api_.url(), ": ", response.Problem());
+             api_.url(), ": ", response.Problem(),
+             resource == ApiResource::kDisruptionBudgets ? "; nobody is preempted meanwhile" : "");
   const bool hopeless =
       watcher.has_listed() ? IsRefusal(response) && !watcher.has_watched() : !IsOverload(response);
   if (hopeless && !IsOptional(resource)) throw Failure(problem);

@@ -17,17 +17,21 @@ namespace muster::shim {
 // Failure; later it is retried.
 class Watches {
  public:
-  // `on_synced` runs once, when everything offered at the start has been listed. `lease` may be
-  // empty.
-  Watches(EventLoop& loop, Host& host, HttpClient& api, ObjectName lease, Action on_synced,
-          Millis watch_timeout);
+  struct Options {
+    ObjectName lease;  // It may be empty.
+    bool disruption_budgets = false;
+    Millis timeout = kDefaultWatchTimeout;
+  };
+
+  // `on_synced` runs once, when everything offered at the start has been listed.
+  Watches(EventLoop& loop, Host& host, HttpClient& api, Options options, Action on_synced);
 
   // Whether pods and nodes have been listed at least once.
   [[nodiscard]] bool synced() const { return !on_synced_; }
 
  private:
   void LookForResources();
-  void OnDiscovered(const OfferedResources& offered, const HttpResponse* problem);
+  void OnDiscovered(OfferedResources offered, const HttpResponse* problem);
   void Add(ApiResource resource, const std::string& path);
   void Remove(ApiResource resource);
   void OnCursor(const protocol::Cursor& cursor);
@@ -37,9 +41,8 @@ class Watches {
   EventLoop& loop_;
   Host& host_;
   HttpClient& api_;
-  ObjectName lease_;
+  Options options_;
   Action on_synced_;
-  Millis watch_timeout_;
   Timer next_discovery_{loop_};
   std::map<ApiResource, std::unique_ptr<Watcher>> watchers_;
   std::set<ApiResource> awaited_;

@@ -35,7 +35,7 @@ class Runner {
       : options_(options),
         api_(loop_, FindApiServer(options.kubeconfig)),
         host_(loop_, [&] { return sandbox.Instantiate(); }) {
-    Configure(host_, options);
+    host_.Subscribe<protocol::JobNews>([this](const auto& news) { LogNews(news); });
     if (!options.recording.file.empty()) recorder_.emplace(loop_, host_, options.recording);
     if (options.stdio) stdio_.emplace(loop_, host_);
     if (options.dry_run) StartDryRun();
@@ -48,14 +48,21 @@ class Runner {
     }
     ChooseLoadSource();
     watches_.emplace(
-        loop_, host_, api_, LeaseName(options.lease), [this] { OnSynced(); },
-        options.watch_timeout);
+        loop_, host_, api_,
+        Watches::Options{LeaseName(options.lease), settings_.preempts(), options.watch_timeout},
+        [this] { OnSynced(); });
     loop_.OnTermination([this] { draining_ ? Finish() : Drain(); });
   }
 
   void Run() { loop_.Run(); }
 
  private:
+  void LogNews(const protocol::JobNews& news) const {
+    const bool is_refusal = news.event == protocol::JobNews::Event::kEvictionRefused;
+    Log(is_refusal ? Level::kWarn : Level::kInfo, options_.dry_run ? "in this dry run, " : "",
+        news.key.DisplayName(), " ", news.message);
+  }
+
   void StartDryRun() {
     Log(Level::kInfo, "this is a dry run: writes are printed, and not made");
     if (stdio_) return requests_.DryRun([this](const auto& write) { stdio_->Print(write.text); });
@@ -157,7 +164,9 @@ class Runner {
   HttpClient api_;
   std::optional<HttpClient> load_watcher_;
   Host host_;
-  Requests requests_{host_, api_, options_.publish_load};
+  Settings settings_{loop_, host_, options_};
+  Requests requests_{
+      host_, api_, {.node_writes = options_.publish_load, .deletions = settings_.preempts()}};
   std::optional<Recorder> recorder_;
   std::optional<StdioBridge> stdio_;
   std::optional<StandardStreams> output_;

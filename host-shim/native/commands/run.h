@@ -34,6 +34,7 @@ struct RunOptions {
   // The module's settings. The flags override the file.
   std::string settings_file;
   bool no_planning = false;
+  bool preemption = false;
   std::optional<Millis> gang_timeout;
   std::optional<double> qps;
   std::optional<std::int32_t> burst;

@@ -2,45 +2,24 @@
 
 #include <sys/utsname.h>
 
-#include <algorithm>
+#include <filesystem>
+#include <utility>
 
-#include "files/text_file.h"
-#include "json/reader.h"
 #include "support/failure.h"
+#include "support/log.h"
 
 namespace muster::shim {
 namespace {
 
-// It must be one object, to go inside an operation. The program has to act on some settings too, so
-// those follow from its flags.
-void CheckSettings(const std::string& file, const std::string& text) {
-  json::Reader in(text);
-  in.Object([&](std::string_view key) {
-    if (key == "lease") in.Fail("name the Lease with --lease, so that it is watched");
-    else if (key == "publishLoad") in.Fail("use --publish-load");
-    else if (key == "sources") in.Fail("is set by the program");
-  });
-  in.ExpectEnd();
-  if (!in.failed()) return;
-  throw Failure(file, ", line ", 1 + std::count(text.c_str(), in.position(), '\n'), ": ",
-                in.error().Message());
+constexpr Millis kPollInterval = 500;
+
+void LogBadFile(std::string_view problem) {
+  Log(Level::kError, problem, "; the settings stay as they were");
 }
 
 // A dry run with nothing else to show shows what --listen would write.
 bool WantsReports(const RunOptions& options) {
   return !options.listen.empty() || (options.dry_run && !options.stdio && !options.publish_load);
-}
-
-void ApplySettingsFile(Host& host, const std::string& file) {
-  const std::string text = ReadObjectFile(file, "a settings file");
-  if (text.empty()) return;
-  CheckSettings(file, text);
-  // The text keeps its lines, so that an error can point into the file.
-  const std::string operation = Concat(R"({"op":"configure","config":)", text, "}");
-  host.Send(operation, {}, [&](const protocol::Error& error) {
-    throw Failure(file, ", line ", error.line, ": ", error.message);
-  });
-  host.RememberConfiguration(operation);
 }
 
 std::string HostName() {
@@ -58,6 +37,19 @@ void WriteLease(json::Writer& out, const RunOptions& options) {
   });
 }
 
+void WriteFlags(json::Writer& out, const RunOptions& options) {
+  if (options.no_planning) out.Field("planning", false);
+  out.FieldIfSet("gangTimeoutMs", options.gang_timeout);
+  out.FieldIfSet("qps", options.qps);
+  out.FieldIfSet("burst", options.burst);
+  out.Field("publishLoad", options.publish_load);
+  if (!options.lease.empty()) WriteLease(out.Key("lease"), options);
+  if (options.scheduler_names.empty()) return;
+  out.Key("schedulerNames").Array([&] {
+    for (const std::string& name : options.scheduler_names) out.Value(name);
+  });
+}
+
 }  // namespace
 
 ObjectName LeaseName(std::string_view text) {
@@ -66,25 +58,80 @@ ObjectName LeaseName(std::string_view text) {
   return {Symbol(text.substr(0, slash)), Symbol(text.substr(slash + 1))};
 }
 
-void Configure(Host& host, const RunOptions& options) {
-  if (WantsReports(options))
-    host.Configure([](json::Writer& out) { out.Field("reconcile", "report"); });
-  // Only a scheduler that asks Muster can be steered.
-  if (!options.listen.empty())
-    host.Configure([](json::Writer& out) { out.Field("planning", true); });
-  if (!options.settings_file.empty()) ApplySettingsFile(host, options.settings_file);
+Settings::Settings(EventLoop& loop, Host& host, const RunOptions& options)
+    : host_(host), options_(options), next_poll_(loop) {
+  const std::string& path = options.settings_file;
+  const SettingsFile file = path.empty() ? SettingsFile() : ReadSettingsFile(path);
+  last_read_ = last_judged_ = file;
+  preempts_ = options.preemption || file.preemption;
+
   host.Configure([&](json::Writer& out) {
-    if (options.no_planning) out.Field("planning", false);
-    out.FieldIfSet("gangTimeoutMs", options.gang_timeout);
-    out.FieldIfSet("qps", options.qps);
-    out.FieldIfSet("burst", options.burst);
-    out.Field("publishLoad", options.publish_load);
-    if (!options.lease.empty()) WriteLease(out.Key("lease"), options);
-    if (options.scheduler_names.empty()) return;
-    out.Key("schedulerNames").Array([&] {
-      for (const std::string& name : options.scheduler_names) out.Value(name);
-    });
+    if (WantsReports(options)) out.Field("reconcile", "report");
+    if (PlansByDefault()) out.Field("planning", true);
   });
+  const Answer<Host::Layer> layer = host.AddLayer(file.text);
+  if (!layer) throw Failure(Blame(layer.error()));
+  file_layer_ = *layer;
+  host.Configure([&](json::Writer& out) {
+    WriteFlags(out, options);
+    if (preempts_) out.Field("preemption", true);
+  });
+  WarnOfIdleSettings(file);
+  // A pipe can be read only once.
+  if (std::filesystem::is_regular_file(path)) Poll();
+}
+
+// It goes by the content, so it does not matter how the file was replaced. One that is being
+// written may be empty or cut short, so the content counts once it has been read twice in a row.
+void Settings::Poll() {
+  next_poll_.After(kPollInterval, [this] { Poll(); });
+  const Reading reading = Read();
+  const bool is_steady = std::exchange(last_read_, reading) == reading;
+  if (!is_steady || !host_.running() || std::exchange(last_judged_, reading) == reading) return;
+  reading ? Reload(*reading) : LogBadFile(reading.error());
+}
+
+Settings::Reading Settings::Read() const {
+  try {
+    return ReadSettingsFile(options_.settings_file);
+  } catch (const Failure& failure) {
+    return std::unexpected(failure.what());
+  }
+}
+
+void Settings::Reload(const SettingsFile& file) {
+  const bool moves_preemption = !options_.preemption && file.preemption != preempts_;
+  // Not at the start, because a module of ABI 1.0 lacks the setting.
+  if (moves_preemption && !std::exchange(has_pinned_preemption_, true))
+    host_.Configure([&](json::Writer& out) { out.Field("preemption", preempts_); });
+  if (const Answer<void> taken = host_.ReplaceLayer(file_layer_, file.text); !taken)
+    return LogBadFile(Blame(taken.error()));
+  if (moves_preemption) {
+    Log(Level::kWarn, options_.settings_file, ": preemption cannot change while Muster runs, and ",
+        "stays ", preempts_ ? "on" : "off", " until it is restarted");
+  }
+  WarnOfIdleSettings(file);
+  Log(Level::kInfo, "applied the changed settings of ", options_.settings_file);
+}
+
+void Settings::WarnOfIdleSettings(const SettingsFile& file) const {
+  if (!options_.no_planning && file.planning.value_or(PlansByDefault())) return;
+  const std::string_view cause = options_.no_planning ? "--no-planning turns off"
+                                 : file.planning      ? "the settings turn off"
+                                                      : "is off without --listen";
+  if (file.has_queues)
+    Log(Level::kWarn, "the queues have no effect without planning, which ", cause);
+  if (preempts_) Log(Level::kWarn, "preemption has no effect without planning, which ", cause);
+}
+
+// Only a scheduler that asks Muster can be steered, but a dry run needs none to choose victims.
+bool Settings::PlansByDefault() const {
+  return !options_.listen.empty() || (options_.dry_run && preempts_);
+}
+
+std::string Settings::Blame(const protocol::Error& error) const {
+  return Concat(options_.settings_file, error.line > 0 ? Concat(", line ", error.line) : "", ": ",
+                error.message);
 }
 
 }  // namespace muster::shim

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "json/reader.h"
 #include "support/failure.h"
 #include "support/log.h"
 
@@ -15,6 +16,10 @@ Symbol IdOf(const protocol::Line& line) {
         else return Symbol();
       },
       line);
+}
+
+std::string ConfigureOperation(std::string_view settings) {
+  return Concat(R"({"op":"configure","config":)", settings, "}");
 }
 
 }  // namespace
@@ -65,16 +70,52 @@ void Host::AskForLine(std::string_view op, const Fields& write_fields, LineHandl
 }
 
 void Host::Configure(const Fields& write_settings) {
-  std::string operation = Operation("configure", [&](json::Writer& out) {
-    out.Key("config").Object([&] { write_settings(out); });
-  });
-  Send(operation, {},
+  std::string layer = json::ObjectText(write_settings);
+  Send(ConfigureOperation(layer), {},
        [](const protocol::Error& error) { throw Failure("bad setting: ", error.message); });
-  RememberConfiguration(std::move(operation));
+  Remember(std::move(layer));
 }
 
-void Host::RememberConfiguration(std::string operation) {
-  configuration_.push_back(std::move(operation));
+Answer<Host::Layer> Host::AddLayer(std::string settings) {
+  if (auto taken = SendSettings(ConfigureOperation(settings)); !taken)
+    return std::unexpected(taken.error());
+  Remember(std::move(settings));
+  return layers_.size() - 1;
+}
+
+void Host::RememberConfiguration(std::string_view operation) {
+  json::Reader in(operation);
+  in.Member("config", [&] { Remember(std::string(in.Skip())); });
+}
+
+Answer<void> Host::ReplaceLayer(Layer layer, std::string settings) {
+  std::string texts;
+  for (Layer each = 0; each < layers_.size(); ++each)
+    texts += Concat(each == 0 ? "" : ",", each == layer ? settings : layers_[each]);
+  if (auto taken = SendSettings(Concat(R"({"op":"reconfigure","layers":[)", texts, "]}")); !taken) {
+    // As AddLayer would have put it.
+    const std::string path = Concat("layers[", layer, "]");
+    std::string& message = taken.error().message;
+    if (message.starts_with(path)) message.replace(0, path.size(), "config");
+    return taken;
+  }
+  layers_[layer] = std::move(settings);
+  AnnounceSettings();
+  return {};
+}
+
+Answer<void> Host::SendSettings(std::string_view operation) {
+  Answer<void> answer;
+  Send(operation, {}, [&](const protocol::Error& error) { answer = std::unexpected(error); });
+  return running() ? answer : std::unexpected(RestartError({}));
+}
+
+void Host::Remember(std::string layer) {
+  layers_.push_back(std::move(layer));
+  AnnounceSettings();
+}
+
+void Host::AnnounceSettings() {
   for (const Action& action : on_configured_) action();
 }
 
@@ -126,8 +167,8 @@ void Host::Restart() {
   module_ = instantiate_();
   started_ = loop_.Now();
   ++restarts_;
-  for (const std::string& operation : configuration_) Send(operation);
-  for (const Action& action : on_configured_) action();
+  for (const std::string& layer : layers_) Send(ConfigureOperation(layer));
+  AnnounceSettings();
   for (const Action& action : on_restarted_) {
     if (running()) action();
   }

@@ -80,10 +80,16 @@ class Host {
     return protocol::ForEachItem<Item>(query, visit, page_size);
   }
 
-  // Applies settings now, and again to each later instance. Throws a Failure if they are refused.
+  // The settings are layers, each of which changes those before it. Every instance gets them all.
+  // A layer is the text of an object, and errors point into its lines.
+  using Layer = std::size_t;
+  // Adds one. Throws a Failure if it is refused.
   void Configure(const Fields& write_settings);
+  Answer<Layer> AddLayer(std::string settings);
   // For a `configure` that the module has taken.
-  void RememberConfiguration(std::string operation);
+  void RememberConfiguration(std::string_view operation);
+  // What the layer no longer names is as if it had never been set. Not for use within a handler.
+  Answer<void> ReplaceLayer(Layer layer, std::string settings);
 
   // To a kind of output line. Answers to Ask are not included.
   template <typename Kind>
@@ -125,6 +131,9 @@ class Host {
   }
 
   void AskForLine(std::string_view op, const Fields& write_fields, LineHandler on_answer);
+  Answer<void> SendSettings(std::string_view operation);
+  void Remember(std::string layer);
+  void AnnounceSettings();
   bool Collect(std::string_view output, const ErrorHandler& on_error);
   void Route(Pending& pending);
   void Lose(std::string_view cause);
@@ -133,7 +142,7 @@ class Host {
   EventLoop& loop_;
   std::function<std::unique_ptr<Module>()> instantiate_;
   std::unique_ptr<Module> module_;
-  std::vector<std::string> configuration_;
+  std::vector<std::string> layers_;
   std::deque<Pending> pending_;
   bool routing_ = false;
   std::map<Symbol, LineHandler> asked_;

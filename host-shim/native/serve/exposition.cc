@@ -44,10 +44,11 @@ std::string Count(const std::string& name, const std::string& labels, const Json
   return Sample(name, labels, CountIn(histogram));
 }
 
-template <std::size_t kBuckets>
+// The bounds are 2^i ms, for i from kFirst and below kEnd.
+template <std::size_t kEnd, std::size_t kFirst = 0>
 std::string Buckets(const std::string& name, const std::string& labels, const Json& histogram) {
   std::string text;
-  for (std::size_t i = 0; i < kBuckets; ++i) {
+  for (std::size_t i = kFirst; i < kEnd; ++i) {
     const std::string bound = InSeconds(Millis{1} << i).dump();
     text += Sample(name + "_bucket", WithLabel(labels, "le", bound), CountIn(histogram, i + 1));
   }
@@ -88,6 +89,24 @@ const std::array kMetrics = std::to_array<Metric>({
      "How long members were held, until their gang started or was turned away.", Buckets<21>},
     {"muster_reservations", "gauge", "reservations", {}, "Bind calls being held or bound."},
 
+    {"muster_queue_used", "gauge", "queueUsed", {"queue", "resource"},
+     "Requests of the pods that are bound."},
+    {"muster_queue_held", "gauge", "queueHeld", {"queue", "resource"},
+     "Requests of the jobs that are starting."},
+    {"muster_queue_asked", "gauge", "queueAsked", {"queue", "resource"},
+     "Requests of the other pods that wait."},
+    {"muster_queue_reserved", "gauge", "queueReserved", {"queue", "resource"},
+     "Room that is kept for jobs that wait."},
+    {"muster_queue_idle", "gauge", "queueIdle", {"queue", "resource"},
+     "The part of the reserved room that stands empty."},
+    {"muster_queue_guaranteed", "gauge", "queueGuaranteed", {"queue", "resource"},
+     "The queue's guarantee, where it has one."},
+    {"muster_queue_limit", "gauge", "queueLimit", {"queue", "resource"},
+     "The queue's limit, where it has one."},
+    {"muster_queue_waiting_jobs", "gauge", "queueWaitingJobs", {"queue"}, "Jobs that wait."},
+    {"muster_queue_wait_seconds", "histogram", "queueWaits", {"queue"},
+     "From the creation of a job to its start.", Buckets<30, 10>},
+
     {"muster_pods", "gauge", "pods", {}, "Pods known."},
     {"muster_nodes", "gauge", "nodes", {}, "Nodes known."},
     {"muster_groups", "gauge", "groups", {}, "Pod groups known."},
@@ -116,6 +135,34 @@ std::string AllSeries(const Metric& metric, const Json& value) {
   return text;
 }
 
+// CPU is in cores, as in kube-state-metrics.
+Json ByResource(const protocol::Resources& resources, Json amounts = Json::object()) {
+  for (const auto& [name, amount] : resources)
+    amounts[std::string(name)] =
+        name == "cpu" ? Json(static_cast<double>(amount) / 1000) : Json(amount);
+  return amounts;
+}
+
+void AddQueue(const protocol::QueueView& queue, Json& fields) {
+  // A resource that has one of these series has them all, so that they can be set against each
+  // other.
+  Json zeros = Json::object();
+  for (const auto* resources :
+       {&queue.guaranteed, &queue.limit, &queue.used, &queue.held, &queue.asked, &queue.reserved}) {
+    for (const auto& [resource, amount] : *resources) zeros[std::string(resource)] = 0;
+  }
+  const std::string name(queue.name);
+  fields["queueUsed"][name] = ByResource(queue.used, zeros);
+  fields["queueHeld"][name] = ByResource(queue.held, zeros);
+  fields["queueAsked"][name] = ByResource(queue.asked, zeros);
+  fields["queueReserved"][name] = ByResource(queue.reserved, zeros);
+  fields["queueIdle"][name] = ByResource(queue.idle, zeros);
+  fields["queueGuaranteed"][name] = ByResource(queue.guaranteed);
+  fields["queueLimit"][name] = ByResource(queue.limit);
+  fields["queueWaitingJobs"][name] = queue.waiting_jobs;
+  fields["queueWaits"][name] = {{"sumMs", queue.waits.sum}, {"counts", queue.waits.counts}};
+}
+
 }  // namespace
 
 std::string Exposition(const Readings& readings) {
@@ -123,6 +170,7 @@ std::string Exposition(const Readings& readings) {
   for (const std::string_view reply : {readings.stats, readings.metrics}) {
     if (!reply.empty()) fields.update(Json::parse(reply));
   }
+  for (const protocol::QueueView& queue : readings.queues) AddQueue(queue, fields);
   std::string text;
   for (const Metric& metric : kMetrics) {
     if (!fields.contains(metric.field)) continue;

@@ -1,5 +1,9 @@
 #include "serve/monitoring.h"
 
+#include <tuple>
+#include <utility>
+#include <vector>
+
 #include "serve/exposition.h"
 
 namespace muster::shim {
@@ -8,13 +12,19 @@ namespace {
 using protocol::RawJson;
 
 void ServeMetrics(Host& host, const std::shared_ptr<Exchange>& call) {
-  host.Query<RawJson>("stats", [&host, call](const Answer<RawJson>& first) {
-    host.Query<RawJson>(
-        "metrics", [&host, call, stats = first.value_or(RawJson{})](const Answer<RawJson>& second) {
-          call->Respond(200, "text/plain; version=0.0.4; charset=utf-8",
-                        Exposition({stats.text, second.value_or(RawJson{}).text, host.restarts(),
-                                    host.MemoryBytes()}));
-        });
+  std::vector<protocol::QueueView> queues;
+  // There are none while the module is down, or if it is of ABI 1.0.
+  std::ignore = host.ForEachItem<protocol::QueueView>([&](protocol::QueueView queue) {
+    queues.push_back(std::move(queue));
+    return true;
+  });
+  host.Query<RawJson>("stats", [&host, call, queues](const Answer<RawJson>& first) {
+    host.Query<RawJson>("metrics", [&host, call, queues, stats = first.value_or(RawJson{})](
+                                       const Answer<RawJson>& second) {
+      call->Respond(200, "text/plain; version=0.0.4; charset=utf-8",
+                    Exposition({stats.text, second.value_or(RawJson{}).text, queues,
+                                host.restarts(), host.MemoryBytes()}));
+    });
   });
 }
 

@@ -12,7 +12,7 @@ namespace {
 // Why the shim keeps a message from the module, if it does.
 std::optional<Error> Objection(std::string_view op, std::string_view id) {
   if (op == "clock" || op == "tick" || op == "response" || op == "source" || op == "origin" ||
-      op == "snapshot" || op == "restore" || op == "record") {
+      op == "snapshot" || op == "restore" || op == "record" || op == "reconfigure") {
     return Error{ErrorCode::kUnknownOperation,
                  Concat(Quote(op), " is for the host, which `muster run` is"), "op"};
   }
@@ -70,7 +70,7 @@ void StdioBridge::Submit(const Stream::Message& message) {
     PrintAnswer(error.id, error.text);
   });
   if (message.op == "configure" && !refused && host_.running())
-    host_.RememberConfiguration(std::string(message.text));
+    host_.RememberConfiguration(message.text);
 }
 
 void StdioBridge::PrintAnswer(std::string_view id, const std::string& line) {
