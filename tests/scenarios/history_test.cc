@@ -73,7 +73,7 @@ TEST_CASE("Jobs of one second keep the order of the file, unless one has a highe
 }
 
 TEST_CASE("A job's pods state its gang, its queue and its run time") {
-  const Ran ran = Play(GpuNodesAsJson(1),
+  const Ran ran = Play(GpuNodesAsJson(1) + R"({"configure":{"queues":[{"name":"default"}]}})",
                        "name,submit,duration,pods,gpus,run-time,queue\nA job,0,9,1,1,1.5h,default",
                        {"--trace"});
   CHECK_THAT(ran.out, ContainsSubstring(
@@ -82,6 +82,19 @@ TEST_CASE("A job's pods state its gang, its queue and its run time") {
                           R"("muster.sched/run-time":"90m"})"));
   CHECK_THAT(ran.out,
              ContainsSubstring(R"(2025-01-01T00:00:00Z","status":"True","type":"PodScheduled")"));
+}
+
+TEST_CASE("A job is in its queue if the settings have that, and runs all the same if not") {
+  const std::string jobs =
+      "name,submit,duration,pods,gpus,queue\na,0,100,1,4,vision\nb,0,100,1,4,vision\n";
+  const auto with_queue = [](std::string_view name) {
+    return Concat(GpuNodesAsJson(1), R"({"configure":{"queues":[{"name":")", name,
+                  R"(","namespaces":["team-*"],"limit":{"nvidia.com/gpu":4}}]}})");
+  };
+  CHECK(Times(Report(GpuNodesAsJson(1), jobs)) == "a 0-100; b 0-100; ");
+  CHECK(Times(Report(with_queue("vision"), jobs)) == "a 0-100; b 100-200; ");
+  CHECK_THAT(Play(with_queue("visoin"), jobs).out,
+             ContainsSubstring("2 of 2") && ContainsSubstring("there is no queue \"vision\""));
 }
 
 TEST_CASE("A job that loses a pod starts again, and counts as evicted") {

@@ -14,12 +14,12 @@ using json::Reader;
 
 // Any field that is neither read nor listed here is named, so that a new or misspelt constraint
 // cannot pass unseen.
-constexpr auto kNoConstraints = Names(
-    "activeDeadlineSeconds", "automountServiceAccountToken", "dnsConfig", "dnsPolicy",
-    "enableServiceLinks", "ephemeralContainers", "hostAliases", "hostIPC", "hostPID", "hostUsers",
-    "hostname", "hostnameOverride", "imagePullSecrets", "os", "preemptionPolicy", "readinessGates",
-    "restartPolicy", "securityContext", "serviceAccount", "serviceAccountName", "setHostnameAsFQDN",
-    "shareProcessNamespace", "subdomain", "terminationGracePeriodSeconds");
+constexpr auto kNoConstraints =
+    Names("automountServiceAccountToken", "dnsConfig", "dnsPolicy", "enableServiceLinks",
+          "ephemeralContainers", "hostAliases", "hostIPC", "hostPID", "hostUsers", "hostname",
+          "hostnameOverride", "imagePullSecrets", "os", "readinessGates", "restartPolicy",
+          "securityContext", "serviceAccount", "serviceAccountName", "setHostnameAsFQDN",
+          "shareProcessNamespace", "subdomain", "terminationGracePeriodSeconds");
 
 struct Port {
   std::int32_t of_container = 0;
@@ -115,6 +115,8 @@ class SpecReader {
     else if (key == "resourceClaims") ReadDeviceClaims();
     else if (key == "priorityClassName") spec_.priority_class = ReadName(in_);
     else if (key == "schedulingGates") in_.Array([&] { spec_.gated = true; });
+    else if (key == "activeDeadlineSeconds") in_.Integer(1, kLatestTime / kSecond);
+    else if (key == "preemptionPolicy") in_.String();
     else if (key == "workloadRef" || key == "schedulingGroup") ReadLabels(in_);
     else return false;
     return true;

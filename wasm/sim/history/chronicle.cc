@@ -82,6 +82,8 @@ Chronicle::Part Chronicle::Enrol(const muster::Pod& pod) {
   ++draft.alive;
   if (draft.has_lost_one) return {.draft = index};
   if (pod.membership.topology.NamesLevel()) draft.job.topology = pod.membership.topology;
+  if (!pod.terms->queue.empty()) draft.job.queue = pod.terms->queue;
+  draft.job.run_time = std::max(draft.job.run_time, pod.terms->run_time);
   draft.first_wave.push_back({ShapeOf(pod)});
   return {.draft = index, .member = draft.first_wave.size() - 1};
 }

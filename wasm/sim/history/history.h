@@ -30,7 +30,7 @@ struct PastJob {
   };
 
   std::string name;  // Any text. Several jobs may have the same.
-  Symbol ns;
+  Symbol ns;         // Empty if it names none.
   Symbol queue;
   std::int32_t priority = 0;
   Millis submit = 0;
@@ -39,6 +39,7 @@ struct PastJob {
   std::vector<Part> parts;
   TopologyRequest topology;
 
+  [[nodiscard]] Symbol Namespace() const { return ns.empty() ? Symbol("default") : ns; }
   [[nodiscard]] std::int64_t Pods() const {
     std::int64_t pods = 0;
     for (const Part& part : parts) pods += part.pods;

@@ -166,7 +166,7 @@ class TableReader {
     if (!ns.empty() && !IsDnsLabel(ns))
       Refuse(Column::kNamespace, "is not a name of lower-case letters, digits and hyphens");
     return {.name = std::string(csv::TextOfCell(Cell(Column::kName))),
-            .ns = Symbol(ns.empty() ? "default" : ns),
+            .ns = Symbol(ns),
             .queue = Symbol(Cell(Column::kQueue)),
             .priority = Whole(Column::kPriority, -kHighest - 1, kHighest),
             .submit = Submit(),

@@ -51,6 +51,7 @@ std::expected<History, std::string> ReadHistory(std::string_view text, const Sym
 std::expected<Played, std::string> Play(Scenario scenario, const History& history,
                                         const PlayHooks& hooks) {
   NoteLodgers(scenario);
+  const Place policy = scenario.steps.empty() ? Place{} : scenario.steps.front().place;
   std::optional<Player> player;
   const auto show_progress = [&](const Model& model) {
     if (hooks.progress && player) hooks.progress(model.agenda.elapsed(), player->ended());
@@ -74,6 +75,10 @@ std::expected<Played, std::string> Play(Scenario scenario, const History& histor
 
   Played played = playing.Finish();
   played.notes = simulation.notes();
+  for (const Symbol& queue : playing.unknown_queues()) {
+    played.notes.Add(policy, Concat("there is no queue ", Quote(queue),
+                                    ", so its jobs are in their namespace's usual one"));
+  }
   played.failures = simulation.failures();
   return played;
 }

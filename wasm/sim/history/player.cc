@@ -26,6 +26,14 @@ std::string GroupName(const PastJob& job, std::size_t number) {
                 name.empty() ? "" : "-", name);
 }
 
+// One that the queue may be used from, for a job that names none.
+Symbol NamespaceOf(const PastJob& job, const Queue* queue) {
+  if (!job.ns.empty() || queue == nullptr || queue->namespaces.empty()) return job.Namespace();
+  std::string name(queue->namespaces.front());
+  std::ranges::replace(name, '*', 'x');
+  return IsDnsLabel(name) ? Symbol(name) : job.Namespace();
+}
+
 }  // namespace
 
 Player::Player(Model& model, const History& history)
@@ -67,17 +75,29 @@ void Player::House(const Resident& resident, std::size_t number) {
   At(resident.until, [this, name] { model_.server.DeletePod(name); });
 }
 
-Pod Player::PatternOf(std::size_t job) const {
+// A policy that lacks the job's queue would never run it, and so could not be compared.
+const Queue* Player::FindQueue(const PastJob& job) {
+  const std::vector<Queue>& queues = model_.host.settings().queue.queues;
+  const auto queue = std::ranges::find(queues, job.queue, &Queue::name);
+  if (queue != queues.end()) return &*queue;
+  if (!queues.empty() && !job.queue.empty() && job.queue != kDefaultQueue)
+    unknown_queues_.insert(job.queue);
+  return nullptr;
+}
+
+Pod Player::PatternOf(std::size_t job) {
   const PastJob& past = history_.jobs[job];
   Pod pod{.scheduler = model_.host.settings().scheduler_names.front(), .priority = past.priority};
   const auto set = [](Labels& labels, std::string_view key, std::string_view value) {
     if (!value.empty()) labels.Set(Symbol(key), Symbol(value));
   };
   set(pod.meta.labels, "muster.sched/group", runs_[job].group);
-  set(pod.meta.labels, "muster.sched/queue", past.queue);
+  const Queue* queue = FindQueue(past);
+  pod.meta.name.ns = NamespaceOf(past, queue);
+  if (queue != nullptr) set(pod.meta.labels, kQueueLabel, queue->name);
   Labels& annotations = pod.meta.annotations;
   set(annotations, "muster.sched/min-count", Concat(past.Pods()));
-  if (past.run_time != 0) set(annotations, "muster.sched/run-time", FormatDuration(past.run_time));
+  if (past.run_time != 0) set(annotations, kRunTimeAnnotation, FormatDuration(past.run_time));
   set(annotations, "muster.sched/require-topology", past.topology.required);
   set(annotations, "muster.sched/prefer-topology", past.topology.preferred);
   return pod;
@@ -96,7 +116,7 @@ void Player::Submit(std::size_t job) {
   for (const PastJob::Part& part : past.parts) {
     pod.spec = SpecOf(part.shape);
     for (std::int32_t i = 0; i < part.pods; ++i) {
-      pod.meta.name = {past.ns, Symbol(Concat(run.group, "-", run.pods.size()))};
+      pod.meta.name.name = Symbol(Concat(run.group, "-", run.pods.size()));
       run.pods.push_back(pod.meta.name);
       members_[pod.meta.name] = {job};
       model_.server.Create(pod);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <vector>
 
 #include "sim/history/outcome.h"
@@ -20,6 +21,8 @@ class Player : public Watcher {
   [[nodiscard]] std::int64_t ended() const { return ended_; }
   // Whether a job had to be left out because the model was full.
   [[nodiscard]] bool overflowed() const { return overflowed_; }
+  // Those that jobs named, and that are not among the queues of the settings.
+  [[nodiscard]] const std::set<Symbol>& unknown_queues() const { return unknown_queues_; }
   Played Finish();
 
   void OnPod(Change change, const Pod& pod) override;
@@ -45,7 +48,8 @@ class Player : public Watcher {
   [[nodiscard]] Millis Now() const { return model_.agenda.now() - offset_; }
   void Apply(const NodeChange& change);
   void House(const Resident& resident, std::size_t number);
-  [[nodiscard]] Pod PatternOf(std::size_t job) const;
+  const Queue* FindQueue(const PastJob& job);
+  Pod PatternOf(std::size_t job);
   void Submit(std::size_t job);
   void OnBound(std::size_t job, const Symbol& node);
   void OnLeaving(std::size_t job);
@@ -61,6 +65,7 @@ class Player : public Watcher {
   HashMap<ObjectName, Member> members_;
   HashMap<Symbol, Amount> gpus_of_pods_;
   HashMap<Symbol, Amount> gpus_of_nodes_;
+  std::set<Symbol> unknown_queues_;
   Played played_;
   std::int64_t ended_ = 0;
   bool overflowed_ = false;

@@ -69,7 +69,7 @@ void WriteStint(Writer& out, const Stint& stint) {
 
 void WriteJob(Writer& out, const PastJob& job, const Fate& fate) {
   out.Field("name", job.name);
-  out.Field("namespace", job.ns);
+  out.Field("namespace", job.Namespace());
   out.Field("queue", QueueOf(job));
   out.Field("priority", job.priority);
   out.Field("pods", job.Pods());

@@ -32,8 +32,10 @@ struct Summary {
   std::vector<Waits> by_size;
 };
 
-// A job that names no queue is in that of its namespace.
-inline const Symbol& QueueOf(const PastJob& job) { return job.queue.empty() ? job.ns : job.queue; }
+// A job that names no queue is counted under its namespace.
+inline Symbol QueueOf(const PastJob& job) {
+  return job.queue.empty() ? job.Namespace() : job.queue;
+}
 
 Summary Summarize(const History& history, const Played& played);
 

@@ -6,6 +6,7 @@
 
 #include "base/symbol.h"
 #include "base/time.h"
+#include "queue/settings.h"
 
 namespace muster::sim {
 
@@ -16,6 +17,7 @@ struct Settings {
   Millis request_timeout = 30 * kSecond;
   bool nests_domains = false;    // Then two racks of one name, in two blocks, are two racks.
   std::optional<bool> planning;  // If this operation sets it.
+  QueueSettings queue;
 };
 
 }  // namespace muster::sim

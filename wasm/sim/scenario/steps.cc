@@ -196,12 +196,14 @@ void ReadSettings(Reader& in, Settings& settings) {
   Config config;
   config.scheduler_names = settings.scheduler_names;
   config.throttle.timeout = settings.request_timeout;
+  config.gangs.queue = settings.queue;
   const char* start = in.position();
   ReadConfig(in, config);
   if (!config.sources.empty()) in.Fail("is set by the model", "sources");
   if (config.scheduler_names.empty()) in.Fail("is empty", "schedulerNames");
   settings = {Compact({start, in.position()}), config.scheduler_names, config.throttle.timeout,
               settings.nests_domains || config.gangs.topology.has_value()};
+  settings.queue = config.gangs.queue;
   json::Reader(settings.json).Member("planning", [&] {
     settings.planning = config.gangs.planning;
   });
