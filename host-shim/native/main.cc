@@ -262,6 +262,8 @@ class CommandLine {
         ->check(CLI::IsMember({"json", "csv"}));
     simulate.add_flag("--trace", simulate_.trace, "Print the ABI messages");
     simulate.add_flag("--no-planning", simulate_.no_planning, kNoPlanningHelp);
+    simulate.add_flag("--preemption", simulate_.preemption,
+                      "Let jobs evict those that they outrank");
     simulate.callback([this] { exit_code_ = Simulate(simulate_); });
   }
 

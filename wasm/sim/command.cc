@@ -18,11 +18,13 @@ class Command {
       : options_(std::move(options)), console_(console), progress_(console, options_.draws_bar) {}
 
   int Run() {
+    if (options_.preemption && !options_.planning) return Reject("--preemption needs planning");
     auto input = ReadInput(options_.files, console_,
                            [this](const std::string& text) { progress_.Show(text); });
     if (!input) return Reject(input.error());
     auto& [scenario, history, policies] = *input;
     scenario.planning = options_.planning;
+    scenario.preemption = options_.preemption;
     if (history) return PlayHistory(scenario, *history, policies);
     if (options_.format == Format::kCsv) return Reject("-o csv needs --jobs");
     if (policies.size() > 1) return Reject("comparing settings needs --jobs");

@@ -15,6 +15,8 @@ std::optional<Options> ParseArguments(std::span<const std::string_view> argument
       options.trace = true;
     } else if (flag == "--no-planning") {
       options.planning = false;
+    } else if (flag == "--preemption") {
+      options.preemption = true;
     } else if (flag == "--bar") {
       options.draws_bar = true;
     } else if (flag == "-o" && format) {

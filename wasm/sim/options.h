@@ -12,7 +12,8 @@
 namespace muster::sim {
 
 inline constexpr std::string_view kUsage =
-    "usage: wasmtime muster-sim.wasm [-o json] [--trace] [--no-planning] < scenario.json\n";
+    "usage: wasmtime muster-sim.wasm [-o json] [--trace] [--no-planning] [--preemption] "
+    "< scenario.json\n";
 
 // A part of the input.
 struct InputFile {
@@ -32,11 +33,13 @@ struct Options {
   Format format = Format::kText;
   bool trace = false;
   bool planning = true;
+  bool preemption = false;
   bool draws_bar = false;
 };
 
-// Takes `--trace`, `--no-planning`, `--bar` and `-o FORMAT`. For input that is several files in a
-// row, each has `--file`, `--jobs` or `--settings`, followed by its size and its name.
+// Takes `--trace`, `--no-planning`, `--preemption`, `--bar` and `-o FORMAT`. For input that is
+// several files in a row, each has `--file`, `--jobs` or `--settings`, followed by its size and its
+// name.
 std::optional<Options> ParseArguments(std::span<const std::string_view> arguments);
 
 }  // namespace muster::sim

@@ -97,6 +97,7 @@ int Simulate(const SimulateOptions& options) {
   Sandbox::Command command{.arguments = {"-o", options.format}};
   if (options.trace) command.arguments.emplace_back("--trace");
   if (options.no_planning) command.arguments.emplace_back("--no-planning");
+  if (options.preemption) command.arguments.emplace_back("--preemption");
   if (CanDrawProgress() && !options.trace) command.arguments.emplace_back("--bar");
   Bundle bundle(command);
   try {

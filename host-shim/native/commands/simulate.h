@@ -12,6 +12,7 @@ struct SimulateOptions {
   std::string format = "text";
   bool trace = false;
   bool no_planning = false;
+  bool preemption = false;
 };
 
 // `muster simulate`: runs the files through muster-sim.wasm. Returns the exit code.

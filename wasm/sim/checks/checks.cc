@@ -60,13 +60,15 @@ void Checks::OnReservationEnded(const Symbol& uid, bool success) {
 }
 
 void Checks::OnRequest(const PodRequest& request, Millis timeout) {
-  if (request.verb == Verb::kRead) return;
+  if (request.verb == Verb::kRead || request.verb == Verb::kEvent) return;
   Record* pod = Find(pods_, request.uid);
   if (pod == nullptr || pod->name != request.pod) {
     return Fail(Promise::kOwnUid,
                 Concat("a ", NameOf(request.verb), " for ", request.pod.ToString(), " has the UID ",
                        Quote(request.uid)));
   }
+  // A deletion ends the pod whatever it passes.
+  if (request.verb == Verb::kDryRun || request.verb == Verb::kDeletion) return;
   if (pod->write.until > agenda_.now()) {
     Fail(Promise::kOneWrite, Concat("the requests ", pod->write.number, " and ", request.number,
                                     " for ", request.pod.ToString(), " are both in flight"));

@@ -77,6 +77,11 @@ std::int32_t SucceededIn(const WaitingJob& job, std::int32_t present, const ApiS
   return std::max(present, is_own ? owner->succeeded : 0);
 }
 
+bool LacksQuota(GroupReason reason) {
+  return reason == GroupReason::kQueueFull || reason == GroupReason::kAboveLimit ||
+         reason == GroupReason::kUnknownQueue;
+}
+
 }  // namespace
 
 bool WaitingJob::IsMixed() const {
@@ -112,7 +117,8 @@ Accounts UsedByBoundPods(const ApiServer& server) {
   return used;
 }
 
-std::optional<bool> HasRoom(const WaitingJob& job, const ApiServer& server, Accounts& used) {
+std::optional<bool> HasRoom(const WaitingJob& job, const ApiServer& server, Accounts& used,
+                            const std::set<Symbol>& closed_nodes) {
   const Symbol level = RequiredTopologyOf(job);
   std::set<Symbol> in_use;
   for (const Pod* pod : job.running) {
@@ -124,6 +130,7 @@ std::optional<bool> HasRoom(const WaitingJob& job, const ApiServer& server, Acco
 
   std::map<Symbol, std::vector<Site>> domains;
   for (const auto& [name, node] : server.nodes()) {
+    if (closed_nodes.contains(name)) continue;
     const Symbol* value = level.empty() ? &level : node.labels.Find(level);
     if (value != nullptr && (in_use.empty() || in_use.contains(*value)))
       domains[*value].push_back({&node, &used[name]});
@@ -137,11 +144,22 @@ std::optional<bool> HasRoom(const WaitingJob& job, const ApiServer& server, Acco
   return answer;
 }
 
-std::vector<std::string> GangsThatFit(const ApiServer& server, const PodFilter& waits) {
+std::vector<std::string> GangsThatFit(const ApiServer& server, const PodFilter& waits,
+                                      std::span<const protocol::WaitingJob> queue) {
   Accounts used = UsedByBoundPods(server);
   std::vector<std::string> names;
   for (const WaitingJob& job : WaitingJobs(server, waits)) {
-    if (HasRoom(job, server, used) == true) names.push_back(job.first().Family());
+    const auto own = std::ranges::find(queue, job.first().Job(), &protocol::WaitingJob::key);
+    const bool is_queued = own != queue.end();
+    if (is_queued && LacksQuota(own->reason)) continue;
+    std::set<Symbol> reserved;
+    for (const protocol::WaitingJob& other : queue) {
+      const bool is_ahead =
+          !is_queued || other.place < own->place || other.reason == GroupReason::kPreempting;
+      if (other.reserves && other.key != job.first().Job() && is_ahead)
+        reserved.insert(other.nodes.begin(), other.nodes.end());
+    }
+    if (HasRoom(job, server, used, reserved) == true) names.push_back(job.first().Family());
   }
   return names;
 }

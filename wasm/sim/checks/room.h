@@ -5,9 +5,12 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "protocol/replies.h"
 #include "sim/cluster/api_server.h"
 #include "sim/cluster/fit.h"
 
@@ -32,9 +35,12 @@ Accounts UsedByBoundPods(const ApiServer& server);
 
 // Nothing if a gang of mixed shapes is too large to try every way, or if its running members are in
 // several domains of its required topology. `used` ends as it began.
-std::optional<bool> HasRoom(const WaitingJob& job, const ApiServer& server, Accounts& used);
+std::optional<bool> HasRoom(const WaitingJob& job, const ApiServer& server, Accounts& used,
+                            const std::set<Symbol>& closed_nodes = {});
 
-// The names of the jobs that the room beside the bound pods would let start.
-std::vector<std::string> GangsThatFit(const ApiServer& server, const PodFilter& waits);
+// The names of the jobs that the room beside the bound pods would let start. Left aside are the
+// nodes that `queue` shows as reserved ahead of a job, and jobs that it shows as without quota.
+std::vector<std::string> GangsThatFit(const ApiServer& server, const PodFilter& waits,
+                                      std::span<const protocol::WaitingJob> queue);
 
 }  // namespace muster::sim

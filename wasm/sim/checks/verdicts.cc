@@ -18,7 +18,9 @@ bool IsBeyondSearch(const WaitingJob& job) {
 
 // A gang that waits with no verdict, or needs none, tells how many members are placed.
 bool IsSaidNotToFit(const GroupView& group) {
-  return group.state == "waiting" && !group.message.contains(" placed");
+  return group.state == "waiting" &&
+         (group.reason == GroupReason::kDoesNotFit || group.reason == GroupReason::kNeverFits) &&
+         !group.message.contains(" placed");
 }
 
 class Auditor {

@@ -21,6 +21,7 @@ void Interpret(Pod& pod) {
   const muster::Pod read = ReadPod(in, version);
   const Membership& membership = read.membership;
   pod.shape = read.shape;
+  pod.terms = read.terms;
   pod.group = membership.key;
   pod.required_topology = membership.topology.required;
   if (membership.staged || pod.group.source == GroupSource::kPod) return;
@@ -69,8 +70,23 @@ void ApiServer::Bind(const ObjectName& name, const Symbol& node) {
   });
 }
 
-void ApiServer::DeletePod(const ObjectName& name) {
-  if (const auto gone = pods_.extract(name)) Announce(Change::kDeleted, gone.mapped());
+void ApiServer::DeletePod(const ObjectName& name, Millis grace) {
+  if (grace == 0) {
+    if (const auto gone = pods_.extract(name)) Announce(Change::kDeleted, gone.mapped());
+    return;
+  }
+  Update(name, [&](Pod& pod) {
+    pod.meta.deleted = agenda_.now() + grace;
+    agenda_.After(grace, [this, name, uid = pod.meta.uid] {
+      const Pod* still = Find(pods_, name);
+      if (still != nullptr && still->meta.uid == uid) DeletePod(name);
+    });
+  });
+}
+
+std::set<Symbol> ApiServer::EventsAbout(const Symbol& uid) const {
+  const auto* reasons = Find(events_, uid);
+  return reasons != nullptr ? *reasons : std::set<Symbol>();
 }
 
 void ApiServer::Set(Node node) {

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <ranges>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,7 +32,7 @@ class ApiServer {
  public:
   using GroupName = std::pair<ApiResource, ObjectName>;
 
-  explicit ApiServer(const Agenda& agenda) : agenda_(agenda) {}
+  explicit ApiServer(Agenda& agenda) : agenda_(agenda) {}
 
   void AddWatcher(Watcher& watcher) { watchers_.push_back(&watcher); }
 
@@ -43,7 +45,8 @@ class ApiServer {
   // Each does nothing if there is no such pod.
   void Update(const ObjectName& name, const std::function<void(Pod&)>& edit);
   void Bind(const ObjectName& name, const Symbol& node);
-  void DeletePod(const ObjectName& name);
+  // With a grace period it terminates for all of that first.
+  void DeletePod(const ObjectName& name, Millis grace = 0);
 
   void Set(Node node);
   void Set(GroupDocument group);
@@ -51,10 +54,20 @@ class ApiServer {
   bool DeleteNode(const Symbol& name);
   bool DeleteGroup(const GroupName& name);
 
+  // Of an Event, only the reason is kept.
+  void AddEvent(const Symbol& about_uid, const Symbol& reason) {
+    events_[about_uid].insert(reason);
+  }
+  [[nodiscard]] std::set<Symbol> EventsAbout(const Symbol& uid) const;
+
   // The JSON of each object of one kind.
   void List(ApiResource resource, const std::function<void(std::string_view)>& on_item) const;
 
   [[nodiscard]] const std::map<ObjectName, Pod>& pods() const { return pods_; }
+  [[nodiscard]] auto PodsIn(const Symbol& ns) const {
+    return std::ranges::subrange(pods_.lower_bound({ns}), pods_.end()) |
+           std::views::take_while([ns](const auto& entry) { return entry.first.ns == ns; });
+  }
   [[nodiscard]] const std::map<Symbol, Node>& nodes() const { return nodes_; }
   [[nodiscard]] const std::map<GroupName, GroupDocument>& groups() const { return groups_; }
   [[nodiscard]] std::uint64_t version() const { return version_; }
@@ -64,11 +77,12 @@ class ApiServer {
   void Announce(Change change, Node& node);
   void Announce(Change change, GroupDocument& group);
 
-  const Agenda& agenda_;
+  Agenda& agenda_;
   std::vector<Watcher*> watchers_;
   std::map<ObjectName, Pod> pods_;
   std::map<Symbol, Node> nodes_;
   std::map<GroupName, GroupDocument> groups_;
+  HashMap<Symbol, std::set<Symbol>> events_;
   HashSet<Symbol> uids_;
   std::uint64_t version_ = 1;
   std::int64_t serial_ = 0;

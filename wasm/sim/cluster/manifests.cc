@@ -8,6 +8,7 @@
 #include "objects/group_object.h"
 #include "objects/pod_json.h"
 #include "objects/sample.h"
+#include "sim/cluster/budget.h"
 #include "sim/cluster/object_json.h"
 
 namespace muster::sim {
@@ -146,6 +147,7 @@ PriorityClass ReadPriorityClass(Reader& in, Findings& findings) {
   const auto read_member = [&](std::string_view key) {
     if (key == "value") priority.value = in.Int32(std::numeric_limits<std::int32_t>::min());
     else if (key == "globalDefault") priority.is_default = in.Bool();
+    else if (key == "preemptionPolicy") priority.never_preempts = ReadNeverPreempts(in);
   };
   priority.name = ReadObject(in, findings, /*may_generate_name=*/false, read_member).name.name;
   return priority;
@@ -153,11 +155,16 @@ PriorityClass ReadPriorityClass(Reader& in, Findings& findings) {
 
 GroupDocument ReadGroupDocument(Reader& in, ApiResource resource, Findings& findings) {
   GroupDocument group{.resource = resource};
+  if (resource == ApiResource::kDisruptionBudgets) group.api_version = Symbol("policy/v1");
   group.meta = ReadObject(in, findings, /*may_generate_name=*/false, [&](std::string_view key) {
     if (key == "apiVersion") group.api_version = Symbol(in.String());
-    else if (key == "spec") group.spec = Compact(in.Skip());
+    if (key != "spec") return;
+    const char* start = in.position();
+    if (resource == ApiResource::kDisruptionBudgets) ReadBudgetSpec(in);
+    else in.Skip();
+    group.spec = Compact({start, in.position()});
   });
-  if (!in.ok()) return group;
+  if (!in.ok() || resource == ApiResource::kDisruptionBudgets) return group;
 
   // What the module would refuse is refused here, where the line is known.
   const std::string text = ToJson(group);
@@ -166,6 +173,13 @@ GroupDocument ReadGroupDocument(Reader& in, ApiResource resource, Findings& find
   ReadGroupObject(as_module, resource, version);
   if (as_module.failed()) in.Fail(as_module.error().cause, as_module.error().field);
   return group;
+}
+
+bool ReadNeverPreempts(Reader& in) {
+  const std::string_view policy = in.String();
+  if (policy != "Never" && policy != "PreemptLowerPriority")
+    in.Fail(Concat(Quote(policy), " is neither Never nor PreemptLowerPriority"));
+  return policy == "Never";
 }
 
 }  // namespace muster::sim

@@ -28,6 +28,8 @@ Pod ReadPodManifest(json::Reader& in, Findings& findings);
 Node ReadNodeManifest(json::Reader& in, Findings& findings);
 PriorityClass ReadPriorityClass(json::Reader& in, Findings& findings);
 GroupDocument ReadGroupDocument(json::Reader& in, ApiResource resource, Findings& findings);
+// Reads a `preemptionPolicy`.
+bool ReadNeverPreempts(json::Reader& in);
 
 // The parts of a pod that pod_spec.cc reads.
 void ReadPodSpec(json::Reader& in, Pod& pod, Findings& findings);

@@ -62,6 +62,7 @@ std::string ToJson(const Pod& pod) {
       WriteMembersOf(out, pod.spec->json);
       out.Field("schedulerName", pod.scheduler);
       out.FieldIfSet("priority", pod.priority);
+      if (pod.spec->never_preempts) out.Field("preemptionPolicy", "Never");
       out.FieldIfSet("nodeName", pod.node);
     });
     out.Key("status").Object([&] {
@@ -99,6 +100,12 @@ std::string ToJson(const GroupDocument& group) {
     out.Key("spec").Raw(group.spec);
     if (group.succeeded > 0)
       out.Key("status").Object([&] { out.Field("succeeded", group.succeeded); });
+    if (const auto& status = group.budget_status) {
+      out.Key("status").Object([&] {
+        out.Field("desiredHealthy", status->desired_healthy);
+        out.Field("disruptionsAllowed", status->disruptions_allowed);
+      });
+    }
   });
 }
 

@@ -25,6 +25,8 @@ inline constexpr std::string_view kTemplateHash = "pod-template-hash";
 struct PodSpec {
   Symbol priority_class;
   bool gated = false;
+  bool never_preempts = false;
+  Millis grace = 30 * kSecond;
   Symbol json;                     // An object with the members that are written back.
   std::vector<Symbol> unmodelled;  // The fields that would bear on where it goes.
 };
@@ -74,6 +76,7 @@ struct Pod {
   GroupKey group;
   std::int32_t minimum = 0;  // 0 unless the pod itself states a valid one.
   Symbol required_topology;
+  Interned<QueueTerms> terms;
 
   [[nodiscard]] bool bound() const { return !node.empty(); }
   [[nodiscard]] bool finished() const {
@@ -82,6 +85,12 @@ struct Pod {
   [[nodiscard]] bool terminating() const { return meta.deleted != 0; }
   [[nodiscard]] bool waiting() const { return !bound() && !finished() && !terminating(); }
   [[nodiscard]] bool takes_room() const { return bound() && !finished(); }
+
+  [[nodiscard]] bool runs() const { return takes_room() && !terminating(); }
+  // As the module names it to a host.
+  [[nodiscard]] GroupKey Job() const {
+    return group.empty() ? GroupKey{meta.name.ns, meta.name.name}.Shown() : group;
+  }
 
   // A Deployment names each ReplicaSet after itself and the hash of the template.
   [[nodiscard]] std::string_view Deployment() const {
@@ -109,15 +118,24 @@ struct PriorityClass {
   Symbol name;
   std::int32_t value = 0;
   bool is_default = false;
+  bool never_preempts = false;
 };
 
-// A PodGroup, a Workload or a Job. Only the module looks into its spec.
+struct BudgetStatus {
+  std::int32_t desired_healthy = 0;
+  std::int32_t disruptions_allowed = 0;
+
+  bool operator==(const BudgetStatus&) const = default;
+};
+
+// A PodGroup, a Workload, a Job or a PodDisruptionBudget.
 struct GroupDocument {
   ApiResource resource{};
   Symbol api_version;
   Metadata meta;
   std::string spec = "{}";
   std::int32_t succeeded = 0;  // Of a Job's pods.
+  std::optional<BudgetStatus> budget_status;
 };
 
 }  // namespace muster::sim

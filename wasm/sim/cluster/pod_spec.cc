@@ -19,7 +19,7 @@ constexpr auto kNoConstraints =
           "ephemeralContainers", "hostAliases", "hostIPC", "hostPID", "hostUsers", "hostname",
           "hostnameOverride", "imagePullSecrets", "os", "readinessGates", "restartPolicy",
           "securityContext", "serviceAccount", "serviceAccountName", "setHostnameAsFQDN",
-          "shareProcessNamespace", "subdomain", "terminationGracePeriodSeconds");
+          "shareProcessNamespace", "subdomain");
 
 struct Port {
   std::int32_t of_container = 0;
@@ -116,7 +116,6 @@ class SpecReader {
     else if (key == "priorityClassName") spec_.priority_class = ReadName(in_);
     else if (key == "schedulingGates") in_.Array([&] { spec_.gated = true; });
     else if (key == "activeDeadlineSeconds") in_.Integer(1, kLatestTime / kSecond);
-    else if (key == "preemptionPolicy") in_.String();
     else if (key == "workloadRef" || key == "schedulingGroup") ReadLabels(in_);
     else return false;
     return true;
@@ -129,6 +128,8 @@ class SpecReader {
     else if (key == "nodeName") pod_.node = ReadName(in_);
     else if (key == "schedulerName") pod_.scheduler = ReadIdentifier(in_);
     else if (key == "priority") pod_.priority = in_.Int32(std::numeric_limits<std::int32_t>::min());
+    else if (key == "preemptionPolicy") spec_.never_preempts = ReadNeverPreempts(in_);
+    else if (key == "terminationGracePeriodSeconds") spec_.grace = in_.Int32(0) * kSecond;
     else if (key == "hostNetwork") host_network_ = in_.Bool();
     else if (key == "volumes") in_.Array([&] { ReadVolume(); });
     else if (std::ranges::count(kNoConstraints, key) == 0)

@@ -55,6 +55,38 @@ Reply ServeBinding(ApiServer& server, const Pod& pod, const Symbol& node) {
   return StatusReply(201, "");
 }
 
+// A pod that has no containers to stop goes at once.
+Reply ServeDeletion(ApiServer& server, const Pod& pod, const PodRequest& request) {
+  Reply reply{200, ToJson(pod)};
+  if (request.verb == Verb::kDeletion && !pod.terminating())
+    server.DeletePod(request.pod, pod.takes_room() ? pod.spec->grace : 0);
+  return reply;
+}
+
+Reply ServeEvent(ApiServer& server, const PodRequest& request) {
+  Reader in(request.body);
+  in.Member("reason", [&] { server.AddEvent(request.uid, Symbol(in.String())); });
+  return {201, request.body};
+}
+
+// Fills in what the body tells of the request. An Event must be in its object's namespace.
+bool ReadBody(PodRequest& request) {
+  Reader in(request.body);
+  const auto read_subject = [&](std::string_view key) {
+    if (key == "uid") request.uid = Symbol(in.String());
+    else if (key == "name") request.pod.name = Symbol(in.String());
+    else if (key == "namespace" && request.pod.ns != in.String()) in.Fail("is another");
+  };
+  in.Object([&](std::string_view key) {
+    if (key == "metadata" || key == "preconditions")
+      in.Member("uid", [&] { request.uid = Symbol(in.String()); });
+    else if (key == "target") in.Member("name", [&] { request.node = Symbol(in.String()); });
+    else if (key == "dryRun") in.Array([&] { request.verb = Verb::kDryRun; });
+    else if (key == "involvedObject") in.Object(read_subject);
+  });
+  return in.ok();
+}
+
 }  // namespace
 
 std::optional<PodRequest> ParseRequest(std::int64_t number, std::string_view method,
@@ -69,19 +101,16 @@ std::optional<PodRequest> ParseRequest(std::int64_t number, std::string_view met
   };
   PodRequest request{.number = number, .body = std::string(body)};
   request.pod.ns = Symbol(next_segment());
-  if (next_segment() != "pods") return std::nullopt;
+  const std::string_view resource = next_segment();
   request.pod.name = Symbol(next_segment());
-  if (method == "GET" && path.empty()) return request;
-  if (method == "POST" && path == "binding") request.verb = Verb::kBinding;
+  if (method == "POST" && resource == "events") request.verb = Verb::kEvent;
+  else if (resource != "pods") return std::nullopt;
+  else if (method == "GET" && path.empty()) return request;
+  else if (method == "DELETE" && path.empty()) request.verb = Verb::kDeletion;
+  else if (method == "POST" && path == "binding") request.verb = Verb::kBinding;
   else if (method == "PATCH" && path == "status") request.verb = Verb::kPatch;
   else return std::nullopt;
-
-  Reader in(body);
-  in.Object([&](std::string_view key) {
-    if (key == "metadata") in.Member("uid", [&] { request.uid = Symbol(in.String()); });
-    else if (key == "target") in.Member("name", [&] { request.node = Symbol(in.String()); });
-  });
-  return in.ok() ? std::optional(std::move(request)) : std::nullopt;
+  return ReadBody(request) ? std::optional(std::move(request)) : std::nullopt;
 }
 
 Reply StatusReply(std::int32_t status, std::string_view message) {
@@ -94,17 +123,18 @@ Reply StatusReply(std::int32_t status, std::string_view message) {
 }
 
 Reply Serve(ApiServer& server, const PodRequest& request) {
+  if (request.verb == Verb::kEvent) return ServeEvent(server, request);
   const Pod* pod = Find(server.pods(), request.pod);
   if (pod == nullptr)
     return StatusReply(404, Concat("pods ", Quote(request.pod.name), " not found"));
   const bool other_uid = !request.uid.empty() && request.uid != pod->meta.uid;
-  if (request.verb == Verb::kBinding) {
-    if (other_uid) return StatusReply(409, "Precondition failed: UID in precondition differs");
-    return ServeBinding(server, *pod, request.node);
-  }
   if (request.verb == Verb::kPatch) {
     if (other_uid) return StatusReply(422, "metadata.uid: Invalid value: field is immutable");
     server.Update(request.pod, [&](Pod& stored) { MergePatch(request.body, stored); });
+  } else if (request.verb != Verb::kRead) {
+    if (other_uid) return StatusReply(409, "Precondition failed: UID in precondition differs");
+    return request.verb == Verb::kBinding ? ServeBinding(server, *pod, request.node)
+                                          : ServeDeletion(server, *pod, request);
   }
   return {200, ToJson(*pod)};
 }

@@ -10,19 +10,21 @@
 
 namespace muster::sim {
 
-enum class Verb : std::uint8_t { kBinding, kPatch, kRead };
-constexpr auto EnumNames(Verb) { return Names("binding", "patch", "read"); }
+enum class Verb : std::uint8_t { kBinding, kPatch, kRead, kDryRun, kDeletion, kEvent };
+constexpr auto EnumNames(Verb) {
+  return Names("binding", "patch", "read", "dryRun", "deletion", "event");
+}
 
 struct PodRequest {
   std::int64_t number = 0;
   Verb verb = Verb::kRead;
-  ObjectName pod;
-  Symbol uid;   // The one that a write is meant for.
-  Symbol node;  // A binding's target.
+  ObjectName pod;  // Or what an Event is about.
+  Symbol uid;      // The one that a write is meant for.
+  Symbol node;     // A binding's target.
   std::string body;
 };
 
-// Nothing if the request is not about a pod.
+// Nothing if the model does not serve such a request.
 std::optional<PodRequest> ParseRequest(std::int64_t number, std::string_view method,
                                        std::string_view path, std::string_view body);
 

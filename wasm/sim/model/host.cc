@@ -22,11 +22,12 @@ void WritePodAndNodes(Writer& out, const Pod& pod, std::span<const Symbol> nodes
 
 }  // namespace
 
-Host::Host(Agenda& agenda, ApiServer& server, Network& network, Checks& checks,
+Host::Host(Agenda& agenda, ApiServer& server, Network& network, Checks& checks, Story& story,
            std::vector<ApiResource> sources, Tracer tracer)
     : agenda_(agenda),
       network_(network),
       checks_(checks),
+      story_(story),
       sources_(std::move(sources)),
       tracer_(std::move(tracer)),
       watches_(agenda, server, checks, [this](std::string_view messages) { Send(messages); }) {
@@ -129,19 +130,24 @@ Status Host::EnqueuePatch(const Pod& pod, std::string_view members) {
   return {};
 }
 
-std::vector<protocol::GroupView> Host::Groups() {
-  using protocol::GroupView;
-  std::vector<GroupView> groups;
-  const Status read = protocol::ForEachItem<GroupView>(
-      [&](auto&& fields) { return Ask<protocol::Page<GroupView>>("query", fields); },
-      [&](GroupView group) {
-        groups.push_back(std::move(group));
+template <typename Item>
+std::vector<Item> Host::AskForAll() {
+  std::vector<Item> items;
+  const Status read = protocol::ForEachItem<Item>(
+      [&](auto&& fields) { return Ask<protocol::Page<Item>>("query", fields); },
+      [&](Item item) {
+        items.push_back(std::move(item));
         return true;
       });
-  if (!read)
-    checks_.Fail(Promise::kProtocol, "the groups cannot be read: " + read.error().Message());
-  return groups;
+  if (!read) {
+    checks_.Fail(Promise::kProtocol,
+                 Concat("the ", Item::kList, " cannot be read: ", read.error().Message()));
+  }
+  return items;
 }
+
+std::vector<protocol::GroupView> Host::Groups() { return AskForAll<protocol::GroupView>(); }
+std::vector<protocol::WaitingJob> Host::Queue() { return AskForAll<protocol::WaitingJob>(); }
 
 protocol::Stats Host::Stats() {
   const auto stats = Ask<protocol::Stats>("query", [](Writer& out) { out.Field("what", "stats"); });
@@ -213,12 +219,6 @@ void Host::Handle(const protocol::Error& error) {
 }
 
 void Host::Handle(const protocol::Request& line) {
-  if (line.path.ends_with("/events") && line.method == "POST") {
-    return agenda_.After(0, [this, number = line.number, sender = instances_] {
-      if (sender == instances_)
-        Send(Concat(R"({"op":"response","status":201,"request":)", number, "}"));
-    });
-  }
   const auto request = ParseRequest(line.number, line.method, line.path, line.body.text);
   if (!request)
     return checks_.Fail(Promise::kProtocol, Concat("it asked to ", line.method, " ", line.path));
@@ -228,6 +228,13 @@ void Host::Handle(const protocol::Request& line) {
     checks_.OnResponse(sent);
     Send(response);
   });
+}
+
+// The scheduler tells of a start. After an eviction, what befalls the job's new pods is news again.
+void Host::Handle(const protocol::JobNews& news) {
+  using enum protocol::JobNews::Event;
+  if (news.event == kEvicted) story_.Tell(Concat(news.key.DisplayName(), ": ", news.message));
+  else if (news.event != kStarted) story_.TellOfJob(news.key.DisplayName(), news.message);
 }
 
 void Host::Handle(protocol::Reply<>& reply) {

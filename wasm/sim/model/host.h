@@ -28,7 +28,7 @@ class Host {
   // Called after the call that brought the result has returned. An error counts as a failure.
   using OnEnded = std::function<void(const protocol::Finished&)>;
 
-  Host(Agenda& agenda, ApiServer& server, Network& network, Checks& checks,
+  Host(Agenda& agenda, ApiServer& server, Network& network, Checks& checks, Story& story,
        std::vector<ApiResource> sources, Tracer tracer);
 
   void Configure(const Settings& settings);
@@ -44,6 +44,7 @@ class Host {
   Status EnqueuePatch(const Pod& pod, std::string_view members);
 
   std::vector<protocol::GroupView> Groups();
+  std::vector<protocol::WaitingJob> Queue();
   // All that the module still keeps for pods, by the name of its statistic.
   std::map<std::string, std::int64_t> Holdings();
   // Checks that the module has lost none of the calls and reservations that await a result.
@@ -69,6 +70,8 @@ class Host {
   // Sends an operation with a new id and these further fields, and returns the reply's value.
   template <typename Value>
   Result<Value> Ask(std::string_view op, auto&& write_fields);
+  template <typename Item>
+  std::vector<Item> AskForAll();
   protocol::Stats Stats();
   void SendReserve(const Symbol& id, const Reservation& reservation);
   Symbol NewId();
@@ -79,7 +82,7 @@ class Host {
   void Handle(const protocol::Cursor& cursor) { watches_.Follow(cursor); }
   void Handle(const protocol::Wake& wake);
   void Handle(const protocol::Error& error);
-  static void Handle(const protocol::JobNews& /*line*/) {}
+  void Handle(const protocol::JobNews& news);
   static void Handle(const protocol::Unknown& /*line*/) {}
   static void Handle(const protocol::Reconcile& /*line*/) {}
   static void Handle(const protocol::Record<>& /*line*/) {}
@@ -87,6 +90,7 @@ class Host {
   Agenda& agenda_;
   Network& network_;
   Checks& checks_;
+  Story& story_;
   std::vector<ApiResource> sources_;
   Tracer tracer_;
   Watches watches_;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/model/controllers.h"
+#include "sim/model/disruption_controller.h"
 #include "sim/model/scheduler.h"
 
 namespace muster::sim {
@@ -12,7 +13,7 @@ namespace muster::sim {
 struct Model {
   Model(Millis start, std::vector<ApiResource> sources, Tracer tracer)
       : agenda(start),
-        host(agenda, server, network, checks, std::move(sources), std::move(tracer)) {}
+        host(agenda, server, network, checks, story, std::move(sources), std::move(tracer)) {}
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
 
@@ -22,6 +23,7 @@ struct Model {
   Checks checks{agenda, server};
   UnseenOwners unseen_owners{agenda, server};
   Controllers controllers{agenda, server, unseen_owners};
+  DisruptionController disruption_controller{agenda, server};
   Network network{agenda, server, story};
   Host host;
   Scheduler scheduler{agenda, server, host, story};

@@ -39,7 +39,10 @@ RequestFault Network::TakeFault(const PodRequest& request) {
     if (fault.verb.value_or(request.verb) != request.verb) continue;
     if (fault.pod && *fault.pod != request.pod) continue;
     ++strikes;
-    if (const Pod* pod = Find(server_.pods(), request.pod))
+    const Pod* pod = Find(server_.pods(), request.pod);
+    if (request.verb == Verb::kEvent)
+      story_.TellOfJob(request.pod.ToString(), "had an Event that " + fault.Outcome());
+    else if (pod != nullptr)
       story_.TellOfPod(*pod, Concat("had a ", NameOf(request.verb), " that ", fault.Outcome()));
     return fault;
   }

@@ -48,6 +48,12 @@ void Story::TellOfPod(const Pod& pod, std::string_view what, const Symbol& node)
   if (++line.times_by_pod[pod.meta.uid] == 1 && !node.empty()) ++line.nodes[node];
 }
 
+void Story::TellOfJob(std::string_view job, std::string_view what) {
+  std::string text = Concat(job, ": ", what);
+  if (open_lines_.try_emplace(text, lines_.size()).second)
+    lines_.push_back({agenda_.elapsed(), std::move(text)});
+}
+
 std::string Story::Line::Text() const {
   if (family.empty()) {
     std::string list;

@@ -24,6 +24,8 @@ class Story {
   void TellAdded(std::string_view kind, std::string_view name);
   // `what` follows the number of pods, and is followed by their nodes if they are given.
   void TellOfPod(const Pod& pod, std::string_view what, const Symbol& node = {});
+  // Of a job as a whole. What it is told again before the next change is left out.
+  void TellOfJob(std::string_view job, std::string_view what);
 
   // A long story is cut in the middle.
   [[nodiscard]] std::string Text() const;

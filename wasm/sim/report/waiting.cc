@@ -14,7 +14,10 @@ constexpr std::size_t kMostRows = 30;
 
 Reasons::Reasons(Model& model) : scheduler_(model.scheduler) {
   for (protocol::GroupView& group : model.host.Groups()) {
-    if (group.complete == false) incomplete_groups_[group.key] = std::move(group.message);
+    if (group.complete == false) answers_[group.key] = std::move(group.message);
+  }
+  for (protocol::WaitingJob& job : model.host.Queue()) {
+    if (job.reason != GroupReason::kPlacing) answers_[job.key] = std::move(job.message);
   }
 }
 
@@ -23,8 +26,8 @@ std::string Reasons::Why(const Pod& pod) const {
   if (pod.spec->gated) return "it has scheduling gates";
   if (!scheduler_.IsResponsibleFor(pod))
     return Concat("the scheduler ", Quote(pod.scheduler), " is not modelled");
-  const std::string* of_group = Find(incomplete_groups_, pod.group);
-  if (of_group != nullptr && scheduler_.UsesMuster(pod)) return *of_group;
+  const std::string* answer = Find(answers_, pod.Job());
+  if (answer != nullptr && scheduler_.UsesMuster(pod)) return *answer;
   if (scheduler_.IsHeld(pod)) return "its binding is under way";
   const Condition* scheduled = FindCondition(pod.status.conditions, kPodScheduled);
   return scheduled != nullptr ? Concat(scheduled->message) : "it has not been tried yet";

@@ -8,7 +8,8 @@
 
 namespace muster::sim {
 
-// The reasons as of one moment: the module's for a gang, and otherwise the scheduler's.
+// The reasons as of one moment: the module's for a gang or a job in its queue, and otherwise the
+// scheduler's.
 class Reasons {
  public:
   explicit Reasons(Model& model);
@@ -18,7 +19,7 @@ class Reasons {
 
  private:
   const Scheduler& scheduler_;
-  std::map<GroupKey, std::string> incomplete_groups_;
+  std::map<GroupKey, std::string> answers_;
 };
 
 // One row for each family and reason, newest first. Pods that are yet to be created come last.

@@ -42,13 +42,21 @@ Status CheckNames(const Parts& parts) {
 // A snapshot may lack the PriorityClass objects, but its pods show their values.
 void Simulation::FillInDefaults(Pod& pod) {
   const Symbol& priority_class = pod.spec->priority_class;
-  if (pod.priority && !priority_class.empty()) priorities_.emplace(priority_class, *pod.priority);
+  if (pod.priority && !priority_class.empty()) {
+    priorities_.emplace(priority_class, PriorityClass{.value = *pod.priority,
+                                                      .never_preempts = pod.spec->never_preempts});
+  }
   if (!pod.priority) {
-    const std::int32_t* value = Find(priorities_, priority_class);
-    pod.priority = value != nullptr ? *value : 0;
-    if (value == nullptr && !priority_class.empty())
+    const PriorityClass* known = Find(priorities_, priority_class);
+    pod.priority = known != nullptr ? known->value : 0;
+    if (known == nullptr && !priority_class.empty())
       notes_.Add(place_,
                  Concat("the PriorityClass ", priority_class, " is unknown and counts as 0"));
+    if (known != nullptr && known->never_preempts) {
+      PodSpec spec = *pod.spec;
+      spec.never_preempts = true;
+      pod.spec = std::make_shared<const PodSpec>(std::move(spec));
+    }
   }
   if (!pod.scheduler.empty()) return;
   pod.scheduler = model_.host.settings().scheduler_names.front();
@@ -81,8 +89,8 @@ Status Simulation::Apply(Node& node) {
 }
 
 Status Simulation::Apply(const PriorityClass& priority) {
-  priorities_[priority.name] = priority.value;
-  if (priority.is_default) priorities_[{}] = priority.value;
+  priorities_[priority.name] = priority;
+  if (priority.is_default) priorities_[{}] = priority;
   return {};
 }
 

@@ -38,12 +38,16 @@ bool Counts(const Pod& pod, Figure figure, const Scheduler& scheduler) {
 
 Measured Measure(Figure figure, const Pods& pods, Model& model) {
   Measured measured;
-  if (figure == Figure::kBindings || figure == Figure::kPatches) {
-    measured.count =
-        model.network.sent(figure == Figure::kBindings ? Verb::kBinding : Verb::kPatch);
+  if (figure == Figure::kBindings) {
+    measured.count = model.network.sent(Verb::kBinding);
+  } else if (figure == Figure::kPatches) {
+    measured.count = model.network.sent(Verb::kPatch);
+  } else if (figure == Figure::kDeletions) {
+    measured.count = model.network.sent(Verb::kDeletion);
   } else if (figure == Figure::kGangsThatFit) {
     const auto waits = [&](const Pod& pod) { return model.scheduler.IsResponsibleFor(pod); };
-    for (const std::string& gang : GangsThatFit(model.server, waits)) measured.Add(1, gang);
+    for (const std::string& gang : GangsThatFit(model.server, waits, model.host.Queue()))
+      measured.Add(1, gang);
   } else if (figure == Figure::kLeftovers) {
     for (const auto& [what, count] : model.host.Holdings())
       measured.Add(count, Concat(what, ": ", count));
@@ -78,7 +82,14 @@ std::string TextOf(const step::Assert::Range& range) {
                           : Concat(range.least, " to ", range.most);
 }
 
-std::string TraitOf(const Pod& pod, Trait trait, const Reasons& reasons) {
+std::string TraitOf(const Pod& pod, Trait trait, const Reasons& reasons, const ApiServer& server) {
+  if (trait == Trait::kEvent) {
+    const Symbol& owner = pod.meta.controller.uid;
+    std::string all;
+    for (const Symbol& reason : server.EventsAbout(owner.empty() ? pod.meta.uid : owner))
+      all += Concat(all.empty() ? "" : ", ", reason);
+    return all;
+  }
   if (trait == Trait::kBoundTo) return Concat(pod.node);
   if (trait == Trait::kWhy) return reasons.Why(pod);
   const Condition* ready = FindCondition(pod.status.conditions, kGroupReady);
@@ -121,8 +132,8 @@ std::vector<std::string> Verify(const step::Assert& assertion, Model& model) {
   const Reasons reasons(model);
   for (const auto& [trait, wanted] : assertion.traits) {
     for (const Pod* pod : pods) {
-      const std::string actual = TraitOf(*pod, trait, reasons);
-      const bool in_part = trait == Trait::kWhy && !wanted.empty();
+      const std::string actual = TraitOf(*pod, trait, reasons, model.server);
+      const bool in_part = (trait == Trait::kWhy || trait == Trait::kEvent) && !wanted.empty();
       if (in_part ? actual.contains(wanted) : actual == wanted) continue;
       failures.push_back(Concat("pod ", pod->meta.name.ToString(), ": ", NameOf(trait),
                                 ": expected \"", wanted, "\", actual \"", actual, "\""));

@@ -34,7 +34,7 @@ Status Simulation::Apply(const step::Delete& deletion) {
   if (selection.IsOfNodes()) NoteLosses(pods);
   for (const Pod* pod : pods) {
     if (!selection.IsOfNodes()) model_.unseen_owners.Disown(*pod);
-    DeletePod(*pod, deletion.grace);
+    server.DeletePod(pod->meta.name, deletion.grace);
   }
   return {};
 }
@@ -55,7 +55,7 @@ Status Simulation::Apply(const step::Cordon& cordon) {
   std::vector<const Pod*> pods = cordon.selection.Pods(model_.server);
   std::erase_if(pods, [](const Pod* pod) { return BelongsToNode(*pod); });
   NoteLosses(pods);
-  for (const Pod* pod : pods) DeletePod(*pod, cordon.grace);
+  for (const Pod* pod : pods) model_.server.DeletePod(pod->meta.name, cordon.grace);
   return {};
 }
 
@@ -76,17 +76,6 @@ bool Simulation::DeleteObject(const Selection& selection) {
            return resource != ApiResource::kJobs &&
                   model_.server.DeleteGroup({resource, selection.name});
          });
-}
-
-void Simulation::DeletePod(const Pod& pod, Millis grace) {
-  ApiServer& server = model_.server;
-  const ObjectName name = pod.meta.name;
-  if (grace == 0) return server.DeletePod(name);
-  server.Update(name, [&](Pod& stored) { stored.meta.deleted = model_.agenda.now() + grace; });
-  model_.agenda.After(grace, [&server, name, uid = pod.meta.uid] {
-    const Pod* still = Find(server.pods(), name);
-    if (still != nullptr && still->meta.uid == uid) server.DeletePod(name);
-  });
 }
 
 }  // namespace muster::sim

@@ -90,6 +90,8 @@ std::optional<Action> ReadManifest(Reader& in, std::string_view kind, std::strin
   if (resource == ApiResource::kPods) return ReadPodManifest(in, findings);
   if (resource == ApiResource::kNodes) return ReadNodeManifest(in, findings);
   if (resource && !IsClaimOrVolume(*resource)) return ReadGroupDocument(in, *resource, findings);
+  if (kind == "PodDisruptionBudget" && api_version.empty())
+    return ReadGroupDocument(in, ApiResource::kDisruptionBudgets, findings);
   if (kind == "PriorityClass") return ReadPriorityClass(in, findings);
   return workloads.Read(in, kind, api_version, findings);
 }

@@ -18,6 +18,7 @@ struct Scenario {
   Millis start = 0;  // The newest timestamp in the input.
   std::vector<ApiResource> sources = {ApiResource::kPods, ApiResource::kNodes};
   bool planning = true;  // Until a step configures it.
+  bool preemption = false;
   Notes notes;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/check.h"
 #include "gangs/gang_state.h"
 #include "json/writer.h"
 #include "objects/sample.h"
@@ -29,9 +30,10 @@ Simulation::Simulation(const Scenario& scenario, Hooks hooks)
       model_(scenario.start, scenario.sources, std::move(hooks.trace)),
       notes_(scenario.notes),
       sources_(scenario.sources),
-      priorities_{{Symbol("system-cluster-critical"), 2'000'000'000},
-                  {Symbol("system-node-critical"), 2'000'001'000}} {
+      priorities_{{Symbol("system-cluster-critical"), {.value = 2'000'000'000}},
+                  {Symbol("system-node-critical"), {.value = 2'000'001'000}}} {
   if (scenario.planning) model_.host.Configure({.json = R"({"planning":true})", .planning = true});
+  if (scenario.preemption) Check(Apply(Settings{.json = R"({"preemption":true})"}).has_value());
 }
 
 Status Simulation::Run(Step step) {

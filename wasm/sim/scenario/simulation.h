@@ -70,7 +70,6 @@ class Simulation {
   void FillInDefaults(Pod& pod);
   void NoteLosses(const std::vector<const Pod*>& pods);
   bool DeleteObject(const Selection& selection);
-  void DeletePod(const Pod& pod, Millis grace);
   void CompleteEarlyStages();
   void RunFor(Millis duration);
   void PassTime(const std::function<Millis()>& end);
@@ -83,8 +82,8 @@ class Simulation {
   Model model_;
   Notes notes_;
   std::vector<ApiResource> sources_;
-  std::map<Symbol, std::int32_t> priorities_;  // The default one has no name.
-  Place place_;                                // Of the step being run.
+  std::map<Symbol, PriorityClass> priorities_;  // The default one has no name.
+  Place place_;                                 // Of the step being run.
   Millis last_change_ = 0;
   std::int64_t actions_ = 0;
   std::int64_t assertions_ = 0;

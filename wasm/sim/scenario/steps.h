@@ -25,17 +25,18 @@ enum class Figure : std::uint8_t {
   kSucceeded,
   kBindings,
   kPatches,
+  kDeletions,
   kGangsThatFit,
   kLeftovers,
 };
 constexpr auto EnumNames(Figure) {
   return Names("pods", "bound", "waiting", "held", "unschedulable", "succeeded", "bindings",
-               "patches", "gangsThatFit", "leftovers");
+               "patches", "deletions", "gangsThatFit", "leftovers");
 }
 
 // What must be true of each selected pod.
-enum class Trait : std::uint8_t { kBoundTo, kReason, kWhy };
-constexpr auto EnumNames(Trait) { return Names("boundTo", "reason", "why"); }
+enum class Trait : std::uint8_t { kBoundTo, kReason, kWhy, kEvent };
+constexpr auto EnumNames(Trait) { return Names("boundTo", "reason", "why", "event"); }
 
 namespace step {
 
