@@ -3,6 +3,7 @@
 set(shared "${MUSTER_DIST}/share/muster")
 
 install(TARGETS muster DESTINATION bin)
+install(FILES "${MUSTER_DIST}/bin/kubectl-muster" DESTINATION bin)
 install(FILES "${MUSTER_DIST}/lib/muster/libwasmtime.so" DESTINATION lib/muster)
 install(FILES
   "${shared}/muster.wasm" "${shared}/muster-plugin.wasm" "${shared}/muster-sim.wasm"

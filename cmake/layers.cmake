@@ -36,7 +36,7 @@ layer(wasm/sim/checks wasm/sim/workloads)
 layer(wasm/sim/model)
 layer(wasm/sim/report)
 layer(wasm/sim/scenario)
-layer(wasm/sim/history)
+layer(wasm/sim/history wasm/sim/fit)
 layer(wasm/sim)
 layer(wasm/entry)
 

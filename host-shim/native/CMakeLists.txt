@@ -33,4 +33,8 @@ set_target_properties(muster PROPERTIES
   INSTALL_RPATH "$ORIGIN/../lib/muster")
 if(MUSTER_SANITIZE)
   set_target_properties(muster PROPERTIES OUTPUT_NAME muster-sanitized)
+else()
+  # On the PATH, this name makes it `kubectl muster`.
+  add_custom_command(TARGET muster POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" -E create_symlink muster "${MUSTER_DIST}/bin/kubectl-muster")
 endif()

@@ -7,8 +7,10 @@
 
 #include "base/names.h"
 #include "commands/eval.h"
+#include "commands/fit.h"
 #include "commands/groups.h"
 #include "commands/progress.h"
+#include "commands/queue.h"
 #include "commands/replay.h"
 #include "commands/run.h"
 #include "commands/simulate.h"
@@ -65,6 +67,28 @@ void AddClusterOptions(CLI::App& command, KubeconfigChoice& choice) {
       ->type_name("FILE");
   command.add_option("--context", choice.context, "The kubeconfig's context")->type_name("NAME");
   AddDuration(command, "--exec-timeout", choice.exec_timeout, "For a credential plugin (1m)");
+}
+
+// kubectl takes "-n=ml" too.
+std::string WithoutEqualsSign(const std::string& text) {
+  return text.substr(text.starts_with('=') ? 1 : 0);
+}
+
+void AddAllNamespacesFlag(CLI::App& command, ViewOptions& view) {
+  command.add_flag("-A,--all-namespaces", view.all_namespaces, "Overrides the namespace");
+}
+
+void AddViewOptions(CLI::App& command, ViewOptions& view) {
+  command.add_option("-n,--namespace", view.ns, "Default: the context's")
+      ->type_name("NAME")
+      ->transform(WithoutEqualsSign)
+      ->check(MustBe("a namespace's name", IsDnsLabel));
+  const auto choose_json = [&view](const std::string& /*json*/) { view.json_output = true; };
+  command.add_option_function<std::string>("-o,--output", choose_json, "Instead of text")
+      ->option_text("json")
+      ->transform(WithoutEqualsSign)
+      ->check(CLI::IsMember({"json"}));
+  AddClusterOptions(command, view.kubeconfig);
 }
 
 void AddServingOptions(CLI::App& command, RunOptions& run) {
@@ -158,6 +182,8 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     AddRun();
     AddGroups();
+    AddQueue();
+    AddFit();
     AddEval();
     AddSimulate();
     AddReplay();
@@ -218,19 +244,36 @@ class CommandLine {
   void AddGroups() {
     CLI::App& groups =
         Add("groups", "Show a cluster's groups, and what each waits for", "muster groups -n ml");
-    groups.add_option("-n,--namespace", groups_.ns, "Default: the context's")
-        ->type_name("NAME")
-        ->check(MustBe("a namespace's name", IsDnsLabel));
-    groups.add_flag("-A,--all-namespaces", groups_.all_namespaces, "Overrides the namespace");
-    CLI::Option* output = groups.add_option("-o,--output", "Instead of a table")
-                              ->option_text("json")
-                              ->check(CLI::IsMember({"json"}));
-    AddClusterOptions(groups, groups_.kubeconfig);
+    AddAllNamespacesFlag(groups, view_);
+    AddViewOptions(groups, view_);
     AddSandboxOptions(groups);
-    groups.callback([this, output] {
-      groups_.json_output = output->count() > 0;
-      PrintGroups(LoadModule(), groups_);
-    });
+    groups.callback([this] { PrintGroups(LoadModule(), view_); });
+  }
+
+  void AddQueue() {
+    CLI::App& queue = Add("queue", "Show the jobs that wait, why, and when they start",
+                          "muster queue -A --watch");
+    queue.add_flag("-w,--watch", queue_.watch, "Show it again whenever it changes");
+    queue
+        .add_option("--scheduler-name", queue_.scheduler_names,
+                    "Whose pods wait for Muster (muster)")
+        ->type_name("NAME");
+    AddAllNamespacesFlag(queue, view_);
+    AddViewOptions(queue, view_);
+    AddSandboxOptions(queue);
+    queue.callback([this] { PrintQueue(LoadModule(), view_, queue_); });
+  }
+
+  void AddFit() {
+    CLI::App& fit = Add("fit", "Ask whether a job would start now, later or never",
+                        "muster fit job.yaml --settings settings.yaml");
+    fit.add_option("FILE,-f,--filename", fit_.files, "Manifests; standard input for -")->required();
+    fit.add_option("--settings", fit_.settings_file, "Those of the running Muster")
+        ->type_name("FILE");
+    fit.add_flag("--preemption", fit_.preemption, "It may evict; name the victims");
+    AddViewOptions(fit, view_);
+    AddSandboxOptions(fit);
+    fit.callback([this] { exit_code_ = Fit(LoadModule(), view_, fit_); });
   }
 
   void AddEval() {
@@ -271,8 +314,11 @@ class CommandLine {
     CLI::App& replay =
         Add("replay", "Run a recording again, and check every output", "muster replay run.jsonl");
     replay.add_option("FILE", file_, "From muster run --record")->required();
+    replay.add_option("--story", job_, "Tell what happened to that job, and why")
+        ->type_name("[NAMESPACE/]NAME")
+        ->check(MustBe("a job's name", [](std::string_view name) { return !name.empty(); }));
     AddSandboxOptions(replay);
-    replay.callback([this] { exit_code_ = Replay(LoadModule(), file_); });
+    replay.callback([this] { exit_code_ = Replay(LoadModule(), file_, job_); });
   }
 
   void AddUi() {
@@ -318,10 +364,13 @@ class CommandLine {
 
   CLI::App app_{"Gang- and load-aware pod scheduling for Kubernetes.", "muster"};
   RunOptions run_;
-  GroupsOptions groups_;
+  ViewOptions view_;
+  QueueOptions queue_;
+  FitOptions fit_;
   SimulateOptions simulate_;
   std::vector<std::string> files_ = {"-"};
   std::string file_;
+  std::string job_;
   std::string topic_;
   std::string ui_address_ = "127.0.0.1:0";
   std::string module_;

@@ -1,10 +1,9 @@
 // `muster groups` and `muster run --dry-run`, under an account that can write nothing.
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <csignal>
-#include <fstream>
 
 #include "base/text.h"
-#include "cluster/control_plane.h"
+#include "cluster/laptop.h"
 #include "support/blocking_client.h"
 
 namespace muster::test {
@@ -14,28 +13,6 @@ using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::StartsWith;
 
 const std::string kGroupReady = "muster.sched/GroupReady";
-
-// Lets the user "nobody" do that, within the namespace or else everywhere.
-void Allow(ControlPlane& cluster, const Json& verbs, const Json& resources,
-           const std::string& ns = "") {
-  const std::string group = "rbac.authorization.k8s.io";
-  const std::string root = "/apis/" + group + "/v1";
-  cluster.Post(root + "/clusterroles",
-               {{"metadata", {{"name", "reader"}}},
-                {"rules", {{{"apiGroups", {""}}, {"verbs", verbs}, {"resources", resources}}}}});
-  cluster.Post(root + (ns.empty() ? "/clusterrolebindings" : "/namespaces/" + ns + "/rolebindings"),
-               {{"metadata", {{"name", "reader"}}},
-                {"roleRef", {{"apiGroup", group}, {"kind", "ClusterRole"}, {"name", "reader"}}},
-                {"subjects", {{{"apiGroup", group}, {"kind", "User"}, {"name", "nobody"}}}}});
-  const Json review = {
-      {"spec",
-       {{"user", "nobody"},
-        {"resourceAttributes", {{"namespace", ns}, {"verb", "list"}, {"resource", "pods"}}}}}};
-  REQUIRE(Eventually([&] {
-    return cluster.Post("/apis/authorization.k8s.io/v1/subjectaccessreviews",
-                        review)["status"]["allowed"] == true;
-  }));
-}
 
 void StartBinding(BlockingClient& extender, const TestPod& pod, const std::string& node,
                   std::vector<std::string>& answers) {
@@ -112,28 +89,13 @@ TEST_CASE("A dry run prints each write once, makes none, and never says that a p
   CheckDryRunOverStdio(cluster, lone);
 }
 
-// The kubeconfig of an engineer who may list the pods of "ml", and nothing else.
-struct Laptop : ControlPlane {
-  Laptop() {
-    Allow(*this, {"list"}, {"pods"}, "ml");
-    std::ofstream(folder() + "/laptop")
-        << "contexts: [{name: ml, context: {cluster: local, user: nobody, namespace: ml}}]\n"
-           "current-context: ml\n";
-  }
-
-  [[nodiscard]] Ran Groups(std::vector<std::string> words = {}) const {
-    words.insert(words.begin(), {ProgramPath(), "groups"});
-    return Run(words, "", {Concat("KUBECONFIG=", folder(), "/laptop:", kubeconfig())});
-  }
-};
-
 void CheckScopes(Laptop& cluster) {
-  const Ran none = cluster.Groups();
+  const Ran none = cluster.Type({"groups"});
   CHECK(none.out.empty());
   CHECK(none.err == "No resources found in ml namespace.\n");
   CHECK(none.exit_code == 0);
-  CHECK(cluster.Groups({"--context", "admin", "-A"}).err == "No resources found\n");
-  const Ran json = cluster.Groups({"-o", "json"});
+  CHECK(cluster.Type({"groups", "--context", "admin", "-A"}).err == "No resources found\n");
+  const Ran json = cluster.Type({"groups", "-o", "json"});
   CHECK(json.out + json.err == "{\"items\":[]}\n");
 
   cluster.Post("/api/v1/namespaces/default/pods", TestPod("other")
@@ -141,13 +103,13 @@ void CheckScopes(Laptop& cluster) {
                                                       .With("/metadata/namespace", "default")
                                                       .With("/metadata/uid", nullptr)
                                                       .json);
-  CHECK(cluster.Groups({"--context", "admin", "-A"}).out ==
+  CHECK(cluster.Type({"groups", "--context", "admin", "-A"}).out ==
         "NAMESPACE   NAME    SOURCE   MIN   PODS   BOUND   STATUS              MESSAGE\n"
         "default     other   muster   2     1      0       WaitingForMembers   1 of 2 created\n");
-  CHECK_THAT(cluster.Groups({"--context", "admin"}).out,
+  CHECK_THAT(cluster.Type({"groups", "--context", "admin"}).out,
              StartsWith("NAME  ") && ContainsSubstring("other"));
-  CHECK(cluster.Groups({"--context", "admin", "-n", "ml"}).out.empty());
-  const Ran refused = cluster.Groups({"-n", "default"});
+  CHECK(cluster.Type({"groups", "--context", "admin", "-n", "ml"}).out.empty());
+  const Ran refused = cluster.Type({"groups", "-n", "default"});
   CHECK_THAT(refused.err,
              StartsWith("muster: cannot list pods") && ContainsSubstring("is forbidden"));
   CHECK(refused.exit_code == 1);
@@ -163,12 +125,12 @@ TEST_CASE("muster groups shows what each group waits for, also while Muster hold
   const auto gang = cluster.Create(GangOf("train", 3, 3));
   cluster.Create({TestPod("mpi-0").Annotation("scheduling.k8s.io/group-name", "mpi"),
                   TestPod("up-0").Gang("up", 1).On("n1"), TestPod("plain")});
-  const Ran before = cluster.Groups();
+  const Ran before = cluster.Type({"groups"});
   CHECK_THAT(before.out,
              ContainsSubstring("<unknown>") &&
                  ContainsSubstring("0 of 3 placed (no report from Muster on the pods)"));
   CHECK_THAT(before.err, StartsWith("Warning: cannot list podgroups.scheduling.volcano.sh"));
-  CHECK_THAT(cluster.Groups({"--context", "admin", "-n", "ml"}).out,
+  CHECK_THAT(cluster.Type({"groups", "--context", "admin", "-n", "ml"}).out,
              ContainsSubstring("1 of 4 created"));
   {
     const Muster muster(cluster, {"--listen", "127.0.0.1:0", "--gang-timeout", "10m"});
@@ -180,23 +142,23 @@ TEST_CASE("muster groups shows what each group waits for, also while Muster hold
              cluster.Showing("mpi", kGroupReady, "WaitingForMembers") == 1 &&
              Count(Json(cluster.Pods("train")).dump(), "2 of 3 placed") == 3;
     }));
-    CHECK(cluster.Groups().out ==
+    CHECK(cluster.Type({"groups"}).out ==
           "NAME    SOURCE    MIN         PODS   BOUND   STATUS              MESSAGE\n"
           "mpi     volcano   <unknown>   1      0       WaitingForMembers   1 of 4 created\n"
           "train   muster    3           3      0       Placing             2 of 3 placed\n"
           "up      muster    1           1      1       Complete            1 of 1 placed\n");
     CHECK(
-        Json::parse(cluster.Groups({"-o", "json"}).out)["items"][1] ==
+        Json::parse(cluster.Type({"groups", "-o", "json"}).out)["items"][1] ==
         R"({"key":{"source":"muster","namespace":"ml","name":"train"},"minCount":3,"pods":3,"bound":0,
               "reason":"Placing","message":"2 of 3 placed","reported":true})"_json);
     muster.Signal(SIGKILL);
   }
   // What it left on the pods does not outrank what has happened since.
   cluster.DeletePods("fieldSelector=metadata.name%3Dtrain-2");
-  CHECK_THAT(cluster.Groups().out, ContainsSubstring("WaitingForMembers   2 of 3 created"));
+  CHECK_THAT(cluster.Type({"groups"}).out, ContainsSubstring("WaitingForMembers   2 of 3 created"));
 
   cluster.Create(GangOf("paged", 501, 600));
-  CHECK_THAT(cluster.Groups().out, ContainsSubstring("501 of 600 created"));
+  CHECK_THAT(cluster.Type({"groups"}).out, ContainsSubstring("501 of 600 created"));
 }
 
 }  // namespace

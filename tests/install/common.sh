@@ -25,6 +25,7 @@ muster=("${as_user[@]}" env --ignore-environment "PATH=$scratch/path" HOME=/ mus
 
 check_contents() {
   diff - <(cd "$1" && find bin lib share/muster -maxdepth 1 -mindepth 1 | LC_ALL=C sort) <<LIST
+bin/kubectl-muster
 bin/muster
 lib/muster
 share/muster/abi
@@ -91,6 +92,8 @@ check_installation() {
   mkdir -p "$scratch/path"
   ln -sf "$1/bin/muster" "$scratch/path/muster"
   check_contents "$1"
+  [[ $(PATH="$1/bin" "$root/.tools/cluster/bin/kubectl" muster --version) == "muster "* ]] ||
+    fail "kubectl does not find its plugin"
   check_libraries "$1"
   check_licenses "$1"
   check_commands

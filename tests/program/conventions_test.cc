@@ -47,7 +47,8 @@ TEST_CASE("muster alone lists the commands, and each has help with an example") 
   Words commands;
   for (std::string line; std::getline(lines, line) && !line.empty();)
     std::istringstream(line) >> commands.emplace_back();
-  CHECK(commands == Words{"run", "groups", "eval", "simulate", "replay", "ui", "help"});
+  CHECK(commands ==
+        Words{"run", "groups", "queue", "fit", "eval", "simulate", "replay", "ui", "help"});
   for (const std::string& command : commands) {
     const Ran help = Muster({command, "-h"});
     CHECK_THAT(help.out.substr(help.out.find("Example")), ContainsSubstring("muster " + command));

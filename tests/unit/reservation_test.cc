@@ -218,7 +218,7 @@ TEST_CASE("A run time that cannot be read is reported on the pod, and counts as 
   s.Wait(10 * kSecond);
   CHECK(s.Shown("gang")["message"] == "1 of 1 placed" + remark);
   CHECK(s.Shown("lone")["message"] == "the pod is in no gang" + remark);
-  CHECK_THAT(s.Shown("waits")["message"], Catch::Matchers::EndsWith("states no run time" + remark));
+  CHECK_THAT(s.Shown("waits")["message"], Catch::Matchers::ContainsSubstring(remark + "; place 1"));
 }
 
 }  // namespace

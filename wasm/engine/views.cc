@@ -141,7 +141,8 @@ protocol::PodView Views::OfPod(const Pod& pod) const {
           .status = RawJson::Of([&](json::Writer& out) { WriteStatus(out, status); }),
           .queue = parts_.gangs.lineup().accounts().QueueOf(pod.ref.uid),
           .started = runs ? pod.Started() : 0,
-          .expected_end = run_time > 0 ? pod.Started() + run_time : 0};
+          .expected_end = run_time > 0 ? pod.Started() + run_time : 0,
+          .created = pod.created};
 }
 
 protocol::NodeView Views::OfNode(const Symbol& name) const {

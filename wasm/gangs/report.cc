@@ -4,6 +4,7 @@
 
 #include "base/check.h"
 #include "base/text.h"
+#include "protocol/standing.h"
 
 namespace muster {
 namespace {
@@ -101,10 +102,6 @@ Report Standing(const Group& group, const Minimum& minimum, const Gang& gang,
     report.message = Concat(gang.was_complete ? "was complete, now" : "partial, with only",
                             BoundSoFar(group.Running()), report.message);
   }
-  if (gang.hung_up_after) {
-    report.message += Concat("; the scheduler hung up after ", FormatDuration(*gang.hung_up_after),
-                             ": set the bind extender's httpTimeout above the gang timeout");
-  }
   return report;
 }
 
@@ -119,13 +116,20 @@ std::optional<Report> Describe(const Group& group, const Minimum& minimum, const
 
   Report report = minimum.kind == Minimum::Kind::kGang ? Standing(group, minimum, gang, outlook)
                                                        : Checked(outlook.verdict);
+  std::string remarks;
+  if (gang.hung_up_after && minimum.kind == Minimum::Kind::kGang && !report.ready) {
+    remarks += Concat("; the scheduler hung up after ", FormatDuration(*gang.hung_up_after),
+                      ": set the bind extender's httpTimeout above the gang timeout");
+  }
   const Symbol& level = outlook.unknown_level;
   if (!level.empty() && !report.message.contains(Quote(level)))
-    report.message +=
-        Concat("; no node has the label ", Quote(level), ", which its topology names");
+    remarks += Concat("; no node has the label ", Quote(level), ", which its topology names");
   if (const Symbol& setting = minimum.topology.unsupported; !setting.empty())
-    report.message += Concat("; Muster does not honour ", setting);
-  report.message += outlook.remarks;
+    remarks += Concat("; Muster does not honour ", setting);
+  remarks += outlook.remarks;
+  // They quote users, whose text must not follow what programs read.
+  if (!remarks.empty())
+    report.message.insert(protocol::ReadStanding(report.message).cause.size(), remarks);
   return report;
 }
 

@@ -14,10 +14,14 @@
 
 namespace muster::protocol {
 
-// The parts of a waiting job's message that programs read. Each is followed by its value.
+// The parts of a waiting job's message that programs read. Each is followed by its value, and
+// together they end it.
 inline constexpr std::string_view kPlaceMark = "; place ";
 inline constexpr std::string_view kQueueMark = ", in queue ";
 inline constexpr std::string_view kExpectedStartMark = "; expected to start at ";
+// Or else one of these may follow the queue.
+inline constexpr std::string_view kNoStartMark = "; has no start time, since ";
+inline constexpr std::string_view kTooFarBack = "; is too far back for a start time";
 
 // Millicores of CPU, and whole units of every other resource.
 using Resources = Entries<std::int64_t>;

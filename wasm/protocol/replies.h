@@ -113,6 +113,9 @@ struct PodView {
   Symbol queue;    // With planning on, as are the next two.
   Millis started = 0;
   Millis expected_end = 0;
+  Millis created = 0;
+
+  [[nodiscard]] GroupKey Job() const { return group.empty() ? GroupKey{ns, name}.Shown() : group; }
 
   void Fields(this auto& self, auto&& field) {
     field("namespace", self.ns);
@@ -132,6 +135,7 @@ struct PodView {
     field("queue", self.queue, kIfSet);
     field("started", self.started, kIfSet);
     field("expectedEnd", self.expected_end, kIfSet);
+    field("created", self.created, kIfSet);
   }
 };
 

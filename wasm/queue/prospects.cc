@@ -126,7 +126,7 @@ class Writer {
       if (!own->awaited.empty()) TellOfUnknownEnd(job, own->awaited.front());
     } else if (forecast_ != nullptr) {
       if (const Symbol* uid = Find(forecast_->depends_on, pool)) TellOfUnknownEnd(job, *uid);
-      else if (forecast_->is_cut_short) job.message += "; is too far back for a start time";
+      else if (forecast_->is_cut_short) job.message += protocol::kTooFarBack;
     }
   }
 
@@ -135,12 +135,12 @@ class Writer {
     if (pod == nullptr) return;
     const Stay::Ending ending = StayOf(*pod, situation_.groups, situation_.now).ending;
     if (ending == Stay::Ending::kKnown) return;
-    job.message += Concat("; has no start time, since ",
-                          NameFor(job.key.ns, pod->ShownJob(), situation_.settings),
-                          ending == Stay::Ending::kUnknown ? " states no run time"
-                          : ending == Stay::Ending::kNone  ? " never ends"
-                          : pod->terminating               ? " is still terminating"
-                                                           : " has overrun its run time");
+    job.message +=
+        Concat(protocol::kNoStartMark, NameFor(job.key.ns, pod->ShownJob(), situation_.settings),
+               ending == Stay::Ending::kUnknown ? " states no run time"
+               : ending == Stay::Ending::kNone  ? " never ends"
+               : pod->terminating               ? " is still terminating"
+                                                : " has overrun its run time");
   }
 
   [[nodiscard]] std::string Blockers(const WaitingJob& job) const {

@@ -22,7 +22,8 @@ class Command {
     auto input = ReadInput(options_.files, console_,
                            [this](const std::string& text) { progress_.Show(text); });
     if (!input) return Reject(input.error());
-    auto& [scenario, history, policies] = *input;
+    auto& [scenario, history, cluster, policies] = *input;
+    if (cluster) return Answer(Fit(*cluster, std::move(scenario), policies));
     scenario.planning = options_.planning;
     scenario.preemption = options_.preemption;
     if (history) return PlayHistory(scenario, *history, policies);
@@ -51,6 +52,15 @@ class Command {
       PrintStory(simulation);
     }
     return ExitCodeAfter(simulation.failures());
+  }
+
+  int Answer(const std::expected<FitAnswer, std::string>& answer) {
+    if (!answer) return Reject(answer.error());
+    progress_.Erase();
+    const auto write = [&](json::Writer& out) { protocol::WriteFields(out, *answer); };
+    console_.out(options_.format == Format::kJson ? json::ObjectText(write) + "\n"
+                                                  : ToText(*answer));
+    return ExitCodeFor(answer->starts);
   }
 
   int PlayHistory(const Scenario& scenario, const History& history, std::vector<Step> policies) {

@@ -26,6 +26,7 @@ std::expected<Input, std::string> ReadInput(std::span<const InputFile> files,
                                             const std::function<void(std::string)>& on_progress) {
   ScenarioReader reader;
   std::vector<std::string> texts(files.size());  // Of those that are no part of the scenario.
+  std::optional<LiveCluster> cluster;
   std::size_t current = 0;
   std::uint64_t taken = 0;
   std::uint64_t total = 0;
@@ -40,6 +41,11 @@ std::expected<Input, std::string> ReadInput(std::span<const InputFile> files,
       if (role == Role::kScenario) reader.Feed(part);
       else texts[current] += part;
       taken += part.size();
+      if (taken == size && role == Role::kQuestion) {
+        cluster = {protocol::Parse<protocol::FitQuestion>(texts[current])
+                       .value_or(protocol::FitQuestion{})};
+        reader.SetNamespace(cluster->question.ns);
+      }
       if (taken == size) std::tie(current, taken) = std::pair(current + 1, 0U);
     }
     on_progress(Concat("read ", reader.steps(), " objects, ", total >> 20, " MiB"));
@@ -49,12 +55,14 @@ std::expected<Input, std::string> ReadInput(std::span<const InputFile> files,
   const bool has_jobs = std::ranges::count(files, Role::kJobs, &InputFile::role) != 0;
   auto scenario = reader.Finish(/*may_be_empty=*/has_jobs);
   if (!scenario) return std::unexpected(scenario.error());
-  Input input{std::move(*scenario)};
+  Input input{.scenario = std::move(*scenario), .cluster = std::move(cluster)};
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (files[i].role == Role::kJobs) {
       auto history = ReadHistory(texts[i], Symbol(files[i].name), input.scenario);
       if (!history) return std::unexpected(history.error());
       input.history = std::move(*history);
+    } else if (files[i].role == Role::kSnapshot && input.cluster) {
+      input.cluster->snapshot = std::move(texts[i]);
     } else if (files[i].role == Role::kSettings) {
       auto policy = ReadPolicy(texts[i], Symbol(files[i].name));
       if (!policy) return std::unexpected(policy.error());

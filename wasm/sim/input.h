@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/command.h"
+#include "sim/fit/fit.h"
 #include "sim/history/history.h"
 #include "sim/options.h"
 #include "sim/scenario/scenario.h"
@@ -18,6 +19,7 @@ namespace muster::sim {
 struct Input {
   Scenario scenario;
   std::optional<History> history;
+  std::optional<LiveCluster> cluster;
   std::vector<Step> policies;  // One `configure` for each settings file.
 };
 

@@ -17,13 +17,15 @@ inline constexpr std::string_view kUsage =
 
 // A part of the input.
 struct InputFile {
-  enum class Role : std::uint8_t { kScenario, kJobs, kSettings };
+  enum class Role : std::uint8_t { kScenario, kJobs, kSettings, kQuestion, kSnapshot };
 
   Role role = Role::kScenario;
   std::string_view name;
   std::uint64_t bytes = 0;
 };
-constexpr auto EnumNames(InputFile::Role) { return Names("--file", "--jobs", "--settings"); }
+constexpr auto EnumNames(InputFile::Role) {
+  return Names("--file", "--jobs", "--settings", "--fit", "--snapshot");
+}
 
 enum class Format : std::uint8_t { kText, kJson, kCsv };
 constexpr auto EnumNames(Format) { return Names("text", "json", "csv"); }
@@ -40,6 +42,7 @@ struct Options {
 // Takes `--trace`, `--no-planning`, `--preemption`, `--bar` and `-o FORMAT`. For input that is
 // several files in a row, each has `--file`, `--jobs` or `--settings`, followed by its size and its
 // name.
+// `muster fit` starts with `--fit`, for a protocol::FitQuestion, and adds `--snapshot`.
 std::optional<Options> ParseArguments(std::span<const std::string_view> arguments);
 
 }  // namespace muster::sim

@@ -1,8 +1,10 @@
 #include "commands/replay.h"
 
 #include <iostream>
+#include <optional>
 #include <utility>
 
+#include "commands/narrator.h"
 #include "commands/progress.h"
 #include "files/text_file.h"
 #include "json/reader.h"
@@ -17,6 +19,7 @@ namespace {
 struct Line {
   std::string format;
   std::int32_t version = 0;
+  Millis started_at = 0;
   std::string_view state;
   std::string buffer;
   std::string hash;
@@ -24,8 +27,11 @@ struct Line {
 
 class Player {
  public:
-  Player(const Sandbox& sandbox, std::string file)
-      : module_(sandbox.Instantiate()), file_(std::move(file)) {}
+  Player(const Sandbox& sandbox, std::string file, const std::string& job)
+      : module_(sandbox.Instantiate()), file_(std::move(file)) {
+    if (!job.empty())
+      narrator_.emplace(job, [this](std::string_view buffer) { return Call(buffer); });
+  }
 
   void Feed(std::string_view bytes) {
     for (auto end = bytes.find('\n'); end != std::string_view::npos && !differs_;
@@ -38,16 +44,19 @@ class Player {
   }
 
   [[nodiscard]] int Finish() const {
-    if (differs_) return 1;
+    if (differs_ && !narrator_) return 1;
     if (!has_header_) throw Failure(file_, " is not a recording");
     if (!restored_) throw Failure(file_, " ends within its snapshot");
-    if (!unfinished_.empty())
-      std::cout << "Line " << line_ + 1 << " is cut off, and was left out.\n";
-    std::cout << "All " << entries_ << " outputs match.\n";
-    return 0;
+    if (!differs_ && !unfinished_.empty())
+      Aside() << "Line " << line_ + 1 << " is cut off, and was left out.\n";
+    if (narrator_) std::cout << narrator_->Text();
+    else std::cout << "All " << entries_ << " outputs match.\n";
+    return differs_ ? 1 : 0;
   }
 
  private:
+  [[nodiscard]] std::ostream& Aside() const { return narrator_ ? std::cerr : std::cout; }
+
   void Play(std::string_view text) {
     if (++line_ == 1 && text.starts_with(json::kByteOrderMark))
       text.remove_prefix(json::kByteOrderMark.size());
@@ -57,6 +66,7 @@ class Player {
       if (line.format != kRecordingFormat) throw Failure(file_, " is not a recording");
       if (line.version > kRecordingVersion)
         Refuse(Concat("version ", line.version, " needs a later release of Muster"));
+      started_at_ = line.started_at;
     } else if (!line.state.empty()) {
       Restore(line.state);
     } else if (!restored_ || line.hash.empty()) {
@@ -72,6 +82,7 @@ class Player {
     in.Object([&](std::string_view key) {
       if (key == "format") line.format = in.String();
       else if (key == "version") line.version = in.Int32(1);
+      else if (key == "startedAt") line.started_at = in.Integer(0, kLatestTime);
       else if (key == "state") line.state = in.Skip();
       else if (key == "in") in.Array([&] { line.buffer += Concat(in.Skip(), "\n"); });
       else if (key == "hash") line.hash = in.String();
@@ -88,17 +99,20 @@ class Player {
     const auto first = protocol::ParseLine(protocol::TakeLine(lines)).value_or(protocol::Line{});
     if (const auto* error = std::get_if<protocol::Error>(&first)) Refuse(error->message);
     restored_ = !output.empty();
+    if (restored_ && narrator_) narrator_->OnRestored(started_at_);
   }
 
   void Check(const Line& entry) {
     ++entries_;
     const std::string_view output = Call(entry.buffer);
     differs_ = Digest().AddOutput(output).Hex() != entry.hash;
-    if (!differs_) return;
-    std::cout << "The output for line " << line_ << " differs from the recorded one.\n"
-              << "The input:\n"
-              << entry.buffer << "The output now:\n"
-              << output;
+    if (!differs_) {
+      if (narrator_) narrator_->OnEntry(entry.buffer, output);
+      return;
+    }
+    Aside() << "The output for line " << line_ << " differs from the recorded one.\n";
+    if (narrator_) Aside() << "The story ends there.\n";
+    else std::cout << "The input:\n" << entry.buffer << "The output now:\n" << output;
   }
 
   std::string_view Call(std::string_view buffer) {
@@ -113,6 +127,8 @@ class Player {
 
   std::unique_ptr<Module> module_;
   std::string file_;
+  std::optional<Narrator> narrator_;
+  Millis started_at_ = 0;
   std::string unfinished_;
   std::int64_t line_ = 0;
   std::int64_t entries_ = 0;
@@ -123,8 +139,8 @@ class Player {
 
 }  // namespace
 
-int Replay(const Sandbox& sandbox, const std::string& file) {
-  Player player(sandbox, file);
+int Replay(const Sandbox& sandbox, const std::string& file, const std::string& job) {
+  Player player(sandbox, file, job);
   {
     Progress progress("replaying");
     std::size_t done = 0;

@@ -153,7 +153,7 @@ void CheckRecording(std::string_view text) {
   static const test::Scratch scratch;
   const std::string file = scratch.Write("recording", text);
   try {
-    shim::Replay(sandbox, file);
+    shim::Replay(sandbox, file, {});
   } catch (const shim::Failure& failure) {
     const std::string_view message = failure.what();
     Expect(message.contains(file) && !message.contains("the module stopped"), message);

@@ -99,7 +99,7 @@ Metadata ReadObject(Reader& in, Findings& findings, bool may_generate_name,
   });
   in.Require(!meta.name.name.empty() || (may_generate_name && !meta.generate_name.empty()),
              "metadata.name");
-  if (meta.name.ns.empty()) meta.name.ns = Symbol("default");
+  if (meta.name.ns.empty()) meta.name.ns = findings.default_namespace;
   return meta;
 }
 

@@ -13,10 +13,12 @@ namespace muster::sim {
 
 // What else reading an object brings to light.
 struct Findings {
+  Symbol default_namespace{"default"};  // This one is given.
   Millis newest_time = 0;
   std::vector<std::string> remarks;
 
-  void NotModelled(std::string_view what) { remarks.push_back(Concat(what, " is not modelled")); }
+  static std::string RemarkOn(std::string_view what) { return Concat(what, " is not modelled"); }
+  void NotModelled(std::string_view what) { remarks.push_back(RemarkOn(what)); }
 };
 
 Metadata ReadMetadata(json::Reader& in, Findings& findings);

@@ -28,6 +28,7 @@ struct PodSpec {
   bool never_preempts = false;
   Millis grace = 30 * kSecond;
   Symbol json;                     // An object with the members that are written back.
+  Symbol volumes;                  // As JSON, if one of them is a claim. The model has no storage.
   std::vector<Symbol> unmodelled;  // The fields that would bear on where it goes.
 };
 

@@ -131,7 +131,7 @@ class SpecReader {
     else if (key == "preemptionPolicy") spec_.never_preempts = ReadNeverPreempts(in_);
     else if (key == "terminationGracePeriodSeconds") spec_.grace = in_.Int32(0) * kSecond;
     else if (key == "hostNetwork") host_network_ = in_.Bool();
-    else if (key == "volumes") in_.Array([&] { ReadVolume(); });
+    else if (key == "volumes") ReadVolumes();
     else if (std::ranges::count(kNoConstraints, key) == 0)
       unmodelled_.push_back(Concat("spec.", Shorten(key, 80)));
   }
@@ -152,11 +152,16 @@ class SpecReader {
     unmodelled_.emplace_back("spec.resourceClaims");
   }
 
-  void ReadVolume() {
-    in_.Object([&](std::string_view key) {
-      if (key == "persistentVolumeClaim" || key == "ephemeral")
-        unmodelled_.push_back(Concat("spec.volumes[].", key));
+  void ReadVolumes() {
+    const char* start = in_.position();
+    const std::size_t before = unmodelled_.size();
+    in_.Array([&] {
+      in_.Object([&](std::string_view key) {
+        if (key == "persistentVolumeClaim" || key == "ephemeral")
+          unmodelled_.push_back(Concat("spec.volumes[].", key));
+      });
     });
+    if (unmodelled_.size() > before) spec_.volumes = Symbol(Compact({start, in_.position()}));
   }
 
   ResourceList ReadList() {

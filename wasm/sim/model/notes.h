@@ -32,12 +32,23 @@ class Notes {
     if (std::exchange(entry.last, place) != place || is_new) ++entry.times;
   }
 
+  void Withdraw(const std::string& remark) {
+    if (const auto known = index_.extract(remark)) entries_[known.mapped()].times = 0;
+  }
+
+  [[nodiscard]] std::vector<std::string> Lines() const {
+    std::vector<std::string> lines;
+    for (const auto& [place, remark, times, last] : entries_) {
+      if (times == 0) continue;
+      lines.push_back(Concat(place.ToString(),
+                             times > 1 ? Concat(" (and ", times - 1, " more)") : "", ": ", remark));
+    }
+    return lines;
+  }
+
   [[nodiscard]] std::string Text() const {
     std::string text;
-    for (const auto& [place, remark, times, last] : entries_) {
-      text += Concat("note: ", place.ToString(),
-                     times > 1 ? Concat(" (and ", times - 1, " more)") : "", ": ", remark, "\n");
-    }
+    for (const std::string& line : Lines()) text += Concat("note: ", line, "\n");
     return text;
   }
 

@@ -203,7 +203,7 @@ void ScenarioReader::ReadObject(Reader& in, std::string_view kind_in_list, Arriv
   if (kind.empty() && ahead.failed()) in.Object([&](std::string_view /*key*/) {});
   in.Require(!kind.empty(), "kind");
 
-  Findings findings;
+  Findings findings = blank_findings_;
   auto action = ReadManifest(in, kind, envelope.api_version, workload_reader_, findings);
   if (action && IsHelmTest(*action)) return;
   // What is missing is found out at the object's end, but is better looked for from its start.

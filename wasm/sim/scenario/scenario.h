@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/cluster/manifests.h"
 #include "sim/scenario/steps.h"
 #include "sim/workloads/kinds.h"
 #include "stream/splitter.h"
@@ -29,6 +30,8 @@ class ScenarioReader {
   ScenarioReader(const ScenarioReader&) = delete;
   ScenarioReader& operator=(const ScenarioReader&) = delete;
 
+  // For the objects from here on that name none.
+  void SetNamespace(const Symbol& ns) { blank_findings_.default_namespace = ns; }
   // Ends one file and starts the next, at line 1.
   void StartFile(std::string_view name);
   void Feed(std::string_view bytes);
@@ -54,6 +57,7 @@ class ScenarioReader {
 
   Splitter splitter_;
   WorkloadReader workload_reader_;
+  Findings blank_findings_;
   Scenario scenario_;
   // The objects since the last step. No time passes between them, so only their last state counts.
   std::map<std::pair<ApiResource, ObjectName>, std::list<Step>::iterator> latest_;
