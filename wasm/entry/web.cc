@@ -1,19 +1,25 @@
 // What muster-web.wasm has beyond abi/muster.h: the model cluster, which tells its host all that is
-// needed to replay a run. An instance runs one scenario. host-shim/web/binding/simulate.ts is the
-// other side.
+// needed to replay a run. An instance runs one scenario or one command. simulate.ts and history.ts
+// in host-shim/web/binding are the other side.
 #include <cstdint>
+#include <deque>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <variant>
+#include <vector>
 
+#include "sim/command.h"
 #include "sim/scenario/simulation.h"
 
 extern "C" {
-// Takes the next bytes of a scenario in JSON.
+// Takes the next bytes of the input.
 void muster_model_feed(const char* bytes, std::uint32_t length);
-// Runs what was fed.
+// Runs the input, which is a scenario in JSON.
 void muster_model_run();
+// Runs muster-sim on the input, and returns its exit code. Zero bytes stand between the arguments.
+std::int32_t muster_model_command(const char* arguments, std::uint32_t length);
 
 #ifdef __wasm__
 [[clang::import_module("muster"), clang::import_name("on_model_event")]]
@@ -32,6 +38,8 @@ enum class Event : std::uint8_t {
   kRemarks,
   kFailure,
   kRefusal,
+  kOutput,
+  kDiagnostic,
 };
 
 void Tell(Event event, Millis at, std::string_view text = {}) {
@@ -39,9 +47,14 @@ void Tell(Event event, Millis at, std::string_view text = {}) {
                         static_cast<std::uint32_t>(text.size()));
 }
 
-ScenarioReader& Reader() {
-  static auto* const reader = new ScenarioReader;
-  return *reader;
+std::deque<std::string>& Input() {
+  static auto* const chunks = new std::deque<std::string>;
+  return *chunks;
+}
+
+bool TakeInput(const Console::Sink& sink) {
+  for (auto& chunks = Input(); !chunks.empty(); chunks.pop_front()) sink(chunks.front());
+  return true;
 }
 
 Status RunStep(Simulation& simulation, Step step) {
@@ -76,16 +89,35 @@ void Run(Scenario& scenario) {
   Tell(Event::kRemarks, agenda->now(), simulation.notes().Text());
 }
 
-void RunWhatWasFed() {
-  if (auto scenario = Reader().Finish()) Run(*scenario);
+void RunScenario() {
+  ScenarioReader reader;
+  TakeInput([&](std::string_view bytes) { reader.Feed(bytes); });
+  if (auto scenario = reader.Finish()) Run(*scenario);
   else Tell(Event::kRefusal, 0, scenario.error());
+}
+
+std::int32_t RunWithArguments(std::string_view joined) {
+  std::vector<std::string_view> arguments;
+  for (const auto word : std::views::split(joined, '\0'))
+    arguments.emplace_back(word.begin(), word.end());
+  // There is no clock here, so progress is always due, and the host thins it out.
+  Millis time = 0;
+  return RunCommand(arguments,
+                    {.read = TakeInput,
+                     .out = [](std::string_view text) { Tell(Event::kOutput, 0, text); },
+                     .err = [](std::string_view text) { Tell(Event::kDiagnostic, 0, text); },
+                     .clock = [&] { return time += kSecond; }});
 }
 
 }  // namespace
 }  // namespace muster::sim
 
 void muster_model_feed(const char* bytes, std::uint32_t length) {
-  muster::sim::Reader().Feed({bytes, length});
+  muster::sim::Input().emplace_back(bytes, length);
 }
 
-void muster_model_run() { muster::sim::RunWhatWasFed(); }
+void muster_model_run() { muster::sim::RunScenario(); }
+
+std::int32_t muster_model_command(const char* arguments, std::uint32_t length) {
+  return muster::sim::RunWithArguments({arguments, length});
+}

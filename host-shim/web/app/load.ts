@@ -19,21 +19,27 @@ export type OnProgress = (progress: Progress) => void;
 
 /** What to do with a file besides showing it. */
 export interface Treatment {
-  /** Runs a snapshot in the model cluster. */
+  /** Runs a snapshot, or the jobs of a recording, in the model cluster. */
   simulate?: boolean;
   changes?: Changes;
 }
 
 export interface Loaded {
-  /** A simulation is a scenario that a snapshot was made into. */
-  kind: "recording" | "snapshot" | "scenario" | "simulation";
+  /** A simulation is a scenario that a snapshot was made into. A history is played apart. */
+  kind: "recording" | "snapshot" | "scenario" | "simulation" | "history";
   timeline: Timeline;
   /** The file without the changes. It outlasts a file on disk that is saved again. */
   json?: Blob;
   scenario?: { steps: Step[]; run: Run };
 }
 
-async function readJson(file: Blob, onProgress?: OnProgress): Promise<string> {
+/** By a heading of the columns or, so that their lack is named, by separators in the first line. */
+function isTable(start: string): boolean {
+  const hasHeading = /^(?=.*\bsubmit\b)(?=.*\bduration\b)[^#{:\n]*[,;\t|]/im.test(start);
+  return hasHeading || (!isYaml(start) && /^\s*[\p{L}"][^{:\n]*[,;\t]/u.test(start));
+}
+
+export async function readJson(file: Blob, onProgress?: OnProgress): Promise<string> {
   const onRead = (share: number): void => onProgress?.({ doing: "Reading", share });
   const text = await readAll(readText(file, { onRead }));
   refuseMistaken(text);
@@ -49,7 +55,14 @@ export async function load(
   onProgress?: OnProgress,
 ): Promise<Loaded> {
   await refuseUnreadable(file);
-  if (isRecording(await startOfText(file))) {
+  const start = await startOfText(file);
+  if (isRecording(start) ? simulate : isTable(start)) {
+    return {
+      kind: "history",
+      timeline: { start: 0, end: 0, snapshot: [], entries: [], notes: [] },
+    };
+  }
+  if (isRecording(start)) {
     const onRead = (share: number): void => onProgress?.({ doing: "Reading", share });
     return { kind: "recording", timeline: await readRecording(file, onRead) };
   }

@@ -6,5 +6,8 @@ import "./styles/base.css";
 import "./styles/player.css";
 import "./styles/panels.css";
 import "./styles/plots.css";
+import "./styles/schedule.css";
+import "./styles/queue.css";
+import "./styles/report.css";
 
 createRoot(document.getElementById("root") as HTMLElement).render(<App />);

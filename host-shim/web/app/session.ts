@@ -6,6 +6,8 @@ import type { Totals } from "./replay/call-counts.ts";
 import { Journal } from "./replay/journal.ts";
 import { Replayer } from "./replay/replayer.ts";
 import { type Caption, countWhile, type Moment, type Timeline } from "./replay/timeline.ts";
+import { observed } from "./report/observed.ts";
+import type { Outcome } from "./report/outcome.ts";
 import { toYaml } from "./scenario/steps.ts";
 import { type ScenarioSummary, summarize } from "./scenario/summary.ts";
 
@@ -93,8 +95,14 @@ export class Session {
   frame(cursor: Cursor, wanted: Wanted): Frame {
     const moment = this.#resolve(cursor);
     this.#replayer.seek(moment.position);
-    const isSnapshot = this.#loaded.kind === "snapshot";
-    return gatherFrame(this.#replayer.muster, this.#journal, moment, wanted, isSnapshot);
+    const { start, end } = this.#timeline;
+    const whole = { start, end, isSnapshot: this.#loaded.kind === "snapshot" };
+    return gatherFrame(this.#replayer.muster, this.#journal, moment, wanted, whole);
+  }
+
+  /** Of the whole timeline. */
+  report(): Outcome {
+    return observed(this.#journal, this.#timeline);
   }
 
   /** The next or the previous moment at which something happened to a pod. */
@@ -106,6 +114,11 @@ export class Session {
     if (direction === 1) return stops[passed] ?? { at: end, position: entries.length };
     // Before the latest stop, since nothing has happened between it and the cursor.
     return stops[passed - 2] ?? { at: start, position: 0 };
+  }
+
+  hasNode(cursor: Cursor, name: string): boolean {
+    this.#replayer.seek(this.#resolve(cursor).position);
+    return this.#replayer.muster.list("nodes").some((node) => node.known && node.name === name);
   }
 
   /** Why the module would refuse these settings, if it would. */

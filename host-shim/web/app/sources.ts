@@ -1,4 +1,5 @@
 /** Where the page gets what it shows. */
+import largeGang from "./examples/large-gang.yaml?raw";
 import twoJobs from "./examples/two-jobs.yaml?raw";
 import type { Treatment } from "./load.ts";
 
@@ -17,7 +18,10 @@ function example(name: string, text: string): Source {
   return { origin: "example", name, read: async () => new Blob([text]) };
 }
 
-export const EXAMPLES = [example("Two jobs, six GPUs", twoJobs)] as const;
+export const EXAMPLES = [
+  example("A large gang gets its turn", largeGang),
+  example("Two jobs, six GPUs", twoJobs),
+] as const;
 
 export function fileSource(file: File): Source {
   return { origin: "file", name: file.name, read: async () => file };

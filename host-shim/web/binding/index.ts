@@ -1,3 +1,11 @@
+export {
+  type HistoryInput,
+  type PlayedHistory,
+  type PolicyReport,
+  playHistory,
+  type TextFile,
+  type WaitFigures,
+} from "./history.ts";
 export type * from "./messages.ts";
 export { Muster, MusterError, parseOutput } from "./muster.ts";
 export type * from "./replies.ts";

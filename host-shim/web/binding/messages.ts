@@ -26,7 +26,10 @@ export type Query =
   | ({ what: "pod" | "group" } & Required<Pick<In.Query, "pod">>)
   | ({ what: "group" } & Required<Pick<In.Query, "key">>)
   | ({ what: "node" } & Required<Pick<In.Query, "name">>)
-  | ({ what: "groups" | "pods" | "nodes" | "calls" } & Pick<In.Query, "offset" | "limit">);
+  | ({ what: "groups" | "pods" | "nodes" | "calls" | "queue" | "queues" } & Pick<
+      In.Query,
+      "offset" | "limit"
+    >);
 
 export type Operation =
   | Unchanged<Exclude<Extract<In.Message, { op: string }>, In.Query>>
@@ -40,6 +43,7 @@ export type Input = Operation | KubernetesJson;
 export type Result = Out.Finished["result"];
 export type RequestOutput = Out.Request;
 export type FinishedOutput = Out.Finished;
+export type JobOutput = Out.Job;
 export type ErrorOutput = Out.Error;
 
 /** The type of a reply's value follows from the question, which the line does not repeat. */

@@ -10,10 +10,12 @@ export type {
   Node,
   PodCalls,
   PodRecord as Pod,
+  QueueUse,
   Resources,
   Settings,
   Stats,
   Terms,
+  WaitingJob,
 } from "./generated/output.ts";
 
 type Members = "unscheduled" | "assumed" | "assigned";
@@ -31,6 +33,8 @@ export interface ListItems {
   pods: Out.PodRecord;
   nodes: Out.Node;
   calls: Out.PodCalls;
+  queue: Out.WaitingJob;
+  queues: Out.QueueUse;
 }
 
 /** By the `what` of a query. */

@@ -1,10 +1,6 @@
 import type { Millis } from "./messages.ts";
 import { Instance, toBytes } from "./wasm.ts";
 
-/** In the order of `Event` in wasm/entry/web.cc. */
-const EVENTS = ["input", "restart", "note", "waited", "remarks", "failure", "refusal"] as const;
-const CHUNK_BYTES = 1 << 20;
-
 /** The scenario cannot be run. The message starts with the line, where one is at fault. */
 export class ScenarioError extends Error {
   override readonly name = "ScenarioError";
@@ -36,18 +32,13 @@ export function simulate(
   onEvent?: (event: ModelEvent) => void,
 ): Verdict {
   const verdict: Verdict = { failures: [], remarks: [] };
-  const instance = new Instance(module, (event, at, text) => {
-    const type = EVENTS[event];
+  const instance = new Instance(module, (type, at, text) => {
     if (type === "refusal") throw new ScenarioError(text);
     if (type === "failure") verdict.failures.push(text);
     else if (type === "remarks") verdict.remarks = text.split("\n").slice(0, -1);
-    else if (type) onEvent?.({ type, at, text });
+    else if (type !== "output" && type !== "diagnostic") onEvent?.({ type, at, text });
   });
-  const bytes = toBytes(scenario);
-  for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
-    const chunk = bytes.subarray(start, start + CHUNK_BYTES);
-    instance.run((exports) => exports.muster_model_feed(instance.write(chunk), chunk.length));
-  }
+  instance.feed(toBytes(scenario));
   instance.run((exports) => exports.muster_model_run());
   return verdict;
 }

@@ -15,9 +15,25 @@ interface Exports {
   muster_failed_check?(): number;
   muster_model_feed(address: number, length: number): void;
   muster_model_run(): void;
+  muster_model_command(address: number, length: number): number;
 }
 
-type ModelListener = (event: number, at: number, text: string) => void;
+/** In the order of `Event` in wasm/entry/web.cc. */
+const EVENTS = [
+  "input",
+  "restart",
+  "note",
+  "waited",
+  "remarks",
+  "failure",
+  "refusal",
+  "output",
+  "diagnostic",
+] as const;
+const CHUNK_BYTES = 1 << 20;
+
+type ModelEventName = (typeof EVENTS)[number];
+type ModelListener = (event: ModelEventName, at: number, text: string) => void;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -55,7 +71,7 @@ export class Instance {
       },
       muster: {
         on_model_event: (event: number, at: number, address: number, length: number): void =>
-          onModelEvent?.(event, at, this.read(address, length)),
+          onModelEvent?.(EVENTS[event] as ModelEventName, at, this.read(address, length)),
       },
     };
     this.exports = new WebAssembly.Instance(module, imports).exports as unknown as Exports;
@@ -85,6 +101,15 @@ export class Instance {
     if (address === 0) throw new RangeError("one call takes at most 64 MiB");
     this.#view(address, bytes.length).set(bytes);
     return address;
+  }
+
+  /** Adds to the model's input, and returns the number of bytes. */
+  feed(bytes: Uint8Array): number {
+    for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
+      const chunk = bytes.subarray(start, start + CHUNK_BYTES);
+      this.run((exports) => exports.muster_model_feed(this.write(chunk), chunk.length));
+    }
+    return bytes.length;
   }
 
   read(address: number, length: number): string {

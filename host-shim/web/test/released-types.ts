@@ -5,6 +5,11 @@ import type * as Now from "../binding/index.ts";
 
 type Fits<Given extends Wanted, Wanted> = Given;
 
+/** A DELETE comes only with the setting `preemption`, which such a program does not have. */
+type Unasked<Line> = Line extends Now.RequestOutput
+  ? Omit<Line, "method"> & { method: Exclude<Line["method"], "DELETE"> }
+  : Line;
+
 export type WhatItSends = [
   Fits<Messages.Millis, Now.Millis>,
   Fits<Messages.PodRef, Now.PodRef>,
@@ -22,10 +27,10 @@ export type WhatItSends = [
 
 export type WhatItReads = [
   Fits<Now.Result, Messages.Result>,
-  Fits<Now.RequestOutput, Messages.RequestOutput>,
+  Fits<Unasked<Now.RequestOutput>, Messages.RequestOutput>,
   Fits<Now.FinishedOutput, Messages.FinishedOutput>,
   Fits<Now.ErrorOutput, Messages.ErrorOutput>,
-  Fits<Extract<Now.Output, Pick<Messages.Output, "out">>, Messages.Output>,
+  Fits<Unasked<Extract<Now.Output, Pick<Messages.Output, "out">>>, Messages.Output>,
   Fits<Now.Stage, Replies.Stage>,
   Fits<Now.Resources, Replies.Resources>,
   Fits<Now.Admission, Replies.Admission>,

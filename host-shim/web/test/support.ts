@@ -40,16 +40,23 @@ export function pod(name: string, gang?: { name: string; minimum: number }): Tes
   };
 }
 
+/** A recording that starts from the instance's present state. */
+export function recordingOf(muster: Muster, calls: Input[][], start: number): string {
+  const lines = [
+    { format: "muster-recording", version: 1, startedAt: start },
+    ...muster.snapshot().map((state) => ({ state })),
+    ...calls.map((messages) => ({ in: messages })),
+  ];
+  return lines.map((line) => `${JSON.stringify(line)}\n`).join("");
+}
+
 /** A recording whose snapshot is the state after `before`, with one call a second after that. */
 export function recording(before: Input[], calls: Input[][] = [], start: number = START): string {
   const muster = new Muster(wasm);
   muster.send({ op: "clock", now: start }, ...before);
-  const lines = [
-    { format: "muster-recording", version: 1, startedAt: start },
-    ...muster.snapshot().map((state) => ({ state })),
-    ...calls.map((messages, index) => ({
-      in: [{ op: "clock", now: start + 1000 * (index + 1) }, ...messages],
-    })),
-  ];
-  return lines.map((line) => `${JSON.stringify(line)}\n`).join("");
+  const timed = calls.map((messages, index): Input[] => [
+    { op: "clock", now: start + 1000 * (index + 1) },
+    ...messages,
+  ]);
+  return recordingOf(muster, timed, start);
 }

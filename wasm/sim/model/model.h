@@ -5,6 +5,7 @@
 
 #include "sim/model/controllers.h"
 #include "sim/model/disruption_controller.h"
+#include "sim/model/kubelets.h"
 #include "sim/model/scheduler.h"
 
 namespace muster::sim {
@@ -24,6 +25,7 @@ struct Model {
   UnseenOwners unseen_owners{agenda, server};
   Controllers controllers{agenda, server, unseen_owners};
   DisruptionController disruption_controller{agenda, server};
+  Kubelets kubelets{agenda, server};
   Network network{agenda, server, story};
   Host host;
   Scheduler scheduler{agenda, server, host, story};

@@ -58,6 +58,10 @@ void Simulation::FillInDefaults(Pod& pod) {
       pod.spec = std::make_shared<const PodSpec>(std::move(spec));
     }
   }
+  if (const Symbol* time = pod.meta.annotations.Find(kSimulatedRunTime);
+      time != nullptr && !ParseDuration(time->view()))
+    notes_.Add(place_,
+               Concat(kSimulatedRunTime, " is no duration such as 90m, so the pod never ends"));
   if (!pod.scheduler.empty()) return;
   pod.scheduler = model_.host.settings().scheduler_names.front();
   if (pod.bound()) return;

@@ -6,6 +6,7 @@
 #include "gangs/gang_state.h"
 #include "json/writer.h"
 #include "objects/sample.h"
+#include "protocol/duration.h"
 #include "sim/checks/verdicts.h"
 #include "sim/scenario/assertions.h"
 

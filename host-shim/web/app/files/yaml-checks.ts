@@ -7,9 +7,14 @@ import {
   isScalar,
   type Node,
   visit,
+  type YAMLError,
   type YAMLMap,
 } from "yaml";
 import { faultAt } from "./text.ts";
+
+/** Text that is pasted from a web page has them, and would lose its structure in silence. */
+const NO_BREAK_SPACE = /(^|:)\u00a0/;
+const MISPLACED_SPACE = "a no-break space stands where a plain space belongs";
 
 type Refuse = (node: unknown, cause: string) => never;
 
@@ -37,6 +42,10 @@ function checkKeys(map: YAMLMap, document: Document, refuse: Refuse): void {
   }
 }
 
+export function causeOf(error: YAMLError, line: string): string {
+  return NO_BREAK_SPACE.test(line) ? MISPLACED_SPACE : `this is not valid YAML: ${error.message}`;
+}
+
 /** Refuses what the library would read otherwise than kubectl does, or than its writer meant. */
 export function refuseSurprises(document: Document, lineOf: (node: unknown) => number): void {
   const refuse: Refuse = (node, cause) => {
@@ -52,9 +61,8 @@ export function refuseSurprises(document: Document, lineOf: (node: unknown) => n
       }
       if (node.anchor) anchors.set(node.anchor, node);
       if (isMap(node)) checkKeys(node, document, refuse);
-      // Text that is pasted from a web page has them, and would lose its structure in silence.
-      if (isScalar(node) && node.type === "PLAIN" && /(^|:)\u00a0/.test(node.source ?? "")) {
-        refuse(node, "a no-break space stands where a plain space belongs");
+      if (isScalar(node) && node.type === "PLAIN" && NO_BREAK_SPACE.test(node.source ?? "")) {
+        refuse(node, MISPLACED_SPACE);
       }
     },
   });

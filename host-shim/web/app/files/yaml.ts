@@ -13,7 +13,7 @@ import {
   type Tags,
 } from "yaml";
 import { faultAt } from "./text.ts";
-import { refuseSurprises } from "./yaml-checks.ts";
+import { causeOf, refuseSurprises } from "./yaml-checks.ts";
 
 const MAX_DEPTH = 128;
 const TOO_MANY_ALIASES = "aliases expand to more than ten times the file and 16 MiB";
@@ -121,10 +121,8 @@ export function yamlToJson(yaml: string): string {
   const values = documents.map((document) => {
     const [error] = document.errors;
     if (error) {
-      throw faultAt(
-        lineCounter.linePos(error.pos[0]).line,
-        `this is not valid YAML: ${error.message}`,
-      );
+      const { line } = lineCounter.linePos(error.pos[0]);
+      throw faultAt(line, causeOf(error, yaml.split("\n", line).at(-1) ?? ""));
     }
     refuseSurprises(document, lineOf);
     return writer.document(document);

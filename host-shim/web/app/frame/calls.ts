@@ -19,6 +19,8 @@ export interface CallRow extends Pick<CallRecord, "kind" | "subject" | "id" | "a
 
 export interface CallList extends Slice<CallRow> {
   counts: Counts & { waiting: number; inFlight: number };
+  /** Requests that the module does not count as calls, such as Events and deletions. */
+  others: number;
   selected?: CallRow;
 }
 
@@ -88,5 +90,10 @@ export function callList(
   const rows = callRows(muster, log, position, selectedKey);
   const textOf = (row: CallRow): string =>
     `${row.subject} ${row.kind} ${row.state} ${row.detail} call=${row.id}`;
-  return { ...slice(rows, view, textOf), selected: rows.find((row) => row.key === selectedKey) };
+  const others = log.filter((record) => !record.type && record.position <= position).length;
+  return {
+    ...slice(rows, view, textOf),
+    others,
+    selected: rows.find((row) => row.key === selectedKey),
+  };
 }

@@ -1,29 +1,35 @@
 /** Gathers what the page shows of one moment. */
-import type { Muster, Stats } from "../../binding/index.ts";
+import type { GroupKey, Muster, Stats } from "../../binding/index.ts";
 import type { Journal } from "../replay/journal.ts";
 import type { PodEvent } from "../replay/pod-histories.ts";
-import type { Moment } from "../replay/timeline.ts";
+import type { Moment, Timeline } from "../replay/timeline.ts";
+import { type Schedule, type ScheduleView, scheduleOf } from "../schedule/schedule.ts";
 import { type CallList, callList } from "./calls.ts";
 import { type GroupList, groupList, groupRow, snapshotRows } from "./groups.ts";
 import { type NodeList, nodeList, podToScore } from "./nodes.ts";
 import { type PodRow, podList, podRow } from "./pods.ts";
+import { headOfQueue, type QueueList, queueList } from "./queue.ts";
 import type { ListView, Slice } from "./slice.ts";
 
-export type ListName = "groups" | "nodes" | "pods" | "calls";
+export type ListName = "groups" | "nodes" | "pods" | "calls" | "queue";
 
-/** What the reader has chosen: a pod by its UID, and a call by its row's key. */
+/** What the reader has chosen: a pod by its UID, a call by its row's key, and a job. */
 export interface Selection {
   pod?: string;
   call?: string;
+  job?: GroupKey;
 }
 
 /** The parts that are on screen. A frame has no others. */
 export interface Wanted extends Partial<Record<ListName, ListView>> {
+  schedule?: ScheduleView;
   selection: Selection;
 }
 
 export interface Frame extends Moment {
   stats: Stats;
+  schedule?: Schedule;
+  queue?: QueueList;
   groups?: GroupList;
   nodes?: NodeList;
   calls?: CallList;
@@ -35,18 +41,24 @@ export function gatherFrame(
   muster: Muster,
   journal: Journal,
   moment: Moment,
-  { groups, nodes, calls, pods, selection }: Wanted,
-  isSnapshot: boolean,
+  { schedule, queue, groups, nodes, calls, pods, selection }: Wanted,
+  { start, end, isSnapshot }: Pick<Timeline, "start" | "end"> & { isSnapshot: boolean },
 ): Frame {
   const { position } = moment;
   const stats = muster.query({ what: "stats" });
   const histories = journal.pods.sorted();
   const selected = journal.pods.byUid.get(selection.pod ?? "");
+  const head = (schedule || queue) && headOfQueue(muster);
   const groupRows = () =>
     isSnapshot ? snapshotRows(muster, histories) : muster.list("groups").map(groupRow);
   return {
     ...moment,
     stats,
+    schedule:
+      head &&
+      schedule &&
+      scheduleOf(muster, head, journal.stays, { ...moment, start, end }, schedule, selection.job),
+    queue: head && queue && queueList(muster, head, queue),
     groups: groups && groupList(groupRows(), groups),
     nodes: nodes && nodeList(muster, nodes, podToScore(histories, selected, position)),
     calls: calls && {

@@ -1,10 +1,10 @@
-import { proxy, type Remote, wrap } from "comlink";
+import { proxy, type Remote } from "comlink";
 import { useCallback, useRef, useState } from "react";
 import { withoutLine } from "../files/text.ts";
 import type { Progress } from "../load.ts";
 import type { Overview, Session } from "../session.ts";
 import { firstOf, type Source } from "../sources.ts";
-import type { Open } from "../worker.ts";
+import { crashOf, startWorker, tasksOf, WASM_ADDRESS } from "../workers.ts";
 
 export interface Opened {
   source: Source;
@@ -23,21 +23,13 @@ export interface Opener {
   report(problem?: string): void;
 }
 
-const WASM_ADDRESS = new URL("module/muster-web.wasm", document.baseURI).href;
-
-function crashOf(worker: Worker): Promise<never> {
-  return new Promise((_, reject) => {
-    worker.onerror = (event) => reject(new Error(event.message || "the worker did not start"));
-  });
-}
-
 async function openIn(
   worker: Worker,
   { read, simulate, changes }: Source,
   onProgress: (progress: Progress) => void,
 ): Promise<Pick<Opened, "session" | "overview">> {
   const file = await read();
-  const session = await wrap<Open>(worker)(
+  const session = await tasksOf(worker).open(
     WASM_ADDRESS,
     file,
     { simulate, changes },
@@ -62,7 +54,7 @@ export function useOpened(): Opener {
   const open = useCallback(
     async (source: Source, standingProblem?: string): Promise<void> => {
       cancel();
-      const worker = new Worker(new URL("../worker.ts", import.meta.url), { type: "module" });
+      const worker = startWorker();
       now.next = worker;
       const onProgress = (progress: Progress): void => {
         if (now.next === worker) setLoading({ ...progress, source });

@@ -1,13 +1,16 @@
 import { useMemo, useState } from "react";
 import type { ListName, Selection, Wanted } from "../frame/frame.ts";
 import type { ListView } from "../frame/slice.ts";
+import type { ScheduleView } from "../schedule/schedule.ts";
 import type { ListControl } from "../ui/panel.tsx";
 
 /** The lists on each tab. */
 export const TABS = {
+  Schedule: ["queue"],
   Groups: ["groups", "pods"],
   Nodes: ["nodes", "pods"],
   Calls: ["calls"],
+  Report: [],
 } as const satisfies Record<string, ListName[]>;
 
 export type Tab = keyof typeof TABS;
@@ -18,6 +21,8 @@ const WHOLE: ListView = { search: "", offset: 0 };
 export interface Views {
   tab: Tab;
   wanted: Wanted;
+  schedule: ScheduleView;
+  setSchedule(view: ScheduleView): void;
   setTab(tab: Tab): void;
   select(selection: Selection): void;
   control(list: ListName): ListControl;
@@ -28,10 +33,20 @@ export function useViews(first: Tab): Views {
   const [tab, setTab] = useState(first);
   const [lists, setLists] = useState<Partial<Record<ListName, ListView>>>({});
   const [selection, setSelection] = useState<Selection>({});
+  const [schedule, setSchedule] = useState<ScheduleView>({
+    zoom: 0,
+    offset: 0,
+    rows: 60,
+    measure: "extended",
+  });
   const wanted = useMemo(() => {
     const shown = TABS[tab].map((name) => [name, lists[name] ?? WHOLE]);
-    return { ...Object.fromEntries(shown), selection };
-  }, [tab, lists, selection]);
+    return {
+      ...Object.fromEntries(shown),
+      schedule: tab === "Schedule" ? schedule : undefined,
+      selection,
+    };
+  }, [tab, lists, schedule, selection]);
 
   const select = (chosen: Selection): void => setSelection((last) => ({ ...last, ...chosen }));
   const control = (list: ListName): ListControl => ({
@@ -43,5 +58,5 @@ export function useViews(first: Tab): Views {
     control("pods").onView({ search, offset: 0 });
     if (!wanted.pods) setTab("Groups");
   };
-  return { tab, wanted, setTab, select, control, findPods };
+  return { tab, wanted, schedule, setSchedule, setTab, select, control, findPods };
 }

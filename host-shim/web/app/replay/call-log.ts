@@ -62,11 +62,18 @@ export function trackOf({ subject, type }: Pick<CallRecord, "subject" | "type">)
 }
 
 /** A pod is read only to learn what became of its binding. */
-function callOf({ method, path }: RequestOutput): Pick<CallRecord, "type" | "kind" | "subject"> {
+function callOf({
+  method,
+  path,
+  body,
+}: RequestOutput): Pick<CallRecord, "type" | "kind" | "subject"> {
   const [, namespace, name] = /\/namespaces\/([^/]+)\/pods\/([^/]+)/.exec(path) ?? [];
-  if (!name) return { kind: method, subject: path.replace(/^\/apis?\/(.*?\/)?v\w+\//, "") };
+  const subject = name ? `${namespace}/${name}` : path.replace(/^\/api\/v1\/(namespaces\/)?/, "");
+  if (method === "DELETE")
+    return { kind: body && "dryRun" in body ? "Trial deletion" : "Deletion", subject };
+  if (!name) return { kind: path.endsWith("/events") ? "Event" : method, subject };
   const type = method === "PATCH" ? "pod_status_patch" : "pod_binding";
-  return { type, kind: CALL_KINDS[type], subject: `${namespace}/${name}` };
+  return { type, kind: CALL_KINDS[type], subject };
 }
 
 function textOf({ status, body = "", error }: Response): string {

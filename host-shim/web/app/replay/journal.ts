@@ -10,11 +10,13 @@ import type {
 import { parseOutput } from "../../binding/index.ts";
 import { CallCounts } from "./call-counts.ts";
 import { CALL_KINDS, CallLog, podOf } from "./call-log.ts";
+import { Capacity } from "./capacity.ts";
 import { digestOf } from "./digest.ts";
 import { refOf } from "./names.ts";
 import { News } from "./news.ts";
 import { PodHistories } from "./pod-histories.ts";
 import type { Replayer } from "./replayer.ts";
+import { Stays } from "./stays.ts";
 import type { Entry, Moment, Timeline } from "./timeline.ts";
 
 const SAMPLES = 1000;
@@ -48,7 +50,12 @@ function bestOf(scores: Scores["scores"]): string {
 /** All that takes more than one moment to know. It is written in one pass over a timeline. */
 export class Journal {
   readonly news = new News();
-  readonly pods = new PodHistories((pod) => this.news.onChange(pod));
+  readonly stays = new Stays();
+  readonly capacity = new Capacity();
+  readonly pods = new PodHistories((pod) => {
+    this.news.onChange(pod);
+    this.stays.onChange(pod);
+  });
   readonly calls = new CallLog(this.pods);
   readonly counts = new CallCounts();
   /** Where something happened to a pod, which is where stepping stops. */
@@ -62,6 +69,7 @@ export class Journal {
     const sampleOf = (at: number): number =>
       Math.ceil(((at - start) / (end - start || 1)) * SAMPLES);
     this.pods.checkAll(replayer.muster, { at: start, position: 0 });
+    this.capacity.checkAll(replayer.muster, start);
     this.counts.sample(replayer.muster, { at: start, position: 0 });
     this.news.gather(replayer.muster);
 
@@ -141,8 +149,11 @@ export class Journal {
   #onKubernetesJson(json: Mention, muster: Muster, moment: Moment): void {
     const { namespace, name, uid, continue: more } = (json.object ?? json).metadata ?? {};
     // A list's last page also deletes the pods that the list lacked.
-    if (json.items !== undefined && !more) this.pods.checkAll(muster, moment);
-    else if (namespace && name && uid) this.#check({ namespace, name, uid }, muster, moment);
+    if (json.items !== undefined && !more) {
+      this.pods.checkAll(muster, moment);
+      this.capacity.checkAll(muster, moment.at);
+    } else if (namespace && name && uid) this.#check({ namespace, name, uid }, muster, moment);
+    else if (name) this.capacity.check(muster, name, moment.at);
   }
 
   #onOutput(output: Output, muster: Muster, moment: Moment): void {
@@ -150,6 +161,9 @@ export class Journal {
       this.#check(this.calls.onRequest(output, moment), muster, moment);
     } else if (output.out === "finished") {
       this.#check(this.calls.onFinished(output, moment), muster, moment);
+    } else if (output.out === "job") {
+      this.news.onJob(output, moment.at);
+      this.stays.onJob(output, moment);
     }
   }
 

@@ -16,8 +16,19 @@ export function groupName(key: GroupKey): string {
   return `${key.namespace}/${parts.filter(Boolean).join("-")}`;
 }
 
-export function groupId(key: GroupKey): string {
-  return JSON.stringify(key);
+export function groupId({
+  source,
+  namespace,
+  name,
+  podGroup = "",
+  replicaKey = "",
+}: GroupKey): string {
+  return [source, namespace, name, podGroup, replicaKey].join("/");
+}
+
+/** The key under which the queue knows a pod that stands alone. */
+export function keyOfPod({ namespace, name }: PodRef): GroupKey {
+  return { source: "pod", namespace, name };
 }
 
 /** Puts `worker-2` before `worker-10`. */

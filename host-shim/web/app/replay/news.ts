@@ -1,8 +1,14 @@
-import { type Group, type Millis, type Muster, MusterError } from "../../binding/index.ts";
+import {
+  type Group,
+  type JobOutput,
+  type Millis,
+  type Muster,
+  MusterError,
+} from "../../binding/index.ts";
 import { groupRow } from "../frame/groups.ts";
 import { groupId, groupName } from "./names.ts";
 import type { PodHistory } from "./pod-histories.ts";
-import type { Caption } from "./timeline.ts";
+import { type Caption, countWhile } from "./timeline.ts";
 
 /** A gang's pods change one by one, and asking about the gang costs as much as all of them. */
 const GATHERING_MS = 1000;
@@ -27,6 +33,11 @@ export class News {
     this.#changed.delete(groupId(pod.group));
     this.#changed.set(groupId(pod.group), pod);
     this.#changedSince = Math.min(this.#changedSince, pod.states.at(-1)?.at ?? Infinity);
+  }
+
+  /** That a job has started is told of its pods, as a live view has no other way to learn it. */
+  onJob({ event, key, message }: JobOutput, at: Millis): void {
+    if (event !== "started") this.#tell({ at, text: `${groupName(key)}: ${message}` });
   }
 
   isDue(now: Millis): boolean {
@@ -63,12 +74,21 @@ export class News {
     const gangs = list.format(this.#partial);
     const text = `Deadlock: ${gangs} each keep the room of some pods, and lack room for the rest.`;
     this.deadlock = { at, text };
-    this.captions.push(this.deadlock);
+    this.#tell(this.deadlock);
   }
 
   #say(name: string, at: Millis, what: string): void {
     if (this.#said.get(name) === what) return;
     this.#said.set(name, what);
-    this.captions.push({ at, text: `${name} ${what}` });
+    this.#tell({ at, text: `${name} ${what}` });
+  }
+
+  /** What is gathered may be a little older than what the module has said meanwhile. */
+  #tell(caption: Caption): void {
+    this.captions.splice(
+      countWhile(this.captions, ({ at }) => at <= caption.at),
+      0,
+      caption,
+    );
   }
 }

@@ -1,5 +1,6 @@
 import {
   type GroupKey,
+  type Millis,
   type Muster,
   MusterError,
   type Pod,
@@ -22,6 +23,8 @@ export interface PodState extends Moment {
   /** What the conditions say of a pod that waits, in a word and in full. */
   reason: string;
   why: string;
+  /** Somebody has marked it for eviction. */
+  isEvicted?: boolean;
 }
 
 export interface PodHistory {
@@ -29,6 +32,10 @@ export interface PodHistory {
   name: string;
   group?: GroupKey;
   requests: Resources;
+  queue?: string;
+  /** As the module has it, which may be before the timeline. */
+  started?: Millis;
+  expectedEnd?: Millis;
   states: PodState[];
   events: PodEvent[];
   /** The latest text of each, by type. */
@@ -62,6 +69,9 @@ function stateOf(pod: Pod, moment: Moment): PodState {
     node: pod.node ?? pod.assumedNode ?? "",
     reason,
     why: message,
+    isEvicted: pod.status.conditions.some(
+      ({ type, status }) => type === "DisruptionTarget" && status === "True",
+    ),
   };
 }
 
@@ -117,6 +127,9 @@ export class PodHistories {
   #update(pod: Pod, moment: Moment): void {
     const history = this.byUid.get(pod.uid) ?? this.#begin(pod, moment);
     history.group = pod.group;
+    history.queue = pod.queue ?? history.queue;
+    history.started ??= pod.started;
+    history.expectedEnd = pod.expectedEnd ?? history.expectedEnd;
     this.#setState(history, stateOf(pod, moment), moment);
     for (const { type, status, reason, message } of pod.status.conditions) {
       const title = `${type} is ${status}${reason ? `: ${reason}` : ""}`;
@@ -149,7 +162,7 @@ export class PodHistories {
   #setState(history: PodHistory, state: PodState, moment: Moment): void {
     const last = history.states.at(-1);
     const moved = last?.stage !== state.stage || last.node !== state.node;
-    if (!moved && last.why === state.why) return;
+    if (!moved && last.why === state.why && last.isEvicted === state.isEvicted) return;
     history.states.push(state);
     this.#onChange(history);
     if (!moved) return;

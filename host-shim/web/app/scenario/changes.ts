@@ -1,9 +1,9 @@
 /** How a scenario on the page differs from its file. The file and the changes are kept apart. */
 import type { Millis } from "../../binding/index.ts";
-import { type Addition, describeAddition, stepsOf } from "./additions.ts";
+import { type Addition, describeAddition, earliestEndOf, stepsOf } from "./additions.ts";
 import type { Baseline } from "./baseline.ts";
 import { type Settings, schedulerFor, withSettings } from "./settings.ts";
-import type { Step } from "./steps.ts";
+import { durationText, type Step } from "./steps.ts";
 
 export interface Changes {
   baseline: Baseline;
@@ -24,10 +24,12 @@ const SETTING_NAMES: Record<keyof Settings, string> = {
   planning: "planning",
   gangTimeoutMs: "gang timeout",
   qps: "QPS",
+  preemption: "preemption",
+  queues: "queues",
 };
 
 /** The steps that fail if they select nothing. */
-const SELECTING = ["finish", "delete", "patch"];
+const SELECTING = ["finish", "delete", "patch", "cordon", "uncordon", "drain"];
 
 export function isSame(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
@@ -43,19 +45,6 @@ export function withEdit(changes: Changes, edit: Edit): Changes {
     ([name, value]) => !isSame(value, changes.baseline.settings[name as keyof Settings]),
   );
   return { ...changes, settings: Object.fromEntries(differing) };
-}
-
-/** As a scenario writes it, such as `1m30s`. */
-export function durationText(millis: Millis): string {
-  const parts = {
-    h: Math.floor(millis / 3_600_000),
-    m: Math.floor(millis / 60_000) % 60,
-    s: Math.floor(millis / 1000) % 60,
-    ms: millis % 1000,
-  };
-  return Object.entries(parts)
-    .map(([unit, count]) => (count > 0 ? `${count}${unit}` : ""))
-    .join("");
 }
 
 export function describeSettings(settings: Partial<Settings>): string[] {
@@ -115,6 +104,6 @@ export function changedSteps(steps: readonly Step[], changes: Changes): Step[] {
       ...stepsOf(addition, scheduler).map((step) => ({ at: addition.at, step })),
     ]),
   ].sort((a, b) => a.at - b.at);
-  const end = Math.max(baseline.end, all.at(-1)?.at ?? 0);
+  const end = Math.max(baseline.end, ...additions.map(earliestEndOf));
   return withWaits([...all, { at: end, step: { settle: true } }], baseline.start);
 }

@@ -22,3 +22,8 @@ export function faultInName(name: string, inUse?: ReadonlySet<string>): string |
   if (/^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/.test(name)) return undefined;
   return "Use up to 63 lower-case letters, digits and hyphens, with no hyphen at either end.";
 }
+
+export function faultInLabel(value: string): string | undefined {
+  if (/^[a-z\d]([-.\w]{0,61}[a-z\d])?$/i.test(value)) return undefined;
+  return "Use up to 63 letters, digits, hyphens, dots and underscores.";
+}

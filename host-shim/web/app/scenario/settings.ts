@@ -2,13 +2,14 @@
 import type { Config } from "../../binding/index.ts";
 import { objectsIn, type Step } from "./steps.ts";
 
-type Chosen = "gangTimeoutMs" | "qps";
+type Chosen = "gangTimeoutMs" | "qps" | "queues";
 
 /** Null stands for the module's default. */
 export type Settings = { [Name in Chosen]: NonNullable<Config[Name]> | null } & {
   /** Without gangs, pods go to the default scheduler, which places them one by one. */
   gangs: boolean;
   planning: boolean;
+  preemption: boolean;
 };
 
 interface PodSpec {
@@ -33,11 +34,17 @@ function unboundPodSpecs(value: unknown): PodSpec[] {
 }
 
 export function settingsOf(steps: readonly Step[]): Settings {
-  const { gangTimeoutMs = null, qps = null, planning = true } = configOf(steps);
+  const {
+    gangTimeoutMs = null,
+    qps = null,
+    queues = null,
+    planning = true,
+    preemption = false,
+  } = configOf(steps);
   const specs = unboundPodSpecs(objectsIn(steps));
   const gangs =
     specs.length === 0 || specs.some((spec) => spec.schedulerName !== DEFAULT_SCHEDULER);
-  return { gangs, planning, gangTimeoutMs, qps };
+  return { gangs, planning, preemption, gangTimeoutMs, qps, queues };
 }
 
 export function schedulerFor(steps: readonly Step[], gangs: boolean): string {

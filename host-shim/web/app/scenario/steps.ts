@@ -1,5 +1,6 @@
 /** A scenario as a flat list, in which each item is one Kubernetes object or one step. */
 import { stringify } from "yaml";
+import type { Millis } from "../../binding/index.ts";
 
 export type Step = Record<string, unknown>;
 
@@ -59,6 +60,19 @@ export function objectsIn(steps: readonly (Manifest | null)[]): Manifest[] {
     if (step?.items || step?.object) return objectsIn(step.items ?? [step.object ?? null]);
     return step?.metadata ? [step] : [];
   });
+}
+
+/** As a scenario writes it, such as `1m30s`. */
+export function durationText(millis: Millis): string {
+  const parts = {
+    h: Math.floor(millis / 3_600_000),
+    m: Math.floor(millis / 60_000) % 60,
+    s: Math.floor(millis / 1000) % 60,
+    ms: millis % 1000,
+  };
+  return Object.entries(parts)
+    .map(([unit, count]) => (count > 0 ? `${count}${unit}` : ""))
+    .join("");
 }
 
 export function toJson(steps: readonly Step[]): string {

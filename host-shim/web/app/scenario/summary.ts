@@ -3,7 +3,7 @@ import type { Journal } from "../replay/journal.ts";
 import { type Baseline, type Shift, shiftsFrom } from "./baseline.ts";
 import type { Changes } from "./changes.ts";
 import type { Run } from "./run.ts";
-import { settingsOf } from "./settings.ts";
+import { configOf, settingsOf } from "./settings.ts";
 import { objectsIn, type Step } from "./steps.ts";
 
 /** What the page's tools need to know of a scenario. */
@@ -14,6 +14,8 @@ export interface ScenarioSummary extends Verdict {
   /** The names in use, at any time. */
   nodeNames: string[];
   jobNames: string[];
+  /** The node labels of the topology, widest first. */
+  levels: string[];
 }
 
 export function summarize(
@@ -37,6 +39,15 @@ export function summarize(
     (kind === "Node" ? nodes : jobs).add(metadata?.name ?? "");
   }
   for (const { group } of journal.pods.byUid.values()) if (group) jobs.add(group.name);
+  const levels = [...(configOf(steps).topology ?? journal.capacity.levels)];
   const shifts = shiftsFrom(baseline, starts);
-  return { failures, remarks, baseline, shifts, nodeNames: [...nodes], jobNames: [...jobs] };
+  return {
+    failures,
+    remarks,
+    baseline,
+    shifts,
+    nodeNames: [...nodes],
+    jobNames: [...jobs],
+    levels,
+  };
 }

@@ -6,6 +6,7 @@ import { fileSource, type Source, servedSource } from "../sources.ts";
 import { Header } from "./header.tsx";
 import { LiveView } from "./live-view.tsx";
 import { Player } from "./player.tsx";
+import { HistoryView } from "./report/history-view.tsx";
 import { SnapshotView } from "./snapshot-view.tsx";
 
 function viewOf({
@@ -13,6 +14,7 @@ function viewOf({
   overview,
 }: Opened): (props: { opened: Opened; opener: Opener }) => ReactNode {
   if (source.origin === "live") return LiveView;
+  if (overview.kind === "history") return HistoryView;
   return overview.kind === "snapshot" ? SnapshotView : Player;
 }
 
@@ -59,7 +61,9 @@ export function App(): ReactNode {
         </div>
       )}
       {dragging && (
-        <div className="drop-target">Drop a recording, a scenario or kubectl's output</div>
+        <div className="drop-target">
+          Drop a recording, a scenario, a CSV of jobs or kubectl's output
+        </div>
       )}
     </div>
   );

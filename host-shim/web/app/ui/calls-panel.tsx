@@ -48,7 +48,8 @@ interface ListProps {
 
 export function CallsPanel({ calls, control, onSelect }: ListProps): ReactNode {
   const { made, requests, retries } = calls.counts;
-  const summary = `made: ${number(made)}, requests sent: ${number(requests)}, retries: ${number(retries)}`;
+  const others = calls.others > 0 ? `, other writes: ${number(calls.others)}` : "";
+  const summary = `made: ${number(made)}${others}, requests sent: ${number(requests)}, retries: ${number(retries)}`;
   return (
     <Panel title="Calls" summary={summary} control={control}>
       <VirtualList

@@ -65,13 +65,21 @@ export function stopwatch(start: Millis): Clock {
   return {
     zero: start,
     format,
-    tick: (at) => format(at),
+    tick: (at, spacing) => {
+      if (spacing < HOUR) return format(at);
+      return spacing < DAY ? `${(at - start) / HOUR} h` : `${(at - start) / DAY} d`;
+    },
     parse: (text) => {
       if (!/^\s*(\d+:){0,2}\d+(\.\d+)?\s*$/.test(text)) return Number.NaN;
       const seconds = text.split(":").reduce((sum, part) => 60 * sum + Number(part), 0);
       return start + Math.round(seconds * SECOND);
     },
   };
+}
+
+/** The module's messages give times in UTC. */
+export function retimed(text: string, clock: Clock): string {
+  return text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (time) => clock.format(Date.parse(time)));
 }
 
 export const ClockContext = createContext<Clock>(stopwatch(0));

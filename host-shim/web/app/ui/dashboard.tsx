@@ -12,6 +12,9 @@ import { GroupsPanel } from "./groups-panel.tsx";
 import { HistoryPanel } from "./history-panel.tsx";
 import { NodesPanel } from "./nodes-panel.tsx";
 import { PodsPanel } from "./pods-panel.tsx";
+import { TimelineReport } from "./report/timeline-report.tsx";
+import { QueuePanel } from "./schedule/queue-panel.tsx";
+import { SchedulePanel } from "./schedule/schedule-panel.tsx";
 import { Tabs } from "./tabs.tsx";
 
 const TAB_NAMES = Object.keys(TABS) as Tab[];
@@ -24,6 +27,8 @@ interface Props {
   tools?: ReactNode;
   banner?(stats: Stats): ReactNode;
   onSeek?(cursor: Cursor): void;
+  /** Plays the same jobs under other policies. */
+  onCompare?(): void;
   onProblem(problem: string): void;
 }
 
@@ -31,11 +36,22 @@ type PanelsProps = Pick<Props, "overview" | "onSeek"> & { frame: Frame; views: V
 
 /** One for each part that the frame has. */
 function Panels({ frame, views, overview, onSeek }: PanelsProps): ReactNode {
-  const { groups, nodes, pods, calls, stats, at } = frame;
+  const { schedule, queue, groups, nodes, pods, calls, stats, at } = frame;
   const { control, select, findPods } = views;
   const history = pods && views.wanted.selection.pod !== undefined ? frame.history : undefined;
   return (
     <>
+      {schedule && <SchedulePanel schedule={schedule} now={at} views={views} />}
+      {queue && (
+        <QueuePanel
+          queue={queue}
+          now={at}
+          kind={overview.kind}
+          control={control("queue")}
+          chosen={views.wanted.selection.job}
+          onChoose={(job) => select({ job })}
+        />
+      )}
       {groups && (
         <GroupsPanel
           groups={groups}
@@ -88,7 +104,7 @@ function Panels({ frame, views, overview, onSeek }: PanelsProps): ReactNode {
 /** The views of one moment. */
 export function Dashboard(props: Props): ReactNode {
   const { session, overview, cursor, tools, banner, onSeek, onProblem } = props;
-  const views = useViews("Groups");
+  const views = useViews(overview.kind === "snapshot" ? "Groups" : "Schedule");
   const frame = useFrame(session, cursor, views.wanted, onProblem);
   useShortcuts(
     Object.fromEntries(TAB_NAMES.map((tab, index) => [index + 1, () => views.setTab(tab)])),
@@ -102,7 +118,11 @@ export function Dashboard(props: Props): ReactNode {
         {tools}
       </nav>
       <main className="dashboard">
-        <Panels frame={frame} views={views} overview={overview} onSeek={onSeek} />
+        {views.tab === "Report" ? (
+          <TimelineReport session={session} overview={overview} onCompare={props.onCompare} />
+        ) : (
+          <Panels frame={frame} views={views} overview={overview} onSeek={onSeek} />
+        )}
       </main>
     </>
   );

@@ -4,7 +4,7 @@ import type { GroupList, GroupRow, Standing } from "../frame/groups.ts";
 import { groupName } from "../replay/names.ts";
 import { ClockContext } from "./clock.ts";
 import { duration, number } from "./format.ts";
-import { Badge, Bar, Key, Name, type Tone } from "./marks.tsx";
+import { Badge, Bar, Key, Name, Said, type Tone } from "./marks.tsx";
 import { type ListControl, Panel } from "./panel.tsx";
 import { VirtualList } from "./virtual-list.tsx";
 
@@ -42,7 +42,11 @@ function Group({ group, now }: { group: GroupRow; now: Millis }): ReactNode {
       <span className="timer muted">
         <Timer group={group} now={now} />
       </span>
-      {standing !== "complete" && group.message && <p className="reason">{group.message}</p>}
+      {standing !== "complete" && group.message && (
+        <p className="reason">
+          <Said>{group.message}</Said>
+        </p>
+      )}
       <Bar
         whole={Math.max(members, minimum ?? 0)}
         parts={{ solid: counts.bound, striped: counts.assumed, hollow: counts.pending }}

@@ -1,7 +1,8 @@
-import { type ReactNode, useRef } from "react";
+import type { ReactNode } from "react";
 import type { Opened } from "../hooks/use-opened.ts";
 import { useTheme } from "../hooks/use-theme.ts";
 import { EXAMPLES, firstOf, type Source } from "../sources.ts";
+import { FileButton } from "./file-button.tsx";
 import { Badge } from "./marks.tsx";
 
 interface Props {
@@ -23,13 +24,14 @@ function Kind({ opened: { source, overview } }: { opened: Opened }): ReactNode {
       return overview.start > 0 ? `snapshot, whose newest time is ${date}` : "snapshot";
     case "simulation":
       return <Badge tone="warn">simulated from the snapshot: no cluster saw this</Badge>;
+    case "history":
+      return "jobs, played in the model cluster";
     case "scenario":
       return `${source.changes ? "changed " : ""}scenario, in the model cluster`;
   }
 }
 
 export function Header({ opened, home, onOpen, onFiles }: Props): ReactNode {
-  const picker = useRef<HTMLInputElement>(null);
   const [theme, setTheme] = useTheme();
   const isAway = home && home.origin !== "example" && opened && firstOf(opened.source) !== home;
   return (
@@ -59,19 +61,7 @@ export function Header({ opened, home, onOpen, onFiles }: Props): ReactNode {
           </option>
         ))}
       </select>
-      <button type="button" onClick={() => picker.current?.click()}>
-        Open file…
-      </button>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        onChange={({ target }) => {
-          onFiles([...(target.files ?? [])]);
-          // Otherwise the same file could not be chosen again once it is mended.
-          target.value = "";
-        }}
-      />
+      <FileButton label="Open file…" onFiles={onFiles} />
       <select aria-label="Theme" value={theme} onChange={({ target }) => setTheme(target.value)}>
         <option value="">System theme</option>
         <option value="light">Light</option>

@@ -3,7 +3,7 @@ import type { Frame } from "../frame/frame.ts";
 import { useShortcuts } from "../hooks/use-shortcuts.ts";
 import type { Cursor } from "../session.ts";
 import { ClockContext } from "./clock.ts";
-import { Name } from "./marks.tsx";
+import { Name, Said } from "./marks.tsx";
 import { StageBadge } from "./pods-panel.tsx";
 import { VirtualList } from "./virtual-list.tsx";
 
@@ -52,7 +52,10 @@ export function HistoryPanel({ pod, position, onSeek, onClose }: Props): ReactNo
           <div className={event.position > position ? "event later" : "event"}>
             <span className="muted">{format(event.at, true)}</span>
             <p>
-              {event.title} <span className="detail">{event.detail}</span>
+              {event.title}{" "}
+              <span className="detail">
+                <Said>{event.detail ?? ""}</Said>
+              </span>
             </p>
             {event.position > position && <span className="muted">later</span>}
           </div>

@@ -1,5 +1,6 @@
 /** The small marks that the views share. None depends on colour alone. */
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
+import { ClockContext, retimed } from "./clock.ts";
 
 export type Tone = "good" | "busy" | "warn" | "bad" | "quiet";
 
@@ -22,17 +23,23 @@ export function Name({ children }: { children: string }): ReactNode {
   );
 }
 
+/** A message of the module, with its times as the page gives them. */
+export function Said({ children }: { children: string }): ReactNode {
+  return retimed(children, use(ClockContext));
+}
+
 export type Fill = "solid" | "striped" | "hollow";
 
 interface BarProps {
   whole: number;
   parts: Partial<Record<Fill, number>>;
-  /** Where to draw a line across the bar. */
+  /** Where to draw a line across the bar, and a dotted one. */
   mark?: number;
+  softMark?: number;
 }
 
 /** A picture of numbers that the text beside it gives too. */
-export function Bar({ whole, parts, mark }: BarProps): ReactNode {
+export function Bar({ whole, parts, mark, softMark }: BarProps): ReactNode {
   const percent = (amount: number): string => `${whole > 0 ? (100 * amount) / whole : 0}%`;
   return (
     <div className="bar" aria-hidden="true">
@@ -41,6 +48,7 @@ export function Bar({ whole, parts, mark }: BarProps): ReactNode {
           amount > 0 && <span key={fill} className={fill} style={{ width: percent(amount) }} />,
       )}
       {mark !== undefined && <i style={{ left: percent(mark) }} />}
+      {softMark !== undefined && <i className="soft" style={{ left: percent(softMark) }} />}
     </div>
   );
 }

@@ -3,6 +3,7 @@ import type { Millis } from "../../binding/index.ts";
 import { type Caption, countWhile } from "../replay/timeline.ts";
 import type { Overview } from "../session.ts";
 import { ClockContext } from "./clock.ts";
+import { Said } from "./marks.tsx";
 
 function latestOf(captions: readonly Caption[], now: Millis): Caption | undefined {
   return captions[countWhile(captions, ({ at }) => at <= now) - 1];
@@ -18,8 +19,8 @@ export function Narration({ overview, now }: { overview: Overview; now: Millis }
     <div className="caption" role="status">
       {note && <p>{note.text}</p>}
       {isFresh && (
-        <p className={note ? "summary muted" : undefined} title={news.text}>
-          <span className="muted">{format(news.at)}</span> {news.text}
+        <p className={note ? "summary muted" : undefined}>
+          <span className="muted">{format(news.at)}</span> <Said>{news.text}</Said>
         </p>
       )}
     </div>

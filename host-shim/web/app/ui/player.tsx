@@ -40,6 +40,7 @@ export function Player({ opened, opener }: { opened: Opened; opener: Opener }): 
     const last = marks[countWhile(marks, (mark) => mark.at < at) - 1]?.at ?? start;
     playback.seek({ at: direction === 1 ? next : last });
   };
+  const compare = (): void => void opener.open({ ...source, simulate: true, previous: source });
   useShortcuts({
     k: playback.toggle,
     ",": () => playback.step(-1),
@@ -63,6 +64,7 @@ export function Player({ opened, opener }: { opened: Opened; opener: Opener }): 
         tools={editor && <ScenarioTools editor={editor} session={session} playback={playback} />}
         banner={playback.playing ? undefined : unlisted}
         onSeek={playback.seek}
+        onCompare={kind === "recording" ? compare : undefined}
         onProblem={opener.report}
       />
     </ClockContext>

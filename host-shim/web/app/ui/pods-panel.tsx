@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { PodRow } from "../frame/pods.ts";
 import type { Slice } from "../frame/slice.ts";
 import { number } from "./format.ts";
-import { Badge, Name, type Tone } from "./marks.tsx";
+import { Badge, Name, Said, type Tone } from "./marks.tsx";
 import { type ListControl, Panel } from "./panel.tsx";
 import { VirtualList } from "./virtual-list.tsx";
 
@@ -48,7 +48,11 @@ export function PodsPanel({ pods, total, control, covered, onSelect }: Props): R
             <Name>{name}</Name>
             <StageBadge stage={stage} />
             {node && <Name>{node}</Name>}
-            {why && <p className="muted">{why}</p>}
+            {why && (
+              <p className="muted">
+                <Said>{why}</Said>
+              </p>
+            )}
           </div>
         )}
       </VirtualList>

@@ -82,7 +82,7 @@ test("a restart deletes no pod, and the calls are counted on", async ({ page, vi
   const steps = [node, pod("a"), "settle", { fault: "restart" }, pod("b"), "settle"];
   await load(page, "twice.json", JSON.stringify({ steps }));
   await show(page, "Calls");
-  await expect(rows(page, "Calls")).toHaveCount(2);
+  await expect(rows(page, "Calls").filter({ hasNotText: "Event" })).toHaveCount(2);
   expect(await numberAfter(page, "Calls", "made:")).toBe(2);
 });
 

@@ -14,9 +14,9 @@ function listOf({ settings, additions }: Changes, clock: Clock): string {
 }
 
 function sentenceOf({ gang, before, now }: Shift, { format }: Clock): string {
-  const start = now ? `${gang} starts at ${format(now)}` : `${gang} never starts`;
+  const start = now ? `${gang} starts at ${format(now)}` : `${gang} has not started by the end`;
   if (before === undefined) return `${start}.`;
-  return `${start} (before: ${before ? format(before) : "never"}).`;
+  return `${start} (before: ${before ? format(before) : "not started"}).`;
 }
 
 function effectOf(shifts: readonly Shift[], clock: Clock, deadlock?: Caption): string {

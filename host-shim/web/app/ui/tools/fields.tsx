@@ -36,6 +36,24 @@ export function OptionalField(props: FieldProps): ReactNode {
   return <Field required={false} {...props} />;
 }
 
+type ChoiceProps = { label: string; name: string; options: [value: string, text: string][] };
+
+export function Choice({ label, name, options }: ChoiceProps): ReactNode {
+  const id = useId();
+  return (
+    <div className="choice">
+      <label htmlFor={id}>{label}</label>
+      <select id={id} name={name}>
+        {options.map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
 export function SizeFields({ cpu, memoryGi, gpus }: Size): ReactNode {
   return (
     <>

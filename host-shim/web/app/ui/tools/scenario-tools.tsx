@@ -5,9 +5,11 @@ import type { Editor } from "../../hooks/use-editor.ts";
 import type { Playback } from "../../hooks/use-playback.ts";
 import type { Session } from "../../session.ts";
 import { save } from "../save.ts";
+import { DrainForm } from "./drain-form.tsx";
 import { Switch } from "./fields.tsx";
 import { GangForm } from "./gang-form.tsx";
 import { NodeForm } from "./node-form.tsx";
+import { QueueForm } from "./queue-form.tsx";
 import { SettingsForm } from "./settings-form.tsx";
 
 export interface ToolProps {
@@ -20,6 +22,7 @@ export interface ToolProps {
 const SWITCHES = [
   ["gangs", "Gangs", "Off hands the pods to the default scheduler, which places them one by one"],
   ["planning", "Planning", "Off makes a gang hold what it finds until its deadline"],
+  ["preemption", "Preemption", "On lets a job evict lower priorities, and queues that borrow"],
 ] as const;
 
 type Props = Pick<ToolProps, "editor" | "session"> & { playback: Playback };
@@ -30,6 +33,8 @@ export function ScenarioTools({ editor, session, playback }: Props): ReactNode {
     <div className="tools">
       <GangForm {...tool} />
       <NodeForm {...tool} />
+      <DrainForm {...tool} />
+      <QueueForm {...tool} />
       <SettingsForm {...tool} />
       {SWITCHES.map(([name, label, hint]) => (
         <Switch

@@ -1,0 +1,58 @@
+import { type CSSProperties, type ReactNode, use } from "react";
+import type { Millis } from "../../../binding/index.ts";
+import { groupName } from "../../replay/names.ts";
+import type { Block } from "../../schedule/blocks.ts";
+import type { Window } from "../../schedule/window.ts";
+import { ClockContext } from "../clock.ts";
+import { percentOf } from "./scale.ts";
+import { describeBlock, markOf } from "./wording.ts";
+
+/** Steps of the golden angle keep the colours of neighbours far apart. */
+const HUES = { first: 255, step: 137.5 };
+/** Below these, in pixels and in percent, a block has no room for its name. */
+const LEAST = { height: 13, width: 2.5 };
+
+interface Props {
+  block: Block;
+  window: Window;
+  now: Millis;
+  rowHeight: number;
+}
+
+export function JobBlock({ block, window, now, rowHeight }: Props): ReactNode {
+  const clock = use(ClockContext);
+  const { kind, from, to = window.to, top, bottom, role } = block;
+  const [left, right] = [percentOf(from, window), percentOf(to, window)];
+  const height = (bottom - top) * rowHeight;
+  const style = {
+    left: `${left}%`,
+    width: `${right - left}%`,
+    top: top * rowHeight,
+    height,
+    "--hue": HUES.first + HUES.step * block.serial,
+    "--past": `${(100 * (percentOf(now, window) - left)) / (right - left || 1)}%`,
+  } as CSSProperties;
+  const flags = [
+    block.to === undefined && "endless",
+    block.isEvicted && "evicted",
+    block.isBackfilled && "backfilled",
+  ];
+  const text = describeBlock(block, clock);
+  const hasRoom = kind !== "kept" && height >= LEAST.height && right - left >= LEAST.width;
+  return (
+    <div
+      className={["block", kind, role, ...flags].filter(Boolean).join(" ")}
+      style={style}
+      title={text}
+      data-job={block.id}
+      role="img"
+      aria-label={text}
+    >
+      {hasRoom && (
+        <>
+          <b>{groupName(block.job).replace(/.*\//, "")}</b> <span>{markOf(block)}</span>
+        </>
+      )}
+    </div>
+  );
+}
