@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "protocol/queue.h"
 #include "protocol/replies.h"
 #include "sim/cluster/api_server.h"
 #include "sim/cluster/fit.h"

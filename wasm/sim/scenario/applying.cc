@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "protocol/duration.h"
 #include "sim/scenario/simulation.h"
 #include "sim/workloads/templates.h"
 
