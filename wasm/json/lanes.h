@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -47,40 +46,42 @@ class Lanes {
 
   v128_t bytes_;
 #else
-  explicit Lanes(const char* bytes) { std::memcpy(bytes_.data(), bytes, kSize); }
+  explicit Lanes(const char* bytes) { std::memcpy(&bytes_, bytes, kSize); }
 
-  [[nodiscard]] std::uint32_t Equal(char c) const {
-    return Where([c](signed char byte) { return byte == c; });
-  }
+  [[nodiscard]] std::uint32_t Equal(char c) const { return Bits(Is(c)); }
 
   // Whether `c` is among the bytes of four Lanes in a row.
   static bool AnyOfFourHas(const char* bytes, char c) {
-    return std::memchr(bytes, c, 4 * kSize) != nullptr;
+    const auto in = [&](std::size_t n) { return Lanes(bytes + n * kSize).Is(c); };
+    return Bits(in(0) | in(1) | in(2) | in(3)) != 0;
   }
 
   // Where `first` stands before `second`. `shifted` starts one byte later than this.
   [[nodiscard]] std::uint32_t Pair(char first, const Lanes& shifted, char second) const {
-    return Equal(first) & shifted.Equal(second);
+    return Bits(Is(first) & shifted.Is(second));
   }
 
   // Square and curly, opening and closing.
   [[nodiscard]] std::uint32_t Brackets() const {
-    return Where([](signed char c) { return c == '{' || c == '}' || c == '[' || c == ']'; });
+    return Bits(Is('{') | Is('}') | Is('[') | Is(']'));
   }
 
   // Quotes, backslashes, control characters and anything outside ASCII.
   [[nodiscard]] std::uint32_t NotPlainText() const {
-    return Where([](signed char c) { return c < 0x20 || c == '"' || c == '\\'; });
+    return Bits((bytes_ < 0x20) | Is('"') | Is('\\'));
   }
 
  private:
-  [[nodiscard]] std::uint32_t Where(auto test) const {
-    std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < kSize; ++i) bits |= (test(bytes_[i]) ? 1U : 0U) << i;
-    return bits;
+  // Clang makes of these what the processor has.
+  using Bytes = signed char __attribute__((ext_vector_type(kSize)));
+  using Flags = bool __attribute__((ext_vector_type(kSize)));
+
+  [[nodiscard]] Bytes Is(char c) const { return bytes_ == static_cast<signed char>(c); }
+  static std::uint32_t Bits(Bytes test) {
+    return __builtin_bit_cast(std::uint16_t, __builtin_convertvector(test, Flags));
   }
 
-  std::array<signed char, kSize> bytes_{};
+  Bytes bytes_{};
 #endif
 };
 

@@ -84,19 +84,33 @@ void Splitter::StepBetween(char c) {
   if (json::IsSpace(c)) return Consume();
   state_ = c == '{' ? State::kInValue : State::kInGarbage;
   value_ = {.open_brackets = "{", .last_token = '{'};
+  if (c == '{') TakeWholeValue();
 }
 
+// Most values are one short line that is all there. This gives the same piece, 64 bytes a step.
+void Splitter::TakeWholeValue() {
+  const std::string_view rest =
+      std::string_view(buffer_).substr(start_, std::min(sizes_.page, sizes_.value));
+  const json::Scanned skipped = json::SkipNested(rest.data(), rest.data() + rest.size());
+  const std::string_view value(rest.data(), skipped.at);
+  if (skipped.problem != nullptr || value.contains('\n')) return;
+  on_piece_({value, line_});
+  start_ = at_ = start_ + value.size();
+  state_ = State::kBetween;
+}
+
+// As for the module's reader, a backslash escapes a quote even outside a string.
 void Splitter::StepInValue(char c) {
+  const bool is_escaped = std::exchange(value_.escaped, c == '\\' && !value_.escaped);
   if (at_ - start_ > sizes_.value) {
     Emit({}, /*too_large=*/true);
     state_ = State::kDropping;
   } else if (!value_.in_string) {
-    if (!json::IsSpace(c)) StepInStructure(c);
+    if (!json::IsSpace(c) && !(is_escaped && c == '"')) StepInStructure(c);
   } else if (c == '\n') {
     Break();
-  } else if (!std::exchange(value_.escaped, false)) {
-    value_.escaped = c == '\\';
-    value_.in_string = c != '"';
+  } else {
+    value_.in_string = is_escaped || c != '"';
   }
 }
 

@@ -62,6 +62,7 @@ class Splitter {
 
   void Scan();
   void StepBetween(char c);
+  void TakeWholeValue();
   void StepInValue(char c);
   void StepInStructure(char c);
   void OnItemEnd();
