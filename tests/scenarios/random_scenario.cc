@@ -1,12 +1,10 @@
 #include "scenarios/random_scenario.h"
 
 #include <array>
-#include <initializer_list>
 #include <set>
 #include <vector>
 
-#include "base/jitter.h"
-#include "base/text.h"
+#include "scenarios/random_author.h"
 
 namespace muster::test {
 namespace {
@@ -19,12 +17,12 @@ constexpr std::int64_t kSingleNames = 3;
 constexpr std::string_view kTainted = "'taints':[{'key':'team','effect':'NoSchedule'}]";
 constexpr std::string_view kCordoned = "'unschedulable':true";
 
-class Author {
+class Author : public RandomAuthor {
  public:
   // A quarter of the seeds run without planning. Another quarter have no faults, so that a job that
-  // fits has no excuse to wait.
+  // fits has no excuse to wait. A third bind directly.
   explicit Author(std::uint64_t seed)
-      : random_{seed}, plans_(seed % 4 != 0), is_calm_(seed % 4 == 1) {
+      : RandomAuthor(seed), plans_(seed % 4 != 0), is_calm_(seed % 4 == 1) {
     Configure(seed);
     for (std::int64_t nodes = 2 + Below(5); nodes > 0; --nodes) AddNode();
     for (std::int64_t steps = 15 + Below(30); steps > 0; --steps) {
@@ -43,8 +41,6 @@ class Author {
     Line("{'advance':'10m'}");
     Line("{'assert':{'pods':0,'leftovers':0}}");
   }
-
-  std::string Take() { return std::move(text_); }
 
  private:
   struct Gang {
@@ -69,6 +65,7 @@ class Author {
 
   void Configure(std::uint64_t seed) {
     Line("{'configure':{'seed':", seed, ",'planning':", plans_ ? "true" : "false",
+         ",'directBind':", seed % 3 == 0 ? "true" : "false",
          ",'gangTimeoutMs':", Pick({"20000", "45000", "120000"}), "}}");
     if (is_calm_) return;
     Line("{'configure':{'requestTimeoutMs':", Pick({"5000", "30000"}),
@@ -253,23 +250,8 @@ class Author {
     if (is_calm_ && (pause == "40s" || pause == "3m")) Line("{'assert':{'gangsThatFit':0}}");
   }
 
-  std::int64_t Below(std::int64_t bound) {
-    return static_cast<std::int64_t>(random_.Next() % static_cast<std::uint64_t>(bound));
-  }
-  std::string_view Chance(std::int64_t one_in) { return Below(one_in) == 0 ? "true" : "false"; }
-  std::string_view Pick(std::initializer_list<std::string_view> choices) {
-    return choices.begin()[Below(std::ssize(choices))];
-  }
-
-  // Single quotes stand for double ones.
-  void Line(const auto&... parts) {
-    for (const char c : Concat(parts..., "\n")) text_ += c == '\'' ? '"' : c;
-  }
-
-  Jitter random_;
   bool plans_;
   bool is_calm_;
-  std::string text_;
   std::array<Node, kNodeNames> nodes_;
   std::vector<Gang> gangs_;
   std::set<std::string> created_;

@@ -10,4 +10,8 @@ namespace muster::test {
 // pods.
 std::string RandomScenario(std::uint64_t seed);
 
+// The same for a stream of jobs that end, with teams, priorities, preemption and restarts. It
+// asserts that the queue has kept to its rules, and that every job that can start has run.
+std::string RandomQueue(std::uint64_t seed);
+
 }  // namespace muster::test

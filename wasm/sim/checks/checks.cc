@@ -12,6 +12,7 @@ void Checks::OnPod(Change change, const Pod& pod) {
   Record& record = pods_[uid];
   record.name = pod.meta.name;
   record.was_bound = pod.bound();
+  if (change == Change::kAdded) record.layout_at_release = shown_.layout_changes();
   if (pod.group.empty()) return;
 
   Gang& gang = *(record.gang = &gangs_[pod.group]);
@@ -77,7 +78,7 @@ void Checks::OnRequest(const PodRequest& request, Millis timeout) {
   if (request.verb == Verb::kBinding) CheckBinding(request, *pod);
 }
 
-void Checks::CheckBinding(const PodRequest& request, const Record& pod) {
+void Checks::CheckReservation(const PodRequest& request, const Record& pod) {
   const std::string binding = Concat("a binding of ", request.pod.ToString());
   if (pod.reserved_on != request.node) {
     Fail(Promise::kOwnUid, Concat(binding, " to ", request.node, " has no reservation"));
@@ -85,20 +86,36 @@ void Checks::CheckBinding(const PodRequest& request, const Record& pod) {
     Fail(Promise::kWholeGang, Concat(binding, " was sent with ", pod.gang->placed.size(), " of ",
                                      pod.gang->minimum, " placed"));
   }
+}
 
+void Checks::ForgetFailedBindings() {
+  std::erase_if(being_bound_, [&](const Symbol& uid) {
+    const Record& pod = pods_[uid];
+    if (pod.write.until > agenda_.now()) return false;
+    if (!pod.was_bound) shown_.Withdraw(uid);
+    return true;
+  });
+}
+
+void Checks::CheckBinding(const PodRequest& request, const Record& pod) {
+  if (allows_direct_) {
+    ForgetFailedBindings();
+    being_bound_.insert(request.uid);
+  } else {
+    CheckReservation(request, pod);
+  }
   const Pod* stored = Find(server_.pods(), request.pod);
   if (stored == nullptr || stored->meta.uid != request.uid || !stored->waiting()) return;
   shown_.Withdraw(request.uid);
   if (shown_.IsSure()) {
-    CheckRoom(*stored, pod);
-    CheckTopology(*stored, pod);
+    CheckRoom(*stored, request.node, pod);
+    CheckTopology(*stored, request.node, pod);
   }
   shown_.Expect(*stored, request.node);
 }
 
 // Of a node that has changed since the module saw it, the scheduler may know better.
-void Checks::CheckRoom(const Pod& pod, const Record& record) {
-  const Symbol& name = record.reserved_on;
+void Checks::CheckRoom(const Pod& pod, const Symbol& name, const Record& record) {
   const Node* node = shown_.FindNode(name);
   const Node* stored = Find(server_.nodes(), name);
   Rejections why;
@@ -112,18 +129,18 @@ void Checks::CheckRoom(const Pod& pod, const Record& record) {
 
 // Once a gang is let go to be bound, a change of labels comes too late. After one, its members may
 // be in several domains.
-void Checks::CheckTopology(const Pod& pod, const Record& record) {
+void Checks::CheckTopology(const Pod& pod, const Symbol& name, const Record& record) {
   const Symbol& level = pod.required_topology;
   if (level.empty() || pod.group.empty() || record.is_taken_on_trust) return;
   if (record.layout_at_release != shown_.layout_changes()) return;
-  const auto domain_of = [&](const Symbol& name) {
-    const Node* node = shown_.FindNode(name);
+  const auto domain_of = [&](const Symbol& each) {
+    const Node* node = shown_.FindNode(each);
     return node != nullptr ? node->labels.Find(level) : nullptr;
   };
-  const std::string binding = Concat(pod.meta.name.ToString(), " is bound to ", record.reserved_on);
-  const Symbol* own = domain_of(record.reserved_on);
+  const std::string binding = Concat(pod.meta.name.ToString(), " is bound to ", name);
+  const Symbol* own = domain_of(name);
   if (own == nullptr) {
-    if (shown_.FindNode(record.reserved_on) != nullptr)
+    if (shown_.FindNode(name) != nullptr)
       Fail(Promise::kTopology, Concat(binding, ", which has no label ", level));
     return;
   }
@@ -167,8 +184,9 @@ void Checks::Fail(Promise promise, std::string_view how) {
 void Checks::Place(Gang& gang, const Symbol& uid) {
   gang.placed.insert(uid);
   if (std::ssize(gang.placed) < gang.minimum) return;
-  for (const Symbol& held : std::exchange(gang.held, {}))
-    Checked(Find(pods_, held)).layout_at_release = shown_.layout_changes();
+  for (const Symbol& held : std::exchange(gang.held, {})) {
+    if (!allows_direct_) Checked(Find(pods_, held)).layout_at_release = shown_.layout_changes();
+  }
 }
 
 }  // namespace muster::sim

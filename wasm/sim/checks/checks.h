@@ -52,6 +52,8 @@ class Checks : public Watcher {
   void OnRequest(const PodRequest& request, Millis timeout);
   void OnResponse(const PodRequest& request);
   void OnRestart(bool plans);
+  // From then on a binding needs no reservation.
+  void AllowDirectBindings(bool allows) { allows_direct_ = allows_direct_ || allows; }
 
   // Empty unless the pod's reservation awaits its result.
   [[nodiscard]] Symbol ReservedNodeOf(const Symbol& uid) const;
@@ -78,8 +80,9 @@ class Checks : public Watcher {
     Gang* gang = nullptr;
     Symbol reserved_on;
     Flight write;
-    std::int64_t layout_at_release = 0;  // The changes to it that had been shown by then.
-    bool node_was_shown = false;         // When it was reserved.
+    // The changes to it that had been shown by then, or for a direct binding by the pod's creation.
+    std::int64_t layout_at_release = 0;
+    bool node_was_shown = false;  // When it was reserved.
     // A new instance that does not plan cannot tell whether its host is able to keep to a topology.
     bool is_taken_on_trust = false;
     bool was_bound = false;
@@ -88,8 +91,10 @@ class Checks : public Watcher {
 
   void Place(Gang& gang, const Symbol& uid);
   void CheckBinding(const PodRequest& request, const Record& pod);
-  void CheckRoom(const Pod& pod, const Record& record);
-  void CheckTopology(const Pod& pod, const Record& record);
+  void CheckReservation(const PodRequest& request, const Record& pod);
+  void ForgetFailedBindings();
+  void CheckRoom(const Pod& pod, const Symbol& name, const Record& record);
+  void CheckTopology(const Pod& pod, const Symbol& name, const Record& record);
 
   const Agenda& agenda_;
   const ApiServer& server_;
@@ -98,6 +103,8 @@ class Checks : public Watcher {
   std::map<GroupKey, Gang> gangs_;
   // Members that have ceased to count, by the version that tells the module so.
   std::deque<std::pair<std::uint64_t, Symbol>> departures_;
+  bool allows_direct_ = false;
+  std::set<Symbol> being_bound_;  // Of pods for which no reservation may tell of a failure.
   std::optional<std::string> failure_;
 };
 

@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "protocol/queue.h"
-#include "protocol/replies.h"
 #include "sim/cluster/api_server.h"
 #include "sim/cluster/fit.h"
 

@@ -22,11 +22,12 @@ void WritePodAndNodes(Writer& out, const Pod& pod, std::span<const Symbol> nodes
 
 }  // namespace
 
-Host::Host(Agenda& agenda, ApiServer& server, Network& network, Checks& checks, Story& story,
-           std::vector<ApiResource> sources, Tracer tracer)
+Host::Host(Agenda& agenda, ApiServer& server, Network& network, Checks& checks, Referee& referee,
+           Story& story, std::vector<ApiResource> sources, Tracer tracer)
     : agenda_(agenda),
       network_(network),
       checks_(checks),
+      referee_(referee),
       story_(story),
       sources_(std::move(sources)),
       tracer_(std::move(tracer)),
@@ -52,6 +53,8 @@ void Host::Start() {
 void Host::Configure(const Settings& settings) {
   settings_.push_back(settings);
   planning_ = settings.planning.value_or(planning_);
+  checks_.AllowDirectBindings(settings.binds_directly);
+  referee_.Configure(settings.queue);
   Send(Concat(R"({"op":"configure","config":)", settings.json, "}"));
 }
 
@@ -233,6 +236,7 @@ void Host::Handle(const protocol::Request& line) {
 // The scheduler tells of a start. After an eviction, what befalls the job's new pods is news again.
 void Host::Handle(const protocol::JobNews& news) {
   using enum protocol::JobNews::Event;
+  referee_.OnNews(news);
   if (news.event == kEvicted) story_.Tell(Concat(news.key.DisplayName(), ": ", news.message));
   else if (news.event != kStarted) story_.TellOfJob(news.key.DisplayName(), news.message);
 }

@@ -13,6 +13,7 @@
 #include "module/instance.h"
 #include "protocol/output.h"
 #include "protocol/replies.h"
+#include "sim/checks/referee.h"
 #include "sim/model/network.h"
 #include "sim/model/settings.h"
 #include "sim/model/watches.h"
@@ -28,8 +29,8 @@ class Host {
   // Called after the call that brought the result has returned. An error counts as a failure.
   using OnEnded = std::function<void(const protocol::Finished&)>;
 
-  Host(Agenda& agenda, ApiServer& server, Network& network, Checks& checks, Story& story,
-       std::vector<ApiResource> sources, Tracer tracer);
+  Host(Agenda& agenda, ApiServer& server, Network& network, Checks& checks, Referee& referee,
+       Story& story, std::vector<ApiResource> sources, Tracer tracer);
 
   void Configure(const Settings& settings);
   // As after a trap: a new instance is configured and lists again, and takes over the reservations.
@@ -90,6 +91,7 @@ class Host {
   Agenda& agenda_;
   Network& network_;
   Checks& checks_;
+  Referee& referee_;
   Story& story_;
   std::vector<ApiResource> sources_;
   Tracer tracer_;

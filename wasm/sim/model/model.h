@@ -14,7 +14,8 @@ namespace muster::sim {
 struct Model {
   Model(Millis start, std::vector<ApiResource> sources, Tracer tracer)
       : agenda(start),
-        host(agenda, server, network, checks, story, std::move(sources), std::move(tracer)) {}
+        host(agenda, server, network, checks, referee, story, std::move(sources),
+             std::move(tracer)) {}
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
 
@@ -22,6 +23,7 @@ struct Model {
   Story story{agenda};
   ApiServer server{agenda};
   Checks checks{agenda, server};
+  Referee referee{agenda, server};
   UnseenOwners unseen_owners{agenda, server};
   Controllers controllers{agenda, server, unseen_owners};
   DisruptionController disruption_controller{agenda, server};

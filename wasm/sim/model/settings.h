@@ -17,6 +17,7 @@ struct Settings {
   Millis request_timeout = 30 * kSecond;
   bool nests_domains = false;    // Then two racks of one name, in two blocks, are two racks.
   std::optional<bool> planning;  // If this operation sets it.
+  bool binds_directly = false;
   QueueSettings queue;
 };
 

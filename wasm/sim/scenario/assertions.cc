@@ -48,6 +48,8 @@ Measured Measure(Figure figure, const Pods& pods, Model& model) {
     const auto waits = [&](const Pod& pod) { return model.scheduler.IsResponsibleFor(pod); };
     for (const std::string& gang : GangsThatFit(model.server, waits, model.host.Queue()))
       measured.Add(1, gang);
+  } else if (figure == Figure::kFouls) {
+    for (const std::string& foul : model.referee.fouls()) measured.Add(1, foul);
   } else if (figure == Figure::kLeftovers) {
     for (const auto& [what, count] : model.host.Holdings())
       measured.Add(count, Concat(what, ": ", count));

@@ -231,6 +231,10 @@ void ScenarioReader::EndInstant() {
 void ScenarioReader::AddStep(Step step) {
   EndInstant();
   had_step_ = true;
+  if (const auto* assertion = std::get_if<step::Assert>(&step.action)) {
+    for (const auto& [figure, range] : assertion->figures)
+      scenario_.asks_for_fouls = scenario_.asks_for_fouls || figure == Figure::kFouls;
+  }
   scenario_.steps.push_back(std::move(step));
 }
 

@@ -20,6 +20,7 @@ struct Scenario {
   std::vector<ApiResource> sources = {ApiResource::kPods, ApiResource::kNodes};
   bool planning = true;  // Until a step configures it.
   bool preemption = false;
+  bool asks_for_fouls = false;
   Notes notes;
 };
 

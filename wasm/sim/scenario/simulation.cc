@@ -33,6 +33,7 @@ Simulation::Simulation(const Scenario& scenario, Hooks hooks)
       sources_(scenario.sources),
       priorities_{{Symbol("system-cluster-critical"), {.value = 2'000'000'000}},
                   {Symbol("system-node-critical"), {.value = 2'000'001'000}}} {
+  if (scenario.asks_for_fouls) model_.referee.Start();
   if (scenario.planning) model_.host.Configure({.json = R"({"planning":true})", .planning = true});
   if (scenario.preemption) Check(Apply(Settings{.json = R"({"preemption":true})"}).has_value());
 }
@@ -142,11 +143,14 @@ void Simulation::CountAction() {
 void Simulation::Audit() {
   Host& host = model_.host;
   host.Audit();
-  const bool is_searchable = IsSmall(model_.server) && !host.settings().nests_domains;
-  if (broken() || !host.planning() || host.watches().Lagging() || !is_searchable) return;
   const auto is_ours = [&](const Pod& pod) {
     return model_.scheduler.IsResponsibleFor(pod) && model_.scheduler.UsesMuster(pod);
   };
+  model_.referee.Audit(is_ours);
+  const bool is_searchable = IsSmall(model_.server) && !host.settings().nests_domains;
+  if (broken() || !host.planning() || host.watches().Lagging() || !is_searchable) return;
+  // The checks hear of a direct binding only when it is sent.
+  if (host.settings().binds_directly && host.Busy()) return;
   CheckVerdicts(host.Groups(), model_.server, is_ours, model_.checks);
 }
 

@@ -197,6 +197,7 @@ void ReadSettings(Reader& in, Settings& settings) {
   config.scheduler_names = settings.scheduler_names;
   config.throttle.timeout = settings.request_timeout;
   config.gangs.queue = settings.queue;
+  config.gangs.binds_directly = settings.binds_directly;
   const char* start = in.position();
   ReadConfig(in, config);
   if (!config.sources.empty()) in.Fail("is set by the model", "sources");
@@ -204,6 +205,7 @@ void ReadSettings(Reader& in, Settings& settings) {
   settings = {Compact({start, in.position()}), config.scheduler_names, config.throttle.timeout,
               settings.nests_domains || config.gangs.topology.has_value()};
   settings.queue = config.gangs.queue;
+  settings.binds_directly = config.gangs.binds_directly;
   json::Reader(settings.json).Member("planning", [&] {
     settings.planning = config.gangs.planning;
   });

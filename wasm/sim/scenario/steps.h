@@ -28,10 +28,11 @@ enum class Figure : std::uint8_t {
   kDeletions,
   kGangsThatFit,
   kLeftovers,
+  kFouls,
 };
 constexpr auto EnumNames(Figure) {
   return Names("pods", "bound", "waiting", "held", "unschedulable", "succeeded", "bindings",
-               "patches", "deletions", "gangsThatFit", "leftovers");
+               "patches", "deletions", "gangsThatFit", "leftovers", "fouls");
 }
 
 // What must be true of each selected pod.
