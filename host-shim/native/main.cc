@@ -112,7 +112,10 @@ void AddSchedulingOptions(CLI::App& command, RunOptions& run) {
   command.add_option("--settings", run.settings_file, "The module's settings, which it follows")
       ->take_last()
       ->type_name("FILE");
-  command.add_flag("--no-planning", run.no_planning, kNoPlanningHelp);
+  CLI::Option* no_planning = command.add_flag("--no-planning", run.no_planning, kNoPlanningHelp);
+  command
+      .add_flag("--direct-bind", run.direct_bind, "Bind fully checked gangs without the scheduler")
+      ->excludes(no_planning);
   command.add_flag("--preemption", run.preemption, "Delete pods for jobs that outrank them");
   AddDuration(command, "--gang-timeout", run.gang_timeout,
               "How long a gang may hold resources (2m)");

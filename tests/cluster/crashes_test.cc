@@ -1,6 +1,7 @@
 // Either program is killed while a gang is being bound.
 #include <algorithm>
 #include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_range.hpp>
 #include <csignal>
 #include <utility>
 
@@ -11,17 +12,20 @@
 namespace muster::test {
 namespace {
 
+using Flags = std::vector<std::string>;
+const std::vector<Flags> kModes = {{}, {kNoPlanning}, {"--direct-bind"}};
+
 void AddGpus(ControlPlane& cluster, int gpus) {
   for (int i = 0; i < gpus / 8; ++i) cluster.AddNode(Concat("n", i), 8);
 }
 
 // With no election, nothing tells Muster that the new scheduler knows nothing of the old one's
 // pods.
-void CheckSchedulerRestart(bool plans, int size, int others) {
-  CAPTURE(plans);
+void CheckSchedulerRestart(const Flags& mode, int size, int others) {
+  CAPTURE(mode);
   ControlPlane cluster;
   AddGpus(cluster, size);
-  std::vector<std::string> flags = PlanningFlags(plans);
+  Flags flags = mode;
   flags.insert(flags.end(), {"--listen", "127.0.0.1:0", "--stdio", "--gang-timeout", "10m"});
   Muster muster(cluster, flags);
   const Process first = StartScheduler(cluster, muster);
@@ -46,9 +50,9 @@ void CheckSchedulerRestart(bool plans, int size, int others) {
   CHECK(Eventually([&] { return std::cmp_equal(cluster.Bound("other"), others); }));
 }
 
-void CheckMusterRestart(bool plans, int size, int rivals) {
-  CAPTURE(plans);
-  Stack stack("10m", "", PlanningFlags(plans));
+void CheckMusterRestart(const Flags& mode, int size, int rivals) {
+  CAPTURE(mode);
+  Stack stack("10m", "", mode);
   AddGpus(stack, size);
   BindPartOfGang(stack, *stack.muster, stack.scheduler, size);
   for (int i = 0; i < rivals; ++i) CreateUrgent(stack, Trainers(Concat("rival", i), 8, 8));
@@ -60,7 +64,7 @@ void CheckMusterRestart(bool plans, int size, int rivals) {
   REQUIRE(Eventually([&] {
     return std::cmp_equal(stack.Showing("rival", "PodScheduled", "SchedulerError"), 8 * rivals);
   }));
-  std::vector<std::string> flags = PlanningFlags(plans);
+  Flags flags = mode;
   flags.emplace_back("--stdio");
   stack.muster = stack.StartMuster(flags);
   CHECK(Eventually([&] { return std::cmp_equal(stack.Bound("train"), size); }));
@@ -71,19 +75,19 @@ void CheckMusterRestart(bool plans, int size, int rivals) {
 }
 
 TEST_CASE("A scheduler that is restarted while a gang binds overbooks no node") {
-  CheckSchedulerRestart(GENERATE(true, false), 24, 8);
+  CheckSchedulerRestart(GENERATE(from_range(kModes)), 24, 8);
 }
 
 TEST_CASE("A gang that is split when Muster is killed is made whole before any other starts") {
-  CheckMusterRestart(GENERATE(true, false), 24, 2);
+  CheckMusterRestart(GENERATE(from_range(kModes)), 24, 2);
 }
 
 TEST_CASE("The scheduler is restarted while a gang of 1,000 binds", "[.large]") {
-  CheckSchedulerRestart(GENERATE(true, false), 1000, 100);
+  CheckSchedulerRestart(GENERATE(from_range(kModes)), 1000, 100);
 }
 
 TEST_CASE("Muster is killed while a gang of 400 binds", "[.large]") {
-  CheckMusterRestart(GENERATE(true, false), 400, 10);
+  CheckMusterRestart(GENERATE(from_range(kModes)), 400, 10);
 }
 
 }  // namespace

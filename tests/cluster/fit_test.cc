@@ -15,11 +15,13 @@ using Words = std::vector<std::string>;
 
 // A Job that names no namespace. `spec` is more members of its pods' spec.
 std::string JobOf(int pods, int gpus, const std::string& spec = "", bool is_gang = true) {
-  return Concat("apiVersion: batch/v1\nkind: Job\nmetadata: {name: train}\nspec:\n  parallelism: ",
-                pods, "\n  template:\n",
-                is_gang ? Concat("    metadata: {annotations: {muster.sched/min-count: '", pods, "'}}\n") : "",
-                "    spec:\n      schedulerName: muster\n      ", spec, "\n",
-                "      containers: [{name: main, resources: {limits: {nvidia.com/gpu: ", gpus, "}}}]\n");
+  return Concat(
+      "apiVersion: batch/v1\nkind: Job\nmetadata: {name: train}\nspec:\n  parallelism: ", pods,
+      "\n  template:\n",
+      is_gang ? Concat("    metadata: {annotations: {muster.sched/min-count: '", pods, "'}}\n")
+              : "",
+      "    spec:\n      schedulerName: muster\n      ", spec, "\n",
+      "      containers: [{name: main, resources: {limits: {nvidia.com/gpu: ", gpus, "}}}]\n");
 }
 
 // Of three nodes, "tune" has two for an hour.
@@ -65,7 +67,8 @@ TEST_CASE("muster fit says now and where, or when and behind whom, or why never"
   CHECK(cluster.Pods("") == before);
 
   // The run time counts from when the pods were bound.
-  const Millis bound = *ParseTimestamp(before[0]["metadata"]["creationTimestamp"].get<std::string>()) + kHour;
+  const Millis bound =
+      *ParseTimestamp(before[0]["metadata"]["creationTimestamp"].get<std::string>()) + kHour;
   Json scheduled = ConditionOf("PodScheduled", "True");
   scheduled["lastTransitionTime"] = FormatTimestamp(bound);
   for (const std::string pod : {"tune-0", "tune-1"}) {
@@ -98,7 +101,8 @@ TEST_CASE("muster fit follows settings, and names the victims without touching t
   const std::string urgent = JobOf(2, 8, "priorityClassName: urgent");
   CHECK(cluster.Answer(urgent)["victims"].empty());
   Expect(cluster.Fit(urgent, {"--preemption"}), 3, "  evicts: ml/tune\n");
-  CHECK(cluster.Answer(JobOf(2, 8, "priorityClassName: polite"), {"--preemption"})["victims"].empty());
+  CHECK(cluster.Answer(JobOf(2, 8, "priorityClassName: polite"), {"--preemption"})["victims"]
+            .empty());
   cluster.Post("/apis/policy/v1/namespaces/ml/poddisruptionbudgets",
                R"({"metadata":{"name":"tune"},"spec":{"maxUnavailable":0,
                    "selector":{"matchLabels":{"muster.sched/group":"tune"}}}})"_json);
@@ -107,13 +111,15 @@ TEST_CASE("muster fit follows settings, and names the victims without touching t
 }
 
 void CheckVolumes(Busy& cluster) {
-  const std::string job = JobOf(1, 8, "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]");
+  const std::string job =
+      JobOf(1, 8, "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]");
   Expect(cluster.Fit(job), 5, "not checked: the volume claim data");
   cluster.Post("/api/v1/persistentvolumes", R"({"metadata":{"name":"disk"},"spec":{
       "capacity":{"storage":"1Gi"},"accessModes":["ReadWriteOnce"],"local":{"path":"/data"},
       "nodeAffinity":{"required":{"nodeSelectorTerms":[{"matchExpressions":[
         {"key":"kubernetes.io/hostname","operator":"In","values":["n1"]}]}]}}}})"_json);
-  cluster.Post("/api/v1/namespaces/ml/persistentvolumeclaims", R"({"metadata":{"name":"data"},"spec":{
+  cluster.Post("/api/v1/namespaces/ml/persistentvolumeclaims",
+               R"({"metadata":{"name":"data"},"spec":{
       "accessModes":["ReadWriteOnce"],"resources":{"requests":{"storage":"1Gi"}},"volumeName":"disk"}})"_json);
   Expect(cluster.Fit(job), 3, "where: n1\n");
 }
@@ -121,7 +127,8 @@ void CheckVolumes(Busy& cluster) {
 TEST_CASE("muster fit gives no all-clear for what it cannot read or check") {
   Busy cluster;
   CheckVolumes(cluster);
-  Expect(cluster.Fit(JobOf(1, 1, "runtimeClassName: kata")), 5, "not checked: spec.runtimeClassName");
+  Expect(cluster.Fit(JobOf(1, 1, "runtimeClassName: kata")), 5,
+         "not checked: spec.runtimeClassName");
   Expect(cluster.Fit(JobOf(1, 1, "schedulingGates: [{name: quota}]")), 5, "scheduling gates");
   const TestPod pod("lone");
   Expect(cluster.Fit(pod.With("/spec/schedulerName", "other").json.dump()), 5, "\"other\"");
@@ -141,8 +148,9 @@ TEST_CASE("muster fit says what an account that lists only pods and nodes could 
   Allow(cluster, {"list"}, {"pods", "nodes"});
   cluster.AddNode("n1", 8);
   const auto fit = [&](const std::string& manifest) {
-    return Run({ProgramPath(), "fit", "-", "--kubeconfig", cluster.kubeconfig(), "--context=nobody"},
-               manifest);
+    return Run(
+        {ProgramPath(), "fit", "-", "--kubeconfig", cluster.kubeconfig(), "--context=nobody"},
+        manifest);
   };
   Expect(fit(JobOf(1, 8)), 0, "not read: cannot list priorityclasses");
   Expect(fit(JobOf(1, 8, "priorityClassName: urgent")), 5, "not checked: the PriorityClass urgent");

@@ -25,9 +25,11 @@ std::vector<TestPod> Trainers(const std::string& name, int pods, int minimum, in
   return gang;
 }
 
-std::vector<TestPod> TimedGang(const std::string& name, int pods, int gpus, const std::string& run_time) {
+std::vector<TestPod> TimedGang(const std::string& name, int pods, int gpus,
+                               const std::string& run_time) {
   const std::vector<TestPod> gang = Trainers(name, pods, pods, gpus);
-  return run_time.empty() ? gang : AllWith(gang, "/metadata/annotations/muster.sched~1run-time", run_time);
+  return run_time.empty() ? gang
+                          : AllWith(gang, "/metadata/annotations/muster.sched~1run-time", run_time);
 }
 
 std::vector<TestPod> Loners(const std::string& name, int pods) {

@@ -14,7 +14,8 @@ TestPod WithGpus(const TestPod& pod, int gpus);
 // A gang whose members need `gpus` each.
 std::vector<TestPod> Trainers(const std::string& name, int pods, int minimum, int gpus = 1);
 // The same, all of which must start, and which state a run time unless that is empty.
-std::vector<TestPod> TimedGang(const std::string& name, int pods, int gpus, const std::string& run_time);
+std::vector<TestPod> TimedGang(const std::string& name, int pods, int gpus,
+                               const std::string& run_time);
 // Pods of no gang, which need one GPU each.
 std::vector<TestPod> Loners(const std::string& name, int pods);
 // Sets a field of every pod, as TestPod::With does.

@@ -6,8 +6,7 @@
 
 namespace muster::test {
 
-void Allow(ControlPlane& cluster, const Json& verbs, const Json& resources,
-           const std::string& ns) {
+void Allow(ControlPlane& cluster, const Json& verbs, const Json& resources, const std::string& ns) {
   const std::string group = "rbac.authorization.k8s.io";
   const std::string root = "/apis/" + group + "/v1";
   cluster.Post(root + "/clusterroles",

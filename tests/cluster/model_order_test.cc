@@ -22,9 +22,9 @@ struct Job {
 };
 
 const std::vector<Job> kJobs = {
-    {"a-long", 0, 360, 480, 3, 8},    {"b-wide", 10, 120, 180, 4, 8},
+    {"a-long", 0, 360, 480, 3, 8},     {"b-wide", 10, 120, 180, 4, 8},
     {"c-endless", 20, 60, 1200, 1, 8}, {"d-short", 30, 50, 60, 1, 4},
-    {"e-short", 40, 45, 60, 2, 4},    {"f-pair", 50, 30, 900, 2, 8},
+    {"e-short", 40, 45, 60, 2, 4},     {"f-pair", 50, 30, 900, 2, 8},
     {"g-large", 60, 20, 900, 3, 8},
 };
 constexpr int kNodes = 4;
@@ -36,13 +36,15 @@ Starts InModel(ControlPlane& cluster) {
   for (const auto& [name, submit, duration, run_time, pods, gpus] : kJobs)
     table += Concat(name, ",", submit, "m,", duration, "m,", run_time, "m,", pods, ",", gpus, "\n");
   const Scratch scratch;
-  const Ran ran = Run({ProgramPath(), "simulate", "--jobs", scratch.Write("jobs.csv", table), "-o", "csv"},
-                      cluster.Get("/api/v1/nodes").dump());
+  const Ran ran =
+      Run({ProgramPath(), "simulate", "--jobs", scratch.Write("jobs.csv", table), "-o", "csv"},
+          cluster.Get("/api/v1/nodes").dump());
   INFO(ran.err);
   REQUIRE(ran.exit_code == 0);
   Starts starts;
   std::istringstream rows(ran.out.substr(ran.out.find('\n') + 1));
-  for (std::string name, submit, start; std::getline(rows, name, ',') && std::getline(rows, submit, ',') &&
+  for (std::string name, submit, start; std::getline(rows, name, ',') &&
+                                        std::getline(rows, submit, ',') &&
                                         std::getline(rows, start);)
     starts[name] = std::stoi(start) / 60;
   return starts;

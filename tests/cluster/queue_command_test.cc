@@ -40,14 +40,16 @@ void CheckAgainstPods(Laptop& cluster) {
     CHECK(row["reason"] == shown["reason"]);
     CHECK(shown["message"] == Concat(row["message"].get<std::string>(), "; place ",
                                      row["place"].get<int>(), ", in queue default",
-                                     "; expected to start at ", FormatTimestamp(row["expectedStart"])));
+                                     "; expected to start at ",
+                                     FormatTimestamp(row["expectedStart"])));
   }
   const Ran table = cluster.Type({"queue"});
-  CHECK_THAT(table.out,
-             Matches("NAME +PLACE +QUEUE +PODS +SIZE +AGE +REASON +START +MESSAGE\n"
-                     "first +2 +default +2 +16 nvidia.com/gpu +\\w+ +DoesNotFit +in 1h\\d+m +.*\n"
-                     "second +3 +default +1 +4 nvidia.com/gpu +\\w+ +DoesNotFit +in 2h\\d+m +.*\n"
-                     "huge +<none> +<none> +3 +24 nvidia.com/gpu +\\w+ +NeverFits +<unknown> +.*\n"));
+  CHECK_THAT(
+      table.out,
+      Matches("NAME +PLACE +QUEUE +PODS +SIZE +AGE +REASON +START +MESSAGE\n"
+              "first +2 +default +2 +16 nvidia.com/gpu +\\w+ +DoesNotFit +in 1h\\d+m +.*\n"
+              "second +3 +default +1 +4 nvidia.com/gpu +\\w+ +DoesNotFit +in 2h\\d+m +.*\n"
+              "huge +<none> +<none> +3 +24 nvidia.com/gpu +\\w+ +NeverFits +<unknown> +.*\n"));
   CHECK(table.err == "Places count the jobs of other namespaces too, which are not shown.\n");
 }
 

@@ -31,10 +31,12 @@ TEST_CASE("A story tells of a reservation, a backfill, an eviction and the end")
   };
 
   cluster.Create(AllWith(TimedGang("wide", 2, 8, "1h"), "/spec/terminationGracePeriodSeconds", 0));
-  REQUIRE(Eventually([&] { return cluster.Showing("wide", "muster.sched/GroupReady", "DoesNotFit") == 2; }));
+  REQUIRE(Eventually(
+      [&] { return cluster.Showing("wide", "muster.sched/GroupReady", "DoesNotFit") == 2; }));
   cluster.Create(TimedGang("short", 1, 8, "10m"));
   REQUIRE(comes_to_be_bound("short", 1));
-  cluster.Patch("/api/v1/namespaces/ml/pods/short-0/status", {{"status", {{"phase", "Succeeded"}}}});
+  cluster.Patch("/api/v1/namespaces/ml/pods/short-0/status",
+                {{"status", {{"phase", "Succeeded"}}}});
   cluster.Remove(before);
   REQUIRE(comes_to_be_bound("wide", 2));
   CreateUrgent(cluster, TimedGang("urgent", 2, 8, ""));

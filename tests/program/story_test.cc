@@ -44,7 +44,8 @@ TEST_CASE("A recording of version 1 tells a job's story") {
   CHECK_THAT(Story(Fixture("rival-gangs"), "ml/serving").out,
              ContainsSubstring("found bound") && ContainsSubstring("deleted       serving-1") &&
                  ContainsSubstring("Degraded"));
-  CHECK_THAT(Story(Fixture("calls-in-flight"), "a").out, ContainsSubstring("Unschedulable: no room"));
+  CHECK_THAT(Story(Fixture("calls-in-flight"), "a").out,
+             ContainsSubstring("Unschedulable: no room"));
 }
 
 TEST_CASE("A story ends where the recording is cut off, or differs, and says so") {
@@ -65,7 +66,8 @@ TEST_CASE("A name that fits no job, or several, gives the candidates") {
       RecordingOf({TestPod("train-0").Gang("train", 2), TestPod("train"), TestPod("web"),
                    TestPod("other").Gang("train", 2).With("/metadata/namespace", "nlp")});
   const Ran several = Story(recording, "train");
-  CHECK(several.err == "muster: \"train\" could be any of muster:ml/train, pod:ml/train, nlp/train\n");
+  CHECK(several.err ==
+        "muster: \"train\" could be any of muster:ml/train, pod:ml/train, nlp/train\n");
   CHECK(several.exit_code == 1);
   CHECK_THAT(Story(recording, "muster:ml/train").out, ContainsSubstring("train-0"));
   CHECK_THAT(Story(recording, "web-0").err, EndsWith("no job \"web-0\"; like it are ml/web\n"));

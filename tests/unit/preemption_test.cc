@@ -49,6 +49,17 @@ TEST_CASE("An urgent gang evicts the two small gangs, whole, and not the large o
   CHECK(s.NodesOf("urgent") == "n5 n6 n7 n8");
 }
 
+TEST_CASE("Nobody is evicted for room that the anti-affinity of another pod closes") {
+  const std::string node = GENERATE("n0", "n1");
+  Preempting s(2);
+  s.Run(GpuGang("low", 1), {"n0"});
+  s.Run(AtPriority(200, GpuGang("high", 1)), {"n1"});
+  s.Run(Repelling("app", "urgent", {TestPod("shy")}), {node});
+  s.SubmitUrgent(Labelled(GpuGang("urgent", 1), "app", "urgent"));
+  CHECK(s.Evicted() == (node == "n0" ? "" : "low-0"));
+  CHECK(s.Says("urgent").contains("the anti-affinity of a pod that would stay") == (node == "n0"));
+}
+
 TEST_CASE("Nobody is evicted unless that is asked for, allowed, and certain to work") {
   Preempting s(2);
   s.Run(GpuGang("low", 2), {"n0", "n1"});

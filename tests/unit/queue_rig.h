@@ -25,6 +25,13 @@ inline Pods OwnedBy(const std::string& kind, const std::string& name, const Pods
     return pod.Owner(name).With("/metadata/ownerReferences/0/kind", kind);
   });
 }
+// They share no node with a pod that has the label.
+inline Pods Repelling(const std::string& key, const std::string& value, const Pods& pods) {
+  return With(pods,
+              "/spec/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution/0",
+              {{"topologyKey", "kubernetes.io/hostname"},
+               {"labelSelector", {{"matchLabels", {{key, value}}}}}});
+}
 
 // A queue for the namespace of its name. Its amounts are GPUs, and a limit of 0 is none.
 inline Json Team(const std::string& name, int guaranteed, int limit = 0, double weight = 1) {

@@ -23,6 +23,13 @@ std::string WordsFor(Refusal refusal, const Pod* pod) {
   return words;
 }
 
+// The scheduler has yet to hear that the pod has a node. It would write a refusal to the pod, so it
+// gets any node, and its bind call ends with the binding that is under way.
+Gangs::Admission AdmitPlaced(const Symbol& node, Offer offer) {
+  if (offer.empty()) return {};
+  return {.nodes = std::vector{std::ranges::count(offer, node) != 0 ? node : offer.front()}};
+}
+
 }  // namespace
 
 Status Engine::Handle(const op::Admit& op, const Pod* stored) {
@@ -50,6 +57,8 @@ Status Engine::Handle(const op::Admit& op, const Pod* stored) {
 Gangs::Admission Engine::Decide(const op::Admit& op, const Pod* stored) {
   const Pod* pod = op.pod.BestKnown(stored);
   if (pod == nullptr) return {};
+  if (config().gangs.BindsDirectly() && op.nodes && !pod->OccupiedNode().empty())
+    return AdmitPlaced(pod->OccupiedNode(), *op.nodes);
   const bool in_group = !pod->membership.key.empty();
   const bool lags = stored == nullptr || !parts_.Synced();
   // Its plan will requeue it.

@@ -29,12 +29,11 @@ void BindCalls::Reserve(const Symbol& id, const PodArgument& pod, const Symbol& 
   const Ending superseded{.outcome = Outcome::kOverwritten, .by = id};
   if (BindCall* earlier = Find(by_uid_, uid);
       earlier != nullptr && earlier->step == Step::kBinding) {
-    // The binding goes on. A caller that wants the same node takes over the wait for it.
-    const bool same = earlier->node == node;
-    const Symbol ended = same ? std::exchange(earlier->id, id) : id;
-    results_.push_back(
-        {{Caller::kHost, ended}, uid, same ? superseded : Refused(Refusal::kBindingElsewhere)});
-    return;
+    // The binding goes on. A caller that wants the same node takes over the wait for it. So does
+    // any, from the module: the scheduler would write a refusal to a pod that is about to run.
+    const bool takes_over = earlier->node == node || earlier->id.empty();
+    return takes_over ? TellHost(std::exchange(earlier->id, id), uid, superseded)
+                      : TellHost(id, uid, Refused(Refusal::kBindingElsewhere));
   }
   End(uid, superseded);
 
@@ -46,6 +45,10 @@ void BindCalls::Reserve(const Symbol& id, const PodArgument& pod, const Symbol& 
   const Millis timeout = parts_.config.gangs.timeout;
   GiveUpAt(call, parts_.now + (parts_.Synced() ? std::min(timeout, kLongestWatchLag) : timeout));
   Advance(call);
+}
+
+void BindCalls::Begin(const PodRef& pod, const Symbol& node) {
+  if (FindCall(pod.uid) == nullptr) Reserve({}, {pod}, node);
 }
 
 void BindCalls::Unreserve(const Symbol& uid, bool hung_up) {
@@ -203,7 +206,15 @@ void BindCalls::End(const Symbol& uid, Ending ending) {
   // After a success the pod stays assumed until the watch shows it bound.
   if (ending.outcome != Outcome::kSuccess && call.step != Step::kAwaitingPod)
     parts_.cache.Assume(call.pod.uid, {});
-  results_.push_back({{Caller::kHost, call.id}, call.pod.uid, std::move(ending)});
+  TellHost(call.id, call.pod.uid, std::move(ending));
+}
+
+void BindCalls::TellHost(const Symbol& id, const Symbol& uid, Ending ending) {
+  if (!id.empty()) results_.push_back({{Caller::kHost, id}, uid, std::move(ending)});
+}
+
+std::int64_t BindCalls::OfHost() const {
+  return std::ranges::count_if(by_uid_, [](const auto& entry) { return !entry.second.id.empty(); });
 }
 
 BindCalls::State BindCalls::Save() const {

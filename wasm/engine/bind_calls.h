@@ -13,11 +13,11 @@
 
 namespace muster {
 
-// The scheduler's wish to bind a pod, which the ABI calls a `reserve`.
+// The scheduler's wish to bind a pod, which the ABI calls a `reserve`, or the module's own.
 struct BindCall {
   enum class Step : std::uint8_t { kAwaitingPod, kHeld, kBinding };
 
-  Symbol id;
+  Symbol id;  // Empty for the module's own.
   PodRef pod;
   Symbol node;
   Millis since = 0;
@@ -41,6 +41,8 @@ class BindCalls {
   BindCalls(Components& parts, std::vector<Finished>& results) : parts_(parts), results_(results) {}
 
   void Reserve(const Symbol& id, const PodArgument& pod, const Symbol& node);
+  // One of the module's own, unless the pod has one.
+  void Begin(const PodRef& pod, const Symbol& node);
   // Too late for a gang that has been released, or for a binding that has been sent.
   void Unreserve(const Symbol& uid, bool hung_up);
   // Those that are being bound end with their bindings.
@@ -62,6 +64,7 @@ class BindCalls {
 
   [[nodiscard]] const BindCall* FindCall(const Symbol& uid) const { return Find(by_uid_, uid); }
   [[nodiscard]] std::int64_t size() const { return std::ssize(by_uid_); }
+  [[nodiscard]] std::int64_t OfHost() const;
   [[nodiscard]] const DurationsByResult& waits() const { return waits_; }
 
   [[nodiscard]] State Save() const;
@@ -79,6 +82,7 @@ class BindCalls {
   // Unless its binding has been sent.
   void Withdraw(const Symbol& uid, Refusal refusal);
   void End(const Symbol& uid, Ending ending);
+  void TellHost(const Symbol& id, const Symbol& uid, Ending ending);
   [[nodiscard]] std::vector<Symbol> PodsFor(const Symbol& node) const;
   [[nodiscard]] bool IsJustLost(const Symbol& name) const;
   [[nodiscard]] bool IsBound(const Symbol& uid) const;

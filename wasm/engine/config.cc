@@ -70,6 +70,7 @@ void ReadConfig(json::Reader& in, Config& config) {
     else if (key == "reconcile") config.reconcile = in.OneOf<ReconcileMode>();
     else if (key == "gangTimeoutMs") config.gangs.timeout = duration();
     else if (key == "planning") config.gangs.planning = in.Bool();
+    else if (key == "directBind") config.gangs.binds_directly = in.Bool();
     else if (key == "topology") config.gangs.topology = ReadTopology(in);
     else if (key == "queues") queue.queues = ReadQueues(in);
     else if (key == "reservationPatienceMs") queue.patience = in.Integer(kSecond, kLongestSetting);

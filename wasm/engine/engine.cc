@@ -136,6 +136,7 @@ void Engine::PlanOnce() {
   parts_.gangs.PlanDue(parts_.now, {spared_until, parts_.KnowsBudgets()});
   if (const auto chosen = parts_.gangs.lineup().TakeEviction()) evictions_.Begin(*chosen);
   Drain();
+  for (const auto& [pod, node] : parts_.gangs.TakeDirectBindings()) bind_calls_.Begin(pod, node);
   bind_calls_.Resume();
   Drain();
 }

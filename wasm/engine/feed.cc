@@ -53,8 +53,9 @@ void Feed::MoveCursor(const Read& read) {
 }
 
 Reading Feed::HowToRead() const {
+  const GangSettings& gangs = parts_.config.gangs;
   return {read_.transform([](const Read& read) { return read.label.resource; }),
-          parts_.config.gangs.Preempts() ? PodLabels::kKept : PodLabels::kSkipped};
+          gangs.Preempts() || gangs.BindsDirectly() ? PodLabels::kKept : PodLabels::kSkipped};
 }
 
 Status Feed::Apply(Event& event) {

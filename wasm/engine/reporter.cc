@@ -77,13 +77,21 @@ void Reporter::OnPatchFailed(const Symbol& uid) {
 void Reporter::RunDue() {
   if (!parts_.InCharge()) return;
   while (const auto due = parts_.gangs.PopRequeue(parts_.now)) Requeue(*due);
-  while (const auto due = schedule_.PopDue(parts_.now)) WriteReport(due->key, due->report);
+  while (const auto due = schedule_.PopDue(parts_.now - Deferral()))
+    WriteReport(due->key, due->report);
 }
 
 Millis Reporter::NextDue() const {
   if (!parts_.InCharge()) return kNever;
-  return std::min({schedule_.NextDue(), parts_.gangs.NextRequeue(),
+  const Millis report = schedule_.NextDue();
+  return std::min({report == kNever ? kNever : report + Deferral(), parts_.gangs.NextRequeue(),
                    Announces() ? parts_.gangs.lineup().bulletin().NextDue() : kNever});
+}
+
+// A report costs the API server as much as a binding, so in a rush the bindings go first.
+Millis Reporter::Deferral() const {
+  constexpr std::int64_t kRush = 32;
+  return parts_.gangs.claims().size() > kRush ? 10 * kSecond : 0;
 }
 
 Status Reporter::Restore(const ReportSchedule::State& state) {

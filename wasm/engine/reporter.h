@@ -29,6 +29,8 @@ class Reporter {
   [[nodiscard]] bool Announces() const {
     return Reports() && parts_.config.gangs.planning && parts_.InCharge();
   }
+  // How long after they are due the reports are written.
+  [[nodiscard]] Millis Deferral() const;
   // For a pod that has its node and is in no gang. Nothing if it needs no condition.
   [[nodiscard]] std::optional<Report> LastWordTo(const Pod& pod) const;
   [[nodiscard]] std::vector<const Pod*> PodsOf(const GroupKey& key) const;

@@ -74,7 +74,9 @@ Status Engine::Restore(EngineState state) {
   if (status) status = parts_.events.Restore(std::move(state.events));
   if (!status) return status;
 
-  for (const BindCall& call : state.bind_calls.calls) live_ids_.insert(call.id);
+  for (const BindCall& call : state.bind_calls.calls) {
+    if (!call.id.empty()) live_ids_.insert(call.id);
+  }
   for (const Symbol& uid : parts_.calls.Pods()) {
     PromiseRoom(uid);
     for (Symbol& id : Checked(parts_.calls.FindCalls(uid)).IdsOf(Caller::kHost))

@@ -201,7 +201,7 @@ protocol::Stats Views::Stats() const {
                         .group_objects = parts_.cache.group_object_count(),
                         .pending_calls = parts_.calls.pending(),
                         .in_flight_calls = throttle_.in_flight(),
-                        .reservations = bind_calls_.size(),
+                        .reservations = bind_calls_.OfHost(),
                         .reconcile_keys = parts_.router.queue().size(),
                         .expectations = parts_.router.expectations().size(),
                         .calls = counters.accepted,

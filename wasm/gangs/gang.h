@@ -54,6 +54,7 @@ struct Start {
 struct Gang {
   GangState state = GangState::kIdle;
   bool was_complete = false;
+  bool has_had_plan = false;  // While direct binding was on.
   std::int32_t requeues = 0;  // How often its members have been woken since one last came.
 
   // Its attempt, while it is kClaimed or kHolding.

@@ -19,7 +19,8 @@
 namespace muster {
 
 // Takes each gang through its states. gangs.cc has their life cycle, plans.cc what becomes of a
-// plan, answers.cc what the scheduler is told, and outlook.cc what their users are.
+// plan, direct.cc which plans need no scheduler, answers.cc what the scheduler is told, and
+// outlook.cc what their users are.
 class Gangs {
  public:
   // A held member's fate: it is bound, unless it is refused.
@@ -78,6 +79,13 @@ class Gangs {
 
   // Plans the waiting jobs in turn, for a bounded time. No group may await its review.
   void PlanDue(Millis now, const Restraints& restraints);
+
+  // A member that may be bound on the planner's word alone, as may the rest of its plan.
+  struct DirectBinding {
+    PodRef pod;
+    Symbol node;
+  };
+  std::vector<DirectBinding> TakeDirectBindings();
 
   // Members of one gang that the scheduler should now try again.
   struct Requeue {
@@ -164,6 +172,7 @@ class Gangs {
   Deadlines<GroupKey> requeues_;
   std::optional<Millis> last_offer_;
   std::vector<Release> releases_;
+  std::vector<GroupKey> just_planned_;
 };
 
 }  // namespace muster

@@ -68,6 +68,7 @@ void Gangs::PlanDue(Millis now, const Restraints& restraints) {
     gang.turn = winner->entry.turn;
     Claim(key, gang, RosterOf(cache_, groups_, key, gang.exclusions), winner->plan,
           winner->overtakes, now);
+    if (settings_.BindsDirectly() && !key.empty()) just_planned_.push_back(key);
     groups_.MarkChanged(key);
   }
 }

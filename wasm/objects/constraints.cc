@@ -30,11 +30,11 @@ void ReadNodeAffinity(Reader& in, Strictness strictness, Constraints& constraint
   });
 }
 
-// Nothing for a term that selects no pod, or those of other namespaces.
-std::optional<PodAffinityTerm> ReadPodAffinityTerm(Reader& in, Strictness strictness) {
+// Nothing for a term that selects no pod.
+std::optional<PodAffinityTerm> ReadPodAffinityTerm(Reader& in, Strictness strictness,
+                                                   bool& names_namespaces) {
   Symbol key;
   std::optional<LabelSelector> selector;
-  bool names_namespaces = false;
   in.Object([&](std::string_view field) {
     if (field == "topologyKey") key = ReadIdentifier(in);
     else if (field == "labelSelector") selector = ReadLabelSelector(in, strictness);
@@ -42,19 +42,22 @@ std::optional<PodAffinityTerm> ReadPodAffinityTerm(Reader& in, Strictness strict
     else if (field == "namespaceSelector")
       names_namespaces = !ReadLabelSelector(in, strictness).empty() || names_namespaces;
   });
-  if (key.empty() || !selector || names_namespaces) return std::nullopt;
+  if (key.empty() || !selector) return std::nullopt;
   return PodAffinityTerm{key, std::move(*selector)};
 }
 
-void ReadPodAffinity(Reader& in, Strictness strictness, std::vector<PodAffinityTerm>& terms,
-                     Constraints& constraints) {
+void ReadPodAffinity(Reader& in, Strictness strictness, bool repels, Constraints& constraints) {
   constexpr std::size_t kMostChecked = 8;
+  auto& terms = repels ? constraints.apart_from_peers : constraints.beside_peers;
   in.Object([&](std::string_view key) {
     if (key == kPreferred) in.Array([&] { constraints.has_unchecked_wishes = true; });
     if (key != kRequired) return;
     in.Array([&] {
-      auto term = ReadPodAffinityTerm(in, strictness);
-      if (term && terms.size() < kMostChecked) terms.push_back(std::move(*term));
+      bool names_namespaces = false;
+      auto term = ReadPodAffinityTerm(in, strictness, names_namespaces);
+      if (term && repels) constraints.repelled.push_back(*term);
+      if (term && !names_namespaces && terms.size() < kMostChecked)
+        terms.push_back(std::move(*term));
       else constraints.has_unchecked_rules = true;
     });
   });
@@ -69,10 +72,9 @@ void ReadSpreadConstraint(Reader& in, Constraints& constraints) {
 void ReadAffinity(Reader& in, Strictness strictness, Constraints& constraints) {
   in.Object([&](std::string_view key) {
     if (key == "nodeAffinity") ReadNodeAffinity(in, strictness, constraints);
-    else if (key == "podAffinity")
-      ReadPodAffinity(in, strictness, constraints.beside_peers, constraints);
+    else if (key == "podAffinity") ReadPodAffinity(in, strictness, /*repels=*/false, constraints);
     else if (key == "podAntiAffinity")
-      ReadPodAffinity(in, strictness, constraints.apart_from_peers, constraints);
+      ReadPodAffinity(in, strictness, /*repels=*/true, constraints);
   });
 }
 

@@ -11,7 +11,7 @@
 
 namespace muster {
 
-// A required affinity or anti-affinity to the pods of the pod's own namespace that it selects.
+// A required affinity or anti-affinity to the pods that it selects.
 struct PodAffinityTerm {
   Symbol topology_key;
   LabelSelector selector;
@@ -34,10 +34,12 @@ struct Constraints {
   std::optional<NodeSelector> node_affinity;
   std::vector<Preference> preferences;
   std::vector<Toleration> tolerations;
-  // The terms that select the pod itself. Two pods that have the same one select each other, which
-  // is all that Muster can know of them without keeping every pod's labels.
+  // The terms for its own namespace that select the pod itself. Two pods that have the same one
+  // select each other, which is all that Muster can know without keeping every pod's labels.
   std::vector<PodAffinityTerm> beside_peers;
   std::vector<PodAffinityTerm> apart_from_peers;
+  // Every required anti-affinity, whatever namespaces it names.
+  std::vector<PodAffinityTerm> repelled;
   bool has_unchecked_rules = false;  // Other rules about other pods.
   bool has_unchecked_wishes = false;
 
@@ -57,7 +59,7 @@ struct Constraints {
 
   [[nodiscard]] std::uint32_t hash() const {
     return HashAll(node_selector, node_affinity, preferences, tolerations, beside_peers,
-                   apart_from_peers, has_unchecked_rules, has_unchecked_wishes);
+                   apart_from_peers, repelled, has_unchecked_rules, has_unchecked_wishes);
   }
   bool operator==(const Constraints&) const = default;
 };

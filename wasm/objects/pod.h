@@ -31,7 +31,7 @@ constexpr auto EnumNames(Answer) { return Names("none", "admitted", "refused"); 
 // What a pod asks for. Pods that ask for the same share it.
 struct Shape {
   Interned<Demand> demand;
-  Interned<Constraints> constraints;  // None once the pod is bound.
+  Interned<Constraints> constraints;  // Once the pod is bound, at most whom it repels.
 
   [[nodiscard]] std::uint32_t hash() const { return HashAll(demand, constraints); }
   bool operator==(const Shape&) const = default;
@@ -51,7 +51,7 @@ struct Pod {
   PodStatus status;
   Membership membership;
   Interned<QueueTerms> terms;
-  std::optional<Interned<Labels>> labels;  // Only preemption needs them.
+  std::optional<Interned<Labels>> labels;  // Only preemption and direct binding need them.
   Rank rank;
   std::int32_t priority = 0;
   Phase phase = Phase::kPending;

@@ -35,6 +35,8 @@ class PodReader {
         constraints_.KeepTermsThatSelect(LabelsThatTermsName());
       pod_.shape.constraints = Interned(std::move(constraints_));
       if (!volumes_text_.empty() && in_.ok()) ReadVolumes();
+    } else if (pod_.labels && !constraints_.repelled.empty()) {
+      pod_.shape.constraints = Interned(Constraints{.repelled = std::move(constraints_.repelled)});
     }
     clues_.is_bound = pod_.bound();
     clues_.lws_worker_index = placement_.lws_worker_index();
@@ -73,7 +75,8 @@ class PodReader {
     else if (key == "priority") pod_.priority = in_.Int32(std::numeric_limits<std::int32_t>::min());
     else if (key == "schedulingGates") in_.Array([&] { pod_.gated = true; });
     else if (key == "volumes") PutVolumesAside();
-    else if (!pod_.bound()) ReadConstraint(in_, key, Strictness::kFromServer, constraints_);
+    else if (!pod_.bound() || (pod_.labels && key == "affinity"))
+      ReadConstraint(in_, key, Strictness::kFromServer, constraints_);
   }
 
   void ReadStatus(std::string_view key) {

@@ -8,6 +8,7 @@
 
 namespace muster {
 
+// With the labels goes the anti-affinity of bound pods, which selects by them.
 enum class PodLabels : std::uint8_t { kSkipped, kKept };
 
 // Reads a v1 Pod, and requires its namespace and name.

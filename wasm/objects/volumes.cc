@@ -82,6 +82,10 @@ ClaimNames ReadClaimNames(json::Reader& in, const Symbol& pod_name) {
       } else if (key == "ephemeral") {
         in.Object([](std::string_view /*field*/) {});
         is_ephemeral = true;
+      } else if (key == "iscsi" || key == "rbd" || key == "azureFile" || key == "portworxVolume" ||
+                 std::ranges::count(kMigratedSources, key) != 0) {
+        in.Object([](std::string_view /*field*/) {});
+        claims.has_disk = true;
       }
     });
     if (is_ephemeral) claims.names.emplace_back(Concat(pod_name, "-", name));

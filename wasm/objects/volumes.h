@@ -27,8 +27,9 @@ struct Volume : ObjectHead {
 // The volume claims that a pod names, in its own namespace.
 struct ClaimNames {
   std::vector<Symbol> names;
+  bool has_disk = false;  // One that it names without a claim, and that the scheduler counts.
 
-  [[nodiscard]] std::uint32_t hash() const { return HashAll(names); }
+  [[nodiscard]] std::uint32_t hash() const { return HashAll(names, has_disk); }
   bool operator==(const ClaimNames&) const = default;
 };
 

@@ -25,6 +25,7 @@ class Claims {
   // The UIDs of the pods that have a claim there.
   [[nodiscard]] const std::set<Symbol>& PodsOn(const Symbol& node) const { return On(node).pods; }
   [[nodiscard]] bool empty() const { return by_pod_.empty(); }
+  [[nodiscard]] std::int64_t size() const { return std::ssize(by_pod_); }
 
   // Whether a pod that the scheduler would put there fits beside the claims of the others, and
   // what is `kept`. The node must be known, and open.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "preempt/allowances.h"
+#include "preempt/neighbours.h"
 #include "preempt/trial.h"
 
 namespace muster {
@@ -21,41 +22,11 @@ bool IsAllChecked(const GroupKey& job, const Situation& situation) {
                                                                   {pod.ref.name.ns, name});
       return claim != nullptr && !claim->volume.empty();
     };
-    is_checked = is_checked && !pod.demand().claims_devices &&
+    is_checked = is_checked && !pod.demand().claims_devices && !pod.volume_claims->has_disk &&
                  !pod.constraints().has_unchecked_rules &&
                  std::ranges::all_of(pod.volume_claims->names, is_bound);
   });
   return is_checked;
-}
-
-// The planner applies a job's affinity terms to its own members, but they may select other pods
-// too.
-bool TermsSelectOthers(const JobQueue::Entry& preemptor, const Footprint& room,
-                       const HashSet<Symbol>& victims, const Situation& situation) {
-  const auto selects_other = [&](const PodAffinityTerm& term, bool only_nearby) {
-    const auto domain_of = [&](const Symbol& name) {
-      const Node* node = situation.cache.FindNode(name);
-      return node != nullptr ? node->labels.Get(term.topology_key) : Symbol();
-    };
-    HashSet<Symbol> domains;
-    for (const auto& [node, usage] : room) domains.insert(domain_of(node));
-    return std::ranges::any_of(situation.cache.pods(), [&](const auto& entry) {
-      const Pod& pod = *entry.second;
-      if (pod.ref.name.ns != preemptor.turn.job.ns || pod.TakenNode().empty() || pod.IsLeaving())
-        return false;
-      const bool is_member = pod.membership.key == preemptor.turn.job;
-      return !victims.contains(pod.ref.uid) && (only_nearby || !is_member) &&
-             (!pod.labels || Matches(term.selector, **pod.labels)) &&
-             (!only_nearby || domains.contains(domain_of(pod.TakenNode())));
-    });
-  };
-  return std::ranges::any_of(preemptor.ask->least.job->pod_sets, [&](const Job::PodSet& set) {
-    const Constraints& rules = *set.kind.shape.constraints;
-    return std::ranges::any_of(rules.apart_from_peers,
-                               [&](auto& term) { return selects_other(term, true); }) ||
-           std::ranges::any_of(rules.beside_peers,
-                               [&](auto& term) { return selects_other(term, false); });
-  });
 }
 
 class Chooser {
@@ -125,8 +96,10 @@ class Chooser {
       for (const Pod* pod : candidate->pods) uids.insert(pod->ref.uid);
     }
     if (uids.empty()) return Nobody("");
-    if (TermsSelectOthers(preemptor_, outcome.room, uids, situation_))
+    const Neighbours neighbours(preemptor_.turn.job, outcome.room, uids, situation_);
+    if (neighbours.AreSelectedBy(*preemptor_.ask->least.job))
       return Nobody("its pod affinity or anti-affinity also selects pods of other jobs");
+    if (neighbours.Repel()) return Nobody("the anti-affinity of a pod that would stay selects it");
 
     Victims victims{.preemption = {std::move(outcome.room), {uids.begin(), uids.end()}}};
     std::vector<Symbol>& awaited = victims.preemption.awaited;

@@ -50,6 +50,7 @@ struct Format {
     f("nodeSelector", s.node_selector); f("nodeAffinity", s.node_affinity);
     f("preferences", s.preferences); f("tolerations", s.tolerations);
     f("besidePeers", s.beside_peers); f("apartFromPeers", s.apart_from_peers);
+    f("repelled", s.repelled);
     f("hasUncheckedRules", s.has_unchecked_rules); f("hasUncheckedWishes", s.has_unchecked_wishes);
   }
   static void Fields(TopologyRequest& s, auto&& f) {
@@ -105,7 +106,7 @@ struct Format {
   static void Fields(ObjectHead& s, auto&& f) {
     Fields(s.name, f); f("resource", s.resource); f("listing", s.last_listing);
   }
-  static void Fields(ClaimNames& s, auto&& f) { f("names", s.names); }
+  static void Fields(ClaimNames& s, auto&& f) { f("names", s.names); f("hasDisk", s.has_disk); }
   static void Fields(VolumeClaim& s, auto&& f) {
     Fields(static_cast<ObjectHead&>(s), f);
     f("volume", s.volume); f("selectedNode", s.selected_node);
@@ -170,6 +171,7 @@ struct Format {
     f("wasComplete", s.was_complete);
   }
   static void Fields(Gang& s, auto&& f) {
+    f("hasHadPlan", s.has_had_plan);
     f("state", s.state); f("turn", s.turn); f("start", s.start); f("lastExpiry", s.last_expiry);
     f("exclusions", s.exclusions); History(s, f);
   }
@@ -364,6 +366,7 @@ struct Format {
     f("schedulerNames", s.scheduler_names); f("sources", s.sources); f("lease", s.lease);
     f("publishLoad", s.publish_load); f("scoring", s.scoring); f("limits", s.limits);
     f("planning", s.gangs.planning); f("topology", s.gangs.topology); f("queue", s.gangs.queue);
+    f("directBind", s.gangs.binds_directly);
   }
   static void Fields(EngineState& s, auto&& f) {
     f("config", s.config); f("now", s.now); f("jitter", s.jitter.state);

@@ -35,6 +35,7 @@ struct RunOptions {
   std::string settings_file;
   bool no_planning = false;
   bool preemption = false;
+  bool direct_bind = false;
   std::optional<Millis> gang_timeout;
   std::optional<double> qps;
   std::optional<std::int32_t> burst;

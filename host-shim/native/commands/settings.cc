@@ -39,6 +39,7 @@ void WriteLease(json::Writer& out, const RunOptions& options) {
 
 void WriteFlags(json::Writer& out, const RunOptions& options) {
   if (options.no_planning) out.Field("planning", false);
+  if (options.direct_bind) out.Field("directBind", true);
   out.FieldIfSet("gangTimeoutMs", options.gang_timeout);
   out.FieldIfSet("qps", options.qps);
   out.FieldIfSet("burst", options.burst);
