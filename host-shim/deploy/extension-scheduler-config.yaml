@@ -1,4 +1,4 @@
-# For the scheduler of kube-scheduler-wasm-extension. See docs/plugin.md.
+# For the scheduler of kube-scheduler-wasm-extension. See docs/load.md.
 apiVersion: kubescheduler.config.k8s.io/v1
 kind: KubeSchedulerConfiguration
 leaderElection:

@@ -1,4 +1,4 @@
-# A second scheduler, named muster. See docs/deployment.md.
+# A second scheduler, named muster. See docs/operations.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: muster-system

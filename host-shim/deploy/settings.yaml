@@ -1,5 +1,5 @@
-# Muster's settings. It follows a change with no restart. See docs/queues.md, and docs/abi.md for
-# the rest.
+# Muster's settings. It follows a change with no restart. See docs/queues.md, and docs/commands.md
+# for the rest.
 queues: []
 #  - name: vision
 #    namespaces: [vision, "vision-*"]

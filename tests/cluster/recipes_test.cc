@@ -1,4 +1,4 @@
-// The examples of docs/recipes.md, and what that page says of them.
+// The examples of docs/gangs.md, and what that page says of them.
 #include <algorithm>
 #include <regex>
 

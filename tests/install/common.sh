@@ -43,7 +43,7 @@ check_libraries() {
   local needed
   needed=$(objdump -p "$1/bin/muster" "$1"/lib/muster/* | awk '$1 == "NEEDED" { print $2 }')
   ! grep -vE '^(ld-linux.*|lib(c|m|dl|pthread|gcc_s|stdc\+\+|curl|wasmtime))\.so' <<<"$needed" ||
-    fail "docs/install.md does not say that those libraries are needed"
+    fail "docs/operations.md does not say that those libraries are needed"
   [[ $(ldd "$1/bin/muster") == *"libwasmtime.so => $1/"* ]] || fail "wasmtime is not its own"
 }
 

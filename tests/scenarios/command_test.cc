@@ -52,7 +52,7 @@ TEST_CASE("Who counts in a gang, and which node is cooler, does not depend on pl
 }
 
 TEST_CASE("The examples in the manual are what the program reads and prints") {
-  const std::string manual = shim::ReadFile(SourcePath("docs/simulation.md")) +
+  const std::string manual = shim::ReadFile(SourcePath("docs/what-if.md")) +
                              shim::ReadFile(SourcePath("docs/scenarios.md"));
   const std::string scenario = SourcePath("tests/scenarios/gang-waits-for-room.yaml");
   for (const std::string& text :

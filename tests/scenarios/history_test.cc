@@ -184,7 +184,7 @@ const std::string kNodes = SourcePath("docs/examples/history/nodes.yaml");
 const std::string kJobs = SourcePath("docs/examples/history/jobs.csv");
 
 TEST_CASE("The manual's history is what the program reads and prints") {
-  const std::string manual = shim::ReadFile(SourcePath("docs/history.md"));
+  const std::string manual = shim::ReadFile(SourcePath("docs/what-if.md"));
   for (const std::string& text : {shim::ReadFile(kJobs), Simulate({kNodes, "--jobs", kJobs}).out}) {
     CAPTURE(text);
     CHECK((!text.empty() && manual.contains(text)));

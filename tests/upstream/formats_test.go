@@ -150,13 +150,13 @@ func quantities(name, field string, scale resource.Scale, encode func(string) []
 			return node.Capacity[field].String()
 		},
 		rules: []formatRule{
-			{"V1 a quantity needs a digit", func(text, theirs, ours string) bool {
+			{"a quantity needs a digit", func(text, theirs, ours string) bool {
 				return theirs == "0" && ours == invalid && noDigits.MatchString(text)
 			}},
-			{"V2 a negative quantity is refused", func(text, theirs, ours string) bool {
+			{"a negative quantity is refused", func(text, theirs, ours string) bool {
 				return theirs != invalid && ours == invalid && parsed(text).Sign() < 0
 			}},
-			{"V3 a huge quantity saturates", func(text, theirs, ours string) bool {
+			{"a huge quantity saturates", func(text, theirs, ours string) bool {
 				const largest int64 = 1 << 52
 				return theirs != invalid && ours == fmt.Sprint(largest) &&
 					parsed(text).Cmp(*resource.NewScaledQuantity(largest, scale)) > 0
@@ -212,13 +212,13 @@ func TestTimestamps(t *testing.T) {
 			return describe(pod.Status.Conditions[0].LastTransitionTime)
 		},
 		rules: []formatRule{
-			{"V4 a time must be RFC 3339", func(text, theirs, ours string) bool {
+			{"a time must be RFC 3339", func(text, theirs, ours string) bool {
 				return ours == invalid && beyondRFC3339.MatchString(text)
 			}},
-			{"V5 a time up to 1970 is unset", func(text, theirs, ours string) bool {
+			{"a time up to 1970 is unset", func(text, theirs, ours string) bool {
 				return theirs != invalid && ours == unset && must(parse(text)).UnixMilli() <= 0
 			}},
-			{"V5 a time ends with the year 9999", func(text, theirs, ours string) bool {
+			{"a time ends with the year 9999", func(text, theirs, ours string) bool {
 				return strings.HasPrefix(theirs, "10000-") && ours == "9999-12-31T23:59:59Z"
 			}},
 		},

@@ -16,10 +16,10 @@ import (
 // The documented differences in groups. Each comes with a correction of upstream's state, after
 // which the sides must agree in full.
 const (
-	deletedRule  = "G1 a deleted pod is not assumed or forgotten"
-	boundRule    = "G2 a bound pod is not assumed or forgotten"
-	newUIDRule   = "G3 a changed UID is a deletion and an addition"
-	finishedRule = "G8 a group outlives its pods' finishing"
+	deletedRule  = "a deleted pod is not assumed or forgotten"
+	boundRule    = "a bound pod is not assumed or forgotten"
+	newUIDRule   = "a changed UID is a deletion and an addition"
+	finishedRule = "a group outlives its pods' finishing"
 )
 
 var groupRules = []string{deletedRule, boundRule, newUIDRule, finishedRule}

@@ -1,6 +1,6 @@
 package upstream
 
-// The documented differences in calls. Each rule's name starts with a label in docs/differences.md.
+// The documented differences in calls. Each rule's name stands in bold in docs/architecture.md.
 
 import (
 	"net/http"
@@ -23,11 +23,11 @@ type callRule struct {
 }
 
 var requestRules = slices.Concat([]callRule{
-	{"Q6 a binding goes before a patch's retry", func(d disagreement) bool {
+	{"a binding goes before a patch's retry", func(d disagreement) bool {
 		return d.muster != nil && d.muster.isBinding() &&
 			d.upstream != nil && d.upstream.isPatch() && d.upstream.upstream.tries > 1
 	}},
-	{"Q10 a retry is made for the pod as it is now", func(d disagreement) bool {
+	{"a retry is made for the pod as it is now", func(d disagreement) bool {
 		c := d.upstream
 		return c != nil && c.upstream.tries > 1 && (d.muster == c || !c.isOpen()) && !d.pod.gone() &&
 			(c.isPatch() && c.basis != d.pod.muster.watched || c.isBinding() && c.foundBound)
@@ -35,14 +35,14 @@ var requestRules = slices.Concat([]callRule{
 }, sharedRules)
 
 var resultRules = slices.Concat([]callRule{
-	{"Q1 a running call keeps its result", func(d disagreement) bool {
+	{"a running call keeps its result", func(d disagreement) bool {
 		c := d.muster
 		return c.executed && c.upstream.result == "overwritten" && c.unreadResult == c.muster.result
 	}},
-	{"Q2 a parked patch gets a result", func(d disagreement) bool {
+	{"a parked patch gets a result", func(d disagreement) bool {
 		return d.muster.displaced && d.muster.behind != nil && d.muster.upstream.result == ""
 	}},
-	{"Q5 a patch between two bindings is overwritten", func(d disagreement) bool {
+	{"a patch between two bindings is overwritten", func(d disagreement) bool {
 		c := d.muster
 		later := c.pod.calls[slices.Index(c.pod.calls, c):]
 		return c.displaced && c.upstream.result == "skipped" && c.muster.result == "overwritten" &&
@@ -53,22 +53,22 @@ var resultRules = slices.Concat([]callRule{
 	}},
 }, sharedRules)
 
-const namesakeRule = "P5 a patch does not touch another pod of that name"
+const namesakeRule = "a patch does not touch another pod of that name"
 
 func patchedNamesake(c *call) bool { return c.isPatch() && c.metNamesake }
 
 // These show as a request, or as a result if the call ends before it is sent.
 var sharedRules = []callRule{
-	{"P5 a call ends with its pod", func(d disagreement) bool {
+	{"a call ends with its pod", func(d disagreement) bool {
 		return d.pod.gone() && d.upstream != nil && !d.upstream.isOpen() &&
 			(d.upstream.muster.result == "cancelled" || d.upstream.upstream.tries > d.upstream.muster.tries)
 	}},
-	{"F4 a binding is settled by reading the pod", func(d disagreement) bool {
+	{"a binding is settled by reading the pod", func(d disagreement) bool {
 		c := d.muster
 		return c != nil && c.isBinding() && gaveUp(c) &&
 			(inconclusive(c.upstream.lastAnswer()) || c.upstream.lastAnswer() == http.StatusConflict && !c.isOpen())
 	}},
-	{"Q9 more failures are retried", func(d disagreement) bool {
+	{"more failures are retried", func(d disagreement) bool {
 		c := d.muster
 		if c == nil || !gaveUp(c) || len(c.upstream.answers) >= 4+count(c.upstream.answers, http.StatusTooManyRequests) {
 			return false
@@ -79,18 +79,18 @@ var sharedRules = []callRule{
 		}
 		return slices.Contains(also, c.upstream.lastAnswer())
 	}},
-	{"P8 a patch that times out is no success", func(d disagreement) bool {
+	{"a patch that times out is no success", func(d disagreement) bool {
 		c := d.muster
 		return c != nil && c.upstream.lastAnswer() == timedOut && (c.upstream.result == "success" || c.unreadResult == "success")
 	}},
-	{"Q5 a patch outlives a binding", func(d disagreement) bool {
+	{"a patch outlives a binding", func(d disagreement) bool {
 		return d.musterHas(func(c *call) bool { return c.displaced }) && !d.muster.endsWithBinding
 	}},
-	{"P6 a bound pod is not marked unschedulable", func(d disagreement) bool {
+	{"a bound pod is not marked unschedulable", func(d disagreement) bool {
 		late := func(c *call) bool { return c.failsScheduling() || c.nominates() }
 		return d.pod.knownBound() && d.upstreamHas(late) && !d.upstream.displaced
 	}},
-	{"P1 a merge keeps a condition of each type", func(d disagreement) bool {
+	{"a merge keeps a condition of each type", func(d disagreement) bool {
 		types := map[v1.PodConditionType]bool{}
 		return d.musterHas(func(c *call) bool {
 			if c.condition != nil {
@@ -99,24 +99,24 @@ var sharedRules = []callRule{
 			return len(types) > 1
 		})
 	}},
-	{"P7 a higher generation is a change", func(d disagreement) bool {
+	{"a higher generation is a change", func(d disagreement) bool {
 		return d.musterHas(func(c *call) bool { return c.newGeneration }) && d.musterHas(upstreamSawNoChange)
 	}},
-	{"Q8 a parked no-op is skipped", func(d disagreement) bool {
+	{"a parked no-op is skipped", func(d disagreement) bool {
 		return d.upstreamHas(func(c *call) bool { return c.behind != nil && c.muster.result == "skipped" && !c.staleBase })
 	}},
-	{"P4 a parked patch sends only its own fields", func(d disagreement) bool {
+	{"a parked patch sends only its own fields", func(d disagreement) bool {
 		if d.upstream == nil || d.upstream.isBinding() {
 			return false
 		}
 		_, fromStarted := d.upstream.sources()
 		return fromStarted
 	}},
-	{"P3 our own writes count until the watch shows them", func(d disagreement) bool {
+	{"our own writes count until the watch shows them", func(d disagreement) bool {
 		stale := func(c *call) bool { return c.staleBase }
 		return d.musterHas(stale) || d.upstreamHas(stale)
 	}},
-	{"P3 nothing is a no-op after an unknown outcome", func(d disagreement) bool {
+	{"nothing is a no-op after an unknown outcome", func(d disagreement) bool {
 		return d.muster != nil && d.muster.isPatch() && d.pod.inDoubt()
 	}},
 }

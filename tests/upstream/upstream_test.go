@@ -6,7 +6,6 @@ import (
 	"flag"
 	"maps"
 	"os"
-	"regexp"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -114,11 +113,10 @@ func (fired tally) report(t *testing.T) {
 // requireAll fails unless each rule is needed, and documented.
 func (fired tally) requireAll(t *testing.T) {
 	t.Helper()
-	page := must(os.ReadFile("../../docs/differences.md"))
+	page := strings.ToLower(string(must(os.ReadFile("../../docs/architecture.md"))))
 	for rule, times := range fired {
-		label, _, _ := strings.Cut(rule, " ")
-		if !regexp.MustCompile(`(?m)^\|[^|]*\b` + label + `\b`).Match(page) {
-			t.Errorf("the rule %q has no row in docs/differences.md", rule)
+		if !strings.Contains(page, "**"+strings.ToLower(rule)+"**") {
+			t.Errorf("the rule %q is not named in docs/architecture.md", rule)
 		}
 		if times == 0 {
 			t.Errorf("the rule %q never fired", rule)

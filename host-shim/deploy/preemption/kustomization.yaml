@@ -1,4 +1,4 @@
-# Turns preemption on, and lets Muster's account delete any pod. See docs/preemption.md.
+# Turns preemption on, and lets Muster's account delete any pod. See docs/queues.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:
