@@ -74,10 +74,11 @@ class Lanes {
  private:
   // Clang makes of these what the processor has.
   using Bytes = signed char __attribute__((ext_vector_type(kSize)));
+  using Test = decltype(Bytes() == Bytes());
   using Flags = bool __attribute__((ext_vector_type(kSize)));
 
-  [[nodiscard]] Bytes Is(char c) const { return bytes_ == static_cast<signed char>(c); }
-  static std::uint32_t Bits(Bytes test) {
+  [[nodiscard]] Test Is(char c) const { return bytes_ == static_cast<signed char>(c); }
+  static std::uint32_t Bits(Test test) {
     return __builtin_bit_cast(std::uint16_t, __builtin_convertvector(test, Flags));
   }
 
