@@ -9,20 +9,26 @@ include(Catch)
 target_link_libraries(Catch2::Catch2 INTERFACE "${MUSTER_TOOLS}/test/lib/libstdc++.so.6")
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
+list(FILTER support_sources EXCLUDE REGEX /session.cc$)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 muster_precompile(test_support <filesystem> <nlohmann/json.hpp> <catch2/catch_test_macros.hpp>
   <catch2/matchers/catch_matchers_string.hpp>)
-target_link_libraries(test_support PUBLIC muster_shim muster_core Catch2::Catch2WithMain)
+target_link_libraries(test_support PUBLIC muster_shim Catch2::Catch2WithMain)
 set_property(SOURCE support/paths.cc PROPERTY COMPILE_DEFINITIONS
   MUSTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" MUSTER_DIST_DIR="${MUSTER_DIST}")
+
+# Apart, so that the benchmarks need no native build of the core.
+add_library(test_session STATIC support/session.cc)
+target_link_libraries(test_session PUBLIC test_support muster_core)
+muster_reuse_precompiled(test_session test_support)
 
 # muster_add_tests(<folder> <label> <seconds>) makes the folder's sources one Catch2 program, each
 # of whose cases is a CTest test with that label and time limit.
 function(muster_add_tests folder label seconds)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
   add_executable(${folder}_tests ${sources})
-  target_link_libraries(${folder}_tests PRIVATE test_support)
+  target_link_libraries(${folder}_tests PRIVATE test_session)
   muster_reuse_precompiled(${folder}_tests test_support)
   add_dependencies(${folder}_tests muster)
   catch_discover_tests(${folder}_tests PROPERTIES LABELS ${label} TIMEOUT ${seconds})

@@ -1,32 +1,22 @@
 #pragma once
 
-#include <set>
 #include <string>
 #include <vector>
 
+#include "bench/bindings.h"
 #include "cluster/deployment.h"
 
 namespace muster::bench {
 
-// In seconds, from any start.
-double Now();
-
-// A deployment with nodes of 8 GPUs, and a watch that tells when its pods are bound.
-class Cluster : public test::Stack {
- public:
+// A deployment with nodes of 8 GPUs, which has bound one pod to show that it runs.
+struct Cluster : test::Stack, Bindings {
   explicit Cluster(int gpus, const std::vector<std::string>& flags = {},
-                   const std::vector<std::string>& components = {});
-
-  // The names of the pods that were bound since the last call. It takes a moment, to pace a loop.
-  std::vector<std::string> NewlyBound();
-  // The seconds until that many more pods are bound, or `limit`.
-  double AwaitBindings(std::size_t pods, double limit);
-  [[nodiscard]] double bindings() const { return static_cast<double>(bound_.size() - 1); }
-
- private:
-  test::Process watch_;
-  std::size_t read_ = 0;
-  std::set<std::string> bound_;
+                   const std::vector<std::string>& components = {})
+      : Stack("2m", "", flags, components), Bindings(static_cast<const Stack&>(*this)) {
+    AddNodes(gpus / 8, 8);
+    Create({test::TestPod("probe")});
+    REQUIRE(test::Eventually([&] { return !NewlyBound().empty(); }));
+  }
 };
 
 }  // namespace muster::bench

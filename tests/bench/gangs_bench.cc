@@ -34,8 +34,9 @@ void PrintPatchesForEachBinding(Cluster& cluster) {
         line.contains(R"(verb="PATCH")"))
       all += std::stod(line.substr(line.rfind(' ')));
   }
-  PrintFigure("Muster's patches", own / cluster.bindings(), "for each binding");
-  PrintFigure("The scheduler's", (all - own) / cluster.bindings(), "for each binding");
+  const auto bindings = static_cast<double>(cluster.bindings());
+  PrintFigure("Muster's patches", own / bindings, "for each binding");
+  PrintFigure("The scheduler's", (all - own) / bindings, "for each binding");
 }
 
 TEST_CASE("blocked") {
@@ -119,9 +120,10 @@ TEST_CASE("contest") {
     const double first = cluster.AwaitBindings(1, kLimit);
     PrintFigure("The first binding", first, first < kLimit ? "s" : "s, and still waiting");
     if (first >= kLimit) continue;
-    const double before = cluster.bindings();
-    const double seconds = cluster.AwaitBindings(1000 - static_cast<std::size_t>(before), kLimit);
-    PrintFigure("Bindings from then on", 100 * (cluster.bindings() - before) / seconds / kQps,
+    const std::size_t before = cluster.bindings();
+    const double seconds = cluster.AwaitBindings(1001 - before, kLimit);
+    PrintFigure("Bindings from then on",
+                100 * static_cast<double>(cluster.bindings() - before) / seconds / kQps,
                 "% of the limit");
   }
 }

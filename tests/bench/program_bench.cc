@@ -1,26 +1,25 @@
-// The `muster` program: its start, and what it costs a real kube-scheduler.
+// The `muster` program as a whole.
 #include <thread>
 
 #include "base/text.h"
-#include "bench/rounds.h"
-#include "cluster/control_plane.h"
+#include "bench/upstream.h"
+#include "cluster/jobs.h"
+#include "files/text_file.h"
+#include "support/history.h"
 
 namespace muster::bench {
 namespace {
 
-using test::ControlPlane;
 using namespace std::chrono_literals;
 
-// Unlike Eventually, at a steady pace, which keeps the error of a timing small.
-void PollEvery(std::chrono::microseconds pause, const std::function<bool()>& condition) {
-  const auto poll = [&] {
-    for (int i = 0; i < 10'000; ++i) {
-      if (condition()) return true;
-      std::this_thread::sleep_for(pause);
-    }
-    return false;
-  };
-  REQUIRE(test::Eventually(poll));
+// In nanoseconds. It polls at a steady pace, which keeps the error small.
+double TimeProgram(const std::vector<std::string>& command,
+                   const std::vector<std::string>& environment = {}) {
+  return Time([&] {
+    test::Process program(command, environment);
+    while (program.Running()) std::this_thread::sleep_for(200us);
+    if (program.Wait() != 0) FAIL(program.Err());
+  });
 }
 
 TEST_CASE("start") {
@@ -28,12 +27,8 @@ TEST_CASE("start") {
   const std::string query =
       scratch.Write("query.json", R"({"op":"query","id":"1","what":"stats"})");
   const auto start_with = [&](const std::string& cache) {
-    return Time([&] {
-      test::Process eval({test::ProgramPath(), "eval", query},
-                         {"XDG_CACHE_HOME=" + scratch.Path(cache)});
-      PollEvery(100us, [&] { return !eval.Running(); });
-      REQUIRE(eval.Wait() == 0);
-    });
+    return TimeProgram({test::ProgramPath(), "eval", query},
+                       {"XDG_CACHE_HOME=" + scratch.Path(cache)});
   };
   int starts = 0;
   Compare("The start of muster eval",
@@ -42,49 +37,62 @@ TEST_CASE("start") {
           9);
 }
 
-// Nanoseconds for each pod of a backlog. The first ones are not counted, for they show the
-// scheduler's start and its burst.
-double TimeForEachPod(ControlPlane& cluster, bool with_muster, int qps, int counted) {
-  constexpr int kUncounted = 200;
-  const auto name = [](int number) { return Concat("pod-", 10'000 + number); };
-  std::vector<test::TestPod> pods;
-  for (int i = 0; i <= kUncounted + counted; ++i)
-    pods.push_back(test::TestPod(name(i)).Requests("cpu", "100m"));
-  cluster.Create(pods);
-
-  std::optional<test::Muster> muster;
-  if (with_muster) {
-    muster.emplace(cluster, std::vector<std::string>{"--listen", "127.0.0.1:0", "--qps",
-                                                     Concat(qps), "--burst", "100"});
+TEST_CASE("eval") {
+  constexpr int kPods = 10'000;
+  const std::string shape = "running";
+  Upstream upstream;
+  std::string events;
+  for (const char* type : {"ADDED", "MODIFIED", "DELETED"}) {
+    for (int i = 0; i < kPods; ++i)
+      events += Concat(R"({"type":")", type, R"(","object":)", upstream.Pod(shape, i), "}\n");
   }
-  const test::Process scheduler({test::SourcePath("scripts/scheduler.sh"), cluster.folder(),
-                                 muster ? muster->Address("/extender") : "", "-e",
-                                 Concat("s/qps: .*/qps: ", qps, "/; s/burst: .*/burst: 100/"), "-e",
-                                 muster ? "" : "/^extenders:/,$d"});
-  const auto await_binding = [&](int number) {
-    PollEvery(25ms, [&] {
-      return cluster.Get("/api/v1/namespaces/ml/pods/" + name(number))["spec"].contains("nodeName");
-    });
-  };
-  await_binding(kUncounted);
-  const double nanos = Time([&] { await_binding(kUncounted + counted); });
-  // The last pod stands for all only if the scheduler took them in order.
-  REQUIRE(cluster.Get("/api/v1/pods?fieldSelector=spec.nodeName%3D")["items"].size() < 50);
-  cluster.DeletePods("");
-  return nanos / counted;
+  const test::Scratch scratch;
+  const std::string file = scratch.Write("events.jsonl", events);
+  const auto eval = [&] { return TimeProgram({test::ProgramPath(), "eval", file}) / (3 * kPods); };
+  Compare(Concat("A watch event of ", events.size() / (3 * kPods), " bytes"),
+          {{"muster eval", eval},
+           InGo("Go's json.Unmarshal", "plain-json", 1000, shape),
+           InGo("Go's protobuf Unmarshal", "plain-protobuf", 1000, shape)},
+          15);
 }
 
-TEST_CASE("scheduler") {
-  ControlPlane cluster;
-  for (int i = 0; i < 500; ++i) cluster.AddNode(Concat("node-", i), 0);
-  const auto compare = [&](const std::string& work, int qps, int pods, int rounds) {
-    Compare(work,
-            {{"With Muster", [&] { return TimeForEachPod(cluster, true, qps, pods); }},
-             {"Without", [&] { return TimeForEachPod(cluster, false, qps, pods); }}},
-            rounds);
+// MUSTER_BASELINE names the program of another build, to compare with.
+TEST_CASE("simulate") {
+  std::string objects;
+  for (int i = 0; i < 500; ++i) {
+    test::Json node = test::TestNode(Concat("n", i), "64");
+    node["status"]["allocatable"]["nvidia.com/gpu"] = 16;
+    objects += node.dump() + "\n";
+  }
+  for (int i = 0; i < 1000; ++i) {
+    for (const test::TestPod& pod : test::Trainers(Concat("job", i), 8, 8))
+      objects += pod.json.dump() + "\n";
+  }
+  const test::Scratch scratch;
+  const std::string file =
+      scratch.Write("scenario.json", objects + R"({"steps":["settle",{"assert":{"bound":8000}}]})");
+  const auto with = [&](const std::string& name, const std::string& program) {
+    return Contender{name, [=] { return TimeProgram({program, "simulate", file}); }};
   };
-  compare("kube-scheduler's time for a pod, at its default of 50 requests a second", 50, 200, 3);
-  compare("kube-scheduler's time for a pod, with no rate limit", 100'000, 1500, 3);
+  std::vector contenders = {with("This build", test::ProgramPath())};
+  if (const std::string other = shim::Environment("MUSTER_BASELINE"); !other.empty())
+    contenders.push_back(with("The baseline", other));
+  Compare("muster simulate: 8,000 pods in gangs of 8 on 500 nodes", contenders, 3);
+}
+
+TEST_CASE("history") {
+  constexpr std::int64_t kNodes = 100;
+  const test::Scratch scratch;
+  const std::string nodes = scratch.Write("nodes.json", test::GpuNodesAsJson(kNodes));
+  const auto playing = [&](std::int64_t jobs, std::int64_t gpus_of_pod) {
+    const std::string name = Concat(jobs, " jobs in pods of up to ", CountOf(gpus_of_pod, "GPU"));
+    const std::string file =
+        scratch.Write(name, test::JobsAsCsv(test::MakeUpJobs(jobs, kNodes, 90), gpus_of_pod));
+    const std::vector<std::string> command = {test::ProgramPath(), "simulate", nodes, "--jobs",
+                                              file};
+    return Contender{name, [=] { return TimeProgram(command); }};
+  };
+  Compare("A history on 100 nodes", {playing(1000, 8), playing(10'000, 8), playing(10'000, 1)}, 3);
 }
 
 }  // namespace

@@ -17,9 +17,10 @@ void PrintSpread(std::vector<double> values, std::string_view unit) {
 
 }  // namespace
 
-void Compare(const std::string& work, const std::vector<Contender>& contenders, int rounds) {
+void Compare(const std::string& work, const std::vector<Contender>& contenders, int rounds,
+             WarmUp warm_up) {
   std::vector<std::vector<double>> micros(contenders.size());
-  for (int round = 0; round <= rounds; ++round) {
+  for (int round = warm_up == WarmUp::kNone ? 1 : 0; round <= rounds; ++round) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {
       const double nanos = contenders[i].round();
       if (round > 0) micros[i].push_back(nanos / 1000);

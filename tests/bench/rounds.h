@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -15,9 +16,11 @@ struct Contender {
   std::function<double()> round;
 };
 
-// Prints each contender's median and quartiles, and those of its ratio to the first one. One round
-// before the others is not counted.
-void Compare(const std::string& work, const std::vector<Contender>& contenders, int rounds = 31);
+enum class WarmUp : std::uint8_t { kNone, kOneRound };
+
+// Prints each contender's median and quartiles, and those of its ratio to the first one.
+void Compare(const std::string& work, const std::vector<Contender>& contenders, int rounds = 31,
+             WarmUp warm_up = WarmUp::kOneRound);
 
 // One line of the results, for what is measured once.
 void PrintFigure(std::string_view name, double value, std::string_view unit);

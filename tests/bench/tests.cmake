@@ -4,4 +4,5 @@ add_executable(bench EXCLUDE_FROM_ALL ${bench_sources}
   cluster/control_plane.cc cluster/deployment.cc cluster/jobs.cc
   limits/backlog.cc limits/messages.cc)
 target_link_libraries(bench PRIVATE test_support)
+muster_reuse_precompiled(bench test_support)
 add_dependencies(bench muster)

@@ -23,8 +23,8 @@ std::string Upstream::Ask(const std::string& verb, int number, const std::string
 }
 
 Contender InGo(const std::string& name, const std::string& verb, int number,
-               const std::string& text) {
-  return {name, [=, go = std::make_shared<Upstream>()] {
+               const std::string& text, const std::string& program) {
+  return {name, [=, go = std::make_shared<Upstream>(program)] {
             return std::stod(go->Ask(verb, number, text));
           }};
 }

@@ -12,6 +12,16 @@ namespace muster::test {
 namespace {
 
 const std::string kPods = "/api/v1/namespaces/ml/pods";
+const std::string kNodes = "/api/v1/nodes";
+
+Json GpuNode(const std::string& name, int gpus, const std::string& cpu, const Json& labels) {
+  Json node = TestNode(name, cpu);
+  node["metadata"]["labels"] = labels;
+  node["metadata"]["labels"]["kubernetes.io/hostname"] = name;
+  node["status"]["capacity"]["nvidia.com/gpu"] = node["status"]["allocatable"]["nvidia.com/gpu"] =
+      gpus;
+  return node;
+}
 
 shim::HttpRequest PostOf(const std::string& path, const Json& object) {
   return {"POST", path, "application/json", object.dump()};
@@ -77,12 +87,15 @@ void ControlPlane::Delete(const std::string& path) { Perform({{"DELETE", path}})
 
 void ControlPlane::AddNode(const std::string& name, int gpus, const std::string& cpu,
                            const Json& labels) {
-  Json node = TestNode(name, cpu);
-  node["metadata"]["labels"] = labels;
-  node["metadata"]["labels"]["kubernetes.io/hostname"] = name;
-  node["status"]["capacity"]["nvidia.com/gpu"] = node["status"]["allocatable"]["nvidia.com/gpu"] =
-      gpus;
-  Post("/api/v1/nodes", node);
+  Post(kNodes, GpuNode(name, gpus, cpu, labels));
+}
+
+void ControlPlane::AddNodes(int count, int gpus) {
+  std::vector<shim::HttpRequest> requests;
+  requests.reserve(static_cast<std::size_t>(count));
+  for (int i = 0; i < count; ++i)
+    requests.push_back(PostOf(kNodes, GpuNode(Concat("n", i), gpus, "64", Json::object())));
+  Perform(std::move(requests));
 }
 
 std::vector<TestPod> ControlPlane::Create(std::vector<TestPod> pods) {

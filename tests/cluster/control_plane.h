@@ -23,6 +23,8 @@ class ControlPlane {
   void Delete(const std::string& path);
   void AddNode(const std::string& name, int gpus, const std::string& cpu = "64",
                const Json& labels = Json::object());
+  // "n0", "n1" and so on.
+  void AddNodes(int count, int gpus);
   // Returns them with their real names and UIDs.
   std::vector<TestPod> Create(std::vector<TestPod> pods);
   void Remove(const std::vector<TestPod>& pods);

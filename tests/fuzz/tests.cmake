@@ -5,7 +5,7 @@ add_library(muster_plugin_readers STATIC
 target_link_libraries(muster_plugin_readers PUBLIC muster_core)
 
 add_library(json_differential STATIC fuzz/json/differential.cc fuzz/json/probe.cc)
-target_link_libraries(json_differential PUBLIC test_support)
+target_link_libraries(json_differential PUBLIC test_session)
 target_link_libraries(unit_tests PRIVATE json_differential muster_plugin_readers)
 
 file(GLOB fuzzer_sources CONFIGURE_DEPENDS fuzz/*.cc fuzz/targets/*.cc)

@@ -1,6 +1,6 @@
 file(GLOB scenario_sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/*.cc")
 add_executable(scenarios_tests ${scenario_sources})
-target_link_libraries(scenarios_tests PRIVATE muster_sim test_support)
+target_link_libraries(scenarios_tests PRIVATE muster_sim test_session)
 muster_reuse_precompiled(scenarios_tests test_support)
 add_dependencies(scenarios_tests muster)
 catch_discover_tests(scenarios_tests TEST_SPEC "~[seeds]" PROPERTIES LABELS unit TIMEOUT 300)

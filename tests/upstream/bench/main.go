@@ -20,6 +20,8 @@ func prepare(verb, text string, number int) round {
 	switch verb {
 	case "json", "protobuf":
 		return watchEvents(verb, text, number)
+	case "plain-json", "plain-protobuf":
+		return decodePods(verb == "plain-json", text, number)
 	case "merge":
 		return mergePatches(text, number)
 	case "remove":

@@ -62,6 +62,27 @@ func watchEvents(format, shape string, count int) round {
 	}
 }
 
+// decodePods only decodes, with no watch decoder and nothing kept.
+func decodePods(isJSON bool, shape string, count int) round {
+	wires := make([][]byte, count)
+	for i := range wires {
+		wires[i] = must(makePod(shape, i).Marshal())
+		if isJSON {
+			wires[i] = encode(makePod(shape, i))
+		}
+	}
+	return func() time.Duration {
+		return timeEach(count, func(i int) {
+			var pod v1.Pod
+			if isJSON {
+				check(json.Unmarshal(wires[i], &pod))
+			} else {
+				check(pod.Unmarshal(wires[i]))
+			}
+		})
+	}
+}
+
 // heapOfOnePod is the mean size of decoded pods, which the scheduler keeps without managedFields.
 func heapOfOnePod(shape string, count int) int {
 	liveBytes := func() int {

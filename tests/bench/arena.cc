@@ -1,0 +1,121 @@
+#include "bench/arena.h"
+
+#include <fstream>
+#include <thread>
+
+#include "base/text.h"
+#include "cluster/jobs.h"
+#include "files/text_file.h"
+
+namespace muster::bench {
+namespace {
+
+using namespace std::chrono_literals;
+using test::Json;
+using test::TestPod;
+
+constexpr double kLimit = 120;
+const std::string kVolcanoApi = "/apis/scheduling.volcano.sh/v1beta1";
+
+// The least that places gangs correctly: no admission to queues, no shares and no scores.
+constexpr std::string_view kVolcanoSettings = R"(
+actions: allocate
+tiers:
+  - plugins: [{name: gang}, {name: predicates}]
+)";
+
+// Its cycles follow one another after 10 ms, where it ships with 1 s.
+test::Process StartVolcano(const test::ControlPlane& cluster) {
+  const std::string settings = cluster.folder() + "/volcano/settings.yaml";
+  std::filesystem::create_directory(cluster.folder() + "/volcano");
+  std::ofstream(settings) << kVolcanoSettings;
+  return test::Process({shim::Environment("MUSTER_VOLCANO"), "--kubeconfig", cluster.kubeconfig(),
+                        "--scheduler-conf", settings, "--scheduler-name=muster",
+                        "--schedule-period=10ms", "--kube-api-qps=2000", "--kube-api-burst=4000",
+                        "--leader-elect=false", "--cache-dumper=false"},
+                       {"DEBUG_SOCKET_DIR=" + cluster.folder()});
+}
+
+}  // namespace
+
+std::string NameOf(Scheduler scheduler) {
+  switch (scheduler) {
+    case Scheduler::kMuster: return "Muster";
+    case Scheduler::kDirectBind: return "Muster with --direct-bind";
+    case Scheduler::kStock: return "kube-scheduler alone";
+    case Scheduler::kVolcano: return "Volcano";
+  }
+  std::unreachable();
+}
+
+bool HasVolcano() {
+  return !shim::Environment("MUSTER_VOLCANO").empty() &&
+         !shim::Environment("MUSTER_VOLCANO_CRDS").empty();
+}
+
+Arena::Arena(Scheduler scheduler, int nodes) : scheduler_(scheduler) {
+  cluster_.AddNodes(nodes, 8);
+  if (scheduler == Scheduler::kVolcano) InstallVolcano();
+}
+
+void Arena::InstallVolcano() {
+  const std::string crds = shim::Environment("MUSTER_VOLCANO_CRDS");
+  REQUIRE(cluster_.Kubectl({"create", "--filename", crds}).exit_code == 0);
+  REQUIRE(cluster_.Kubectl({"wait", "--for=condition=Established", "crd", "--all"}).exit_code == 0);
+}
+
+std::vector<TestPod> Arena::Gang(const std::string& name, int size) {
+  const std::vector<TestPod> pods = test::Trainers(name, size, size);
+  if (scheduler_ != Scheduler::kVolcano) return pods;
+  cluster_.Post(kVolcanoApi + "/namespaces/ml/podgroups",
+                {{"apiVersion", "scheduling.volcano.sh/v1beta1"},
+                 {"kind", "PodGroup"},
+                 {"metadata", {{"name", name}}},
+                 {"spec", {{"minMember", size}, {"queue", "default"}}}});
+  return test::AllWith(pods, "/metadata/annotations/scheduling.k8s.io~1group-name", name);
+}
+
+void Arena::Start() {
+  const auto start = [&] {
+    if (scheduler_ == Scheduler::kVolcano) return StartVolcano(cluster_);
+    if (scheduler_ == Scheduler::kStock)
+      return cluster_.StartScheduler("/^percentageOfNodesToScore/d; /^extenders:/,$d");
+    std::vector<std::string> flags;
+    if (scheduler_ == Scheduler::kDirectBind) flags.emplace_back("--direct-bind");
+    muster_ = cluster_.StartMuster(flags);
+    return cluster_.StartScheduler();
+  };
+  process_.reset(new test::Process(start()));  // NOLINT(modernize-make-unique): it cannot move.
+}
+
+double Arena::TimeBacklog(const std::vector<TestPod>& pods) {
+  cluster_.Create(pods);
+  Start();
+  INFO(NameOf(scheduler_));
+  if (bindings_.AwaitBindings(1, kLimit) >= kLimit) FAIL(process_->Err());
+  const std::size_t rest = pods.size() - bindings_.bindings();
+  const double seconds = bindings_.AwaitBindings(rest, kLimit);
+  REQUIRE(bindings_.bindings() == pods.size());
+  return seconds / static_cast<double>(rest);
+}
+
+double Arena::TimeGang(int size) {
+  if (!process_) Start();
+  paused_.reset();
+  std::vector<TestPod> pods = Gang(Concat("gang", gangs_++), size);
+  const TestPod last = pods.back();
+  pods.pop_back();
+  cluster_.Create(pods);
+  std::this_thread::sleep_for(50ms + size * 5ms);  // For the scheduler to meet those.
+  const double start = Now();
+  cluster_.Create({last});
+  REQUIRE(bindings_.AwaitBindings(pods.size() + 1, kLimit) < kLimit);
+  const double seconds = Now() - start;
+  cluster_.DeletePods("");
+  if (scheduler_ == Scheduler::kVolcano) cluster_.Delete(kVolcanoApi + "/namespaces/ml/podgroups");
+  std::this_thread::sleep_for(500ms);
+  paused_.emplace(*process_);
+  return seconds;
+}
+
+}  // namespace muster::bench

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/bindings.h"
+#include "cluster/deployment.h"
+
+namespace muster::bench {
+
+enum class Scheduler : std::uint8_t {
+  kMuster,      // As shipped.
+  kDirectBind,  // The same, with --direct-bind.
+  kStock,       // The same kube-scheduler and rate limit with no extender, and its default sample.
+  kVolcano,
+};
+
+std::string NameOf(Scheduler scheduler);
+
+// Whether MUSTER_VOLCANO names Volcano's scheduler, and MUSTER_VOLCANO_CRDS the folder of its CRDs.
+bool HasVolcano();
+
+// A new control plane with nodes of 8 GPUs, on which one scheduler is timed.
+class Arena {
+ public:
+  Arena(Scheduler scheduler, int nodes);
+
+  // The pods of a gang, with one GPU each, in the scheduler's own terms.
+  std::vector<test::TestPod> Gang(const std::string& name, int size);
+  // Seconds for each pod, from the first binding to the last. The scheduler starts once all exist.
+  double TimeBacklog(const std::vector<test::TestPod>& pods);
+  // Seconds from the creation of a gang's last pod to its last binding, on a quiet cluster.
+  double TimeGang(int size);
+
+ private:
+  void InstallVolcano();
+  void Start();
+
+  Scheduler scheduler_;
+  test::Deployment cluster_;
+  Bindings bindings_{cluster_};
+  std::unique_ptr<test::Muster> muster_;
+  std::unique_ptr<test::Process> process_;
+  std::optional<test::Paused> paused_;  // Between gangs, so that its cycles slow no other arena.
+  int gangs_ = 0;
+};
+
+}  // namespace muster::bench
