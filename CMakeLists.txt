@@ -37,7 +37,7 @@ add_custom_command(OUTPUT layers.checked
   VERBATIM)
 add_custom_target(layers DEPENDS layers.checked)
 
-include(cmake/precompile.cmake)
+include(cmake/compile_time.cmake)
 add_subdirectory(wasm)
 if(NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(host-shim/native)

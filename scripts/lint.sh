@@ -32,4 +32,4 @@ echo "lint: gofmt and go vet"
 diff /dev/null <(sources '*.go' | xargs gofmt -d)
 sources '*/go.mod' | xargs dirname | xargs -I{} go -C {} vet ./...
 echo "lint: clang-tidy"
-sources '*.cc' | xargs --max-procs="$(nproc)" --max-args=1 scripts/tidy.sh
+sources '*.cc' | xargs python3 scripts/tidy.py

@@ -14,6 +14,7 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 muster_precompile(test_support <filesystem> <nlohmann/json.hpp> <catch2/catch_test_macros.hpp>
   <catch2/matchers/catch_matchers_string.hpp>)
+muster_unite(test_support)
 target_link_libraries(test_support PUBLIC muster_shim Catch2::Catch2WithMain)
 set_property(SOURCE support/paths.cc PROPERTY COMPILE_DEFINITIONS
   MUSTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" MUSTER_DIST_DIR="${MUSTER_DIST}")
@@ -23,13 +24,20 @@ add_library(test_session STATIC support/session.cc)
 target_link_libraries(test_session PUBLIC test_support muster_core)
 muster_reuse_precompiled(test_session test_support)
 
+set(cluster_support cluster/control_plane.cc cluster/deployment.cc cluster/jobs.cc)
+add_library(test_cluster STATIC ${cluster_support})
+target_link_libraries(test_cluster PUBLIC test_support)
+muster_reuse_precompiled(test_cluster test_support)
+
 # muster_add_tests(<folder> <label> <seconds>) makes the folder's sources one Catch2 program, each
 # of whose cases is a CTest test with that label and time limit.
 function(muster_add_tests folder label seconds)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS ${folder}/*.cc)
+  list(REMOVE_ITEM sources ${cluster_support})
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_session)
   muster_reuse_precompiled(${folder}_tests test_support)
+  muster_unite(${folder}_tests)
   add_dependencies(${folder}_tests muster)
   catch_discover_tests(${folder}_tests PROPERTIES LABELS ${label} TIMEOUT ${seconds})
 endfunction()
@@ -40,6 +48,7 @@ target_link_libraries(muster-web PRIVATE muster_sim)
 
 muster_add_tests(unit unit 120)
 muster_add_tests(cluster cluster 600)
+target_link_libraries(cluster_tests PRIVATE test_cluster)
 file(GLOB suites CONFIGURE_DEPENDS */tests.cmake)
 foreach(suite IN LISTS suites)
   include("${suite}")

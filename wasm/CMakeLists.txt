@@ -6,6 +6,7 @@ target_include_directories(muster_protocol PUBLIC
 target_link_libraries(muster_protocol PUBLIC muster_headers)
 target_compile_options(muster_protocol PRIVATE -fno-exceptions)
 muster_precompile(muster_protocol)
+muster_unite(muster_protocol)
 add_dependencies(muster_protocol layers)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
@@ -16,6 +17,7 @@ add_library(muster_core STATIC EXCLUDE_FROM_ALL ${core_sources})
 target_link_libraries(muster_core PUBLIC muster_protocol)
 target_compile_options(muster_core PRIVATE -fno-exceptions)
 muster_reuse_precompiled(muster_core muster_protocol)
+muster_unite(muster_core)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "WASI")
   include(entry/wasi.cmake)

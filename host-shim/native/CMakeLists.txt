@@ -21,6 +21,7 @@ list(FILTER shim_sources EXCLUDE REGEX "/main\\.cc$")
 add_library(muster_shim STATIC ${shim_sources})
 target_include_directories(muster_shim PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 muster_precompile(muster_shim <filesystem>)
+muster_unite(muster_shim)
 target_compile_definitions(muster_shim PUBLIC MUSTER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(muster_shim PUBLIC
   muster_protocol wasmtime CURL::libcurl "${YAML_LIBRARY}" Threads::Threads)

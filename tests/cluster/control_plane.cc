@@ -12,7 +12,7 @@ namespace muster::test {
 namespace {
 
 const std::string kPods = "/api/v1/namespaces/ml/pods";
-const std::string kNodes = "/api/v1/nodes";
+const std::string kNodesPath = "/api/v1/nodes";
 
 Json GpuNode(const std::string& name, int gpus, const std::string& cpu, const Json& labels) {
   Json node = TestNode(name, cpu);
@@ -87,14 +87,14 @@ void ControlPlane::Delete(const std::string& path) { Perform({{"DELETE", path}})
 
 void ControlPlane::AddNode(const std::string& name, int gpus, const std::string& cpu,
                            const Json& labels) {
-  Post(kNodes, GpuNode(name, gpus, cpu, labels));
+  Post(kNodesPath, GpuNode(name, gpus, cpu, labels));
 }
 
 void ControlPlane::AddNodes(int count, int gpus) {
   std::vector<shim::HttpRequest> requests;
   requests.reserve(static_cast<std::size_t>(count));
   for (int i = 0; i < count; ++i)
-    requests.push_back(PostOf(kNodes, GpuNode(Concat("n", i), gpus, "64", Json::object())));
+    requests.push_back(PostOf(kNodesPath, GpuNode(Concat("n", i), gpus, "64", Json::object())));
   Perform(std::move(requests));
 }
 

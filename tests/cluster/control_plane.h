@@ -58,6 +58,8 @@ class ControlPlane {
   std::unique_ptr<shim::HttpClient> client_;
 };
 
+inline const std::string kGroupReady = "muster.sched/GroupReady";
+
 // A pod's condition of that type, or an empty object.
 Json ConditionIn(const Json& pod, const std::string& type);
 

@@ -10,8 +10,6 @@
 namespace muster::test {
 namespace {
 
-const std::string kGroupReady = "muster.sched/GroupReady";
-
 TEST_CASE(
     "With no plan, a gang of 5 on 3 slots binds none, shows Unschedulable, and starts given room") {
   Stack stack("5s", "", {kNoPlanning});

@@ -10,7 +10,7 @@ namespace muster::test {
 namespace {
 
 std::string MessageIn(const Json& pod) {
-  return ConditionIn(pod, "muster.sched/GroupReady").value("message", "");
+  return ConditionIn(pod, kGroupReady).value("message", "");
 }
 
 }  // namespace

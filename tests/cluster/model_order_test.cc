@@ -27,7 +27,7 @@ const std::vector<Job> kJobs = {
     {"e-short", 40, 45, 60, 2, 4},     {"f-pair", 50, 30, 900, 2, 8},
     {"g-large", 60, 20, 900, 3, 8},
 };
-constexpr int kNodes = 4;
+constexpr int kModelNodes = 4;
 
 using Starts = std::map<std::string, int>;
 
@@ -106,7 +106,7 @@ class RealRun {
 
 TEST_CASE("The same jobs start in the same order on a real control plane and in the model") {
   ControlPlane cluster;
-  for (int node = 0; node < kNodes; ++node) cluster.AddNode(Concat("n", node), 8);
+  for (int node = 0; node < kModelNodes; ++node) cluster.AddNode(Concat("n", node), 8);
   RealRun run(cluster);
   const Starts real = run.Play();
   CHECK(real == InModel(cluster));

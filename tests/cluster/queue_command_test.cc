@@ -15,8 +15,6 @@ using Catch::Matchers::Matches;
 using Catch::Matchers::StartsWith;
 using Words = std::vector<std::string>;
 
-const std::string kGroupReady = "muster.sched/GroupReady";
-
 Json Rows(const Laptop& cluster) {
   return Json::parse(cluster.Type({"queue", "-o", "json"}).out)["items"];
 }

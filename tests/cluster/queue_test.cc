@@ -11,8 +11,6 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 
-const std::string kGroupReady = "muster.sched/GroupReady";
-
 // Whether the metric of the queue's GPUs comes to have that value.
 bool ShowsGpus(const Muster& muster, const std::string& name, const std::string& queue, int gpus) {
   const std::string line = Concat("\nmuster_queue_", name, "{queue=", Quote(queue),

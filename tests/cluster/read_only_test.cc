@@ -12,8 +12,6 @@ namespace {
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::StartsWith;
 
-const std::string kGroupReady = "muster.sched/GroupReady";
-
 void StartBinding(BlockingClient& extender, const TestPod& pod, const std::string& node,
                   std::vector<std::string>& answers) {
   const Json bind = {{"PodName", pod.name()},

@@ -10,8 +10,6 @@
 namespace muster::test {
 namespace {
 
-const std::string kGroupReady = "muster.sched/GroupReady";
-
 struct Recipe {
   std::string file;
   std::string source;

@@ -1,2 +1,2 @@
 muster_add_tests(faults cluster 600)
-target_sources(faults_tests PRIVATE cluster/control_plane.cc cluster/jobs.cc)
+target_link_libraries(faults_tests PRIVATE test_cluster)

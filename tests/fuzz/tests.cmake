@@ -12,6 +12,7 @@ file(GLOB fuzzer_sources CONFIGURE_DEPENDS fuzz/*.cc fuzz/targets/*.cc)
 add_executable(fuzzer ${fuzzer_sources})
 target_link_libraries(fuzzer PRIVATE json_differential muster_plugin_readers muster_sim)
 muster_reuse_precompiled(fuzzer test_support)
+muster_unite(fuzzer)
 # The C++ library comes with Catch2; libFuzzer would put the older one of the system before it.
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer -nostdlib++)
 set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/fuzz")

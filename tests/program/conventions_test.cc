@@ -30,8 +30,8 @@ Process OnTerminal(const std::string& command) {
       kNoCluster);
 }
 
-std::string Kubeconfig(const Scratch& scratch, const std::string& server,
-                       const std::string& user = "") {
+std::string WriteKubeconfig(const Scratch& scratch, const std::string& server,
+                            const std::string& user = "") {
   return scratch.Write("config", Concat("kind: Config\ncurrent-context: c\ncontexts: [{name: c, "
                                         "context: {cluster: k, user: u}}]\n",
                                         "clusters: [{name: k, cluster: {server: '", server,
@@ -84,7 +84,7 @@ TEST_CASE("With --log-format json every line is an entry, the last words too") {
       peer.Reply(403, R"({"message":"no \"way\"\n\u001b[2J\u009b"})");
   });
   const Ran ran = Muster({"run", "--log-format", "json", "--dry-run", "--kubeconfig",
-                          Kubeconfig(scratch, server.url())});
+                          WriteKubeconfig(scratch, server.url())});
   const Lines entries = ParseLines(ran.err);
   REQUIRE(entries.size() == 2);
   CHECK(entries[0]["level"] == "info");
@@ -101,8 +101,9 @@ TEST_CASE("With --log-format json every line is an entry, the last words too") {
 TEST_CASE("A settings file cannot set what the program has to know of") {
   const Scratch scratch;
   const TcpServer server([](TcpServer::Peer& /*peer*/) {});
-  const Ran ran = Muster({"run", "--kubeconfig", Kubeconfig(scratch, server.url()), "--settings",
-                          scratch.Write("settings.yaml", "qps: 5\npublishLoad: true\n")});
+  const Ran ran =
+      Muster({"run", "--kubeconfig", WriteKubeconfig(scratch, server.url()), "--settings",
+              scratch.Write("settings.yaml", "qps: 5\npublishLoad: true\n")});
   CHECK_THAT(ran.err, EndsWith("settings.yaml, line 2: publishLoad: use --publish-load\n"));
   CHECK(ran.exit_code == 1);
 }
@@ -114,8 +115,8 @@ TEST_CASE("A settings file that is not one object is refused with the place of t
        {std::pair{"```yaml\nqps: 5\n```\n", "settings is not a settings file: it starts with"},
         {"{\"qps\": 5,\n\"scoring\": {]}", "settings, line 2: "},
         {"{\"qps\": 5}\n\n{\"op\": \"close\"}", "settings, line 3: "}}) {
-    const Ran ran = Muster({"run", "--kubeconfig", Kubeconfig(scratch, server.url()), "--settings",
-                            scratch.Write("settings", text)});
+    const Ran ran = Muster({"run", "--kubeconfig", WriteKubeconfig(scratch, server.url()),
+                            "--settings", scratch.Write("settings", text)});
     CHECK_THAT(ran.err, ContainsSubstring(cause));
     CHECK(ran.exit_code == 1);
   }
@@ -128,7 +129,7 @@ TEST_CASE("muster groups gives up on a server that keeps failing, or that is no 
     const TcpServer server([status](TcpServer::Peer& peer) {
       while (!peer.ReadRequest().empty()) peer.Reply(status, "{}");
     });
-    const Ran ran = Muster({"groups", "--kubeconfig", Kubeconfig(scratch, server.url())});
+    const Ran ran = Muster({"groups", "--kubeconfig", WriteKubeconfig(scratch, server.url())});
     CHECK_THAT(ran.err, ContainsSubstring("muster: cannot list pods") && ContainsSubstring(cause));
     CHECK(ran.out.empty());
     CHECK(ran.exit_code == 1);
@@ -161,7 +162,7 @@ TEST_CASE("An exec plugin gets the terminal as interactiveMode says, and never w
         Concat("exec: {apiVersion: client.authentication.k8s.io/v1, command: sh, args: [",
                scratch.Path("login"), "], interactiveMode: ", mode, "}");
     return ProgramPath() + " run --kubeconfig " +
-           Kubeconfig(scratch, "https://" + server.address(), user);
+           WriteKubeconfig(scratch, "https://" + server.address(), user);
   };
   const auto shown = [&](const std::string& mode, const std::string& flags = "") {
     Process terminal = OnTerminal(command(mode) + flags);

@@ -31,7 +31,7 @@ sim::PastJob FirstJob(std::string_view table) {
   return history->jobs.front();
 }
 
-const std::string kHeader = "name,submit,duration,pods,gpus\n";
+const std::string kColumns = "name,submit,duration,pods,gpus\n";
 
 TEST_CASE("A table is the same however a spreadsheet saved it") {
   for (const std::string table : {
@@ -56,7 +56,7 @@ TEST_CASE("A length of time is seconds, a duration, or as Slurm or pandas print 
        {"129600", "36h", "1.5d", "1d 12h", "\"1,5d\"", "36:00:00", "1-12:00:00", "1 days 12:00:00",
         "\"1 day, 12:00:00\"", "\"129,600.0\""}) {
     CAPTURE(cell);
-    CHECK(FirstJob(Concat(kHeader, "a,0,", cell, ",1,1")).duration == 36 * kHour);
+    CHECK(FirstJob(Concat(kColumns, "a,0,", cell, ",1,1")).duration == 36 * kHour);
   }
 }
 
@@ -68,7 +68,7 @@ TEST_CASE("A timestamp may be in a spreadsheet's own form, if the column shows w
     std::string rows = Concat("a,", cell, ",1,1,1");
     if (const auto end = rows.find('\n'); end != std::string::npos) rows.insert(end, ",1,1,1");
     CAPTURE(rows);
-    CHECK(FormatTimestamp(FirstJob(kHeader + rows).submit) == "2026-03-02T13:05:00Z");
+    CHECK(FormatTimestamp(FirstJob(kColumns + rows).submit) == "2026-03-02T13:05:00Z");
   }
 }
 
@@ -102,7 +102,7 @@ TEST_CASE("What is wrong or ambiguous in a table is refused, with its line") {
            {"\"a,0,1,1,1\nb,0,1,1,1", "line 2: a quote is not closed"},
            {"caf\xE9,0,1,1,1", "this is not UTF-8"},
        }) {
-    CHECK_THAT(Outline(kHeader + rows), ContainsSubstring(cause));
+    CHECK_THAT(Outline(kColumns + rows), ContainsSubstring(cause));
   }
   for (const auto& [table, cause] : Cases{
            {"name,submit,pods\na,0,1", "t.csv, line 1: the header lacks duration, gpus"},
@@ -127,7 +127,7 @@ TEST_CASE("A name stays text in a spreadsheet, and is read back as it was") {
                                         {"a;=b", "\"a;=b\""},
                                         {"-a,\"b\"", R"("'-a,""b""")"}}) {
     CHECK(sim::csv::TextCell(name) == cell);
-    CHECK(FirstJob(Concat(kHeader, cell, ",0,1,1,1")).name == name);
+    CHECK(FirstJob(Concat(kColumns, cell, ",0,1,1,1")).name == name);
   }
 }
 

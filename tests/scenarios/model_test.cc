@@ -12,14 +12,14 @@ namespace {
 using Catch::Matchers::ContainsSubstring;
 
 // Single quotes stand for double ones.
-Ran Simulate(const auto&... parts) {
+Ran Play(const auto&... parts) {
   std::string json = Concat(parts...);
   std::ranges::replace(json, '\'', '"');
   return SimulateJson(json);
 }
 
 void CheckHolds(const auto&... parts) {
-  const Ran ran = Simulate(parts...);
+  const Ran ran = Play(parts...);
   CAPTURE(ran.out, ran.err);
   CHECK(ran.exit_code == 0);
 }
@@ -38,7 +38,7 @@ std::string Pod(std::string_view name, std::string_view spec = "", std::string_v
 }
 
 bool Fits(std::string_view spec, std::string_view requests = "") {
-  const Ran ran = Simulate(kNode, Pod("p", spec, requests));
+  const Ran ran = Play(kNode, Pod("p", spec, requests));
   REQUIRE(ran.err.empty());
   return ran.out.contains("1 pod bound to n");
 }
@@ -95,7 +95,7 @@ TEST_CASE("A workload replaces its pods, and can be scaled") {
 }
 
 TEST_CASE("What is not modelled is named") {
-  const Ran ran = Simulate(
+  const Ran ran = Play(
       kNode, Pod("a", "'topologySpreadConstraints':[],'nodeSelecter':{},"),
       Pod("b", "'affinity':{'podAffinity':{'requiredDuringSchedulingIgnoredDuringExecution':[]}},"),
       Pod("c", "'volumes':[{'persistentVolumeClaim':{}}],'priorityClassName':'gold',"),
@@ -119,7 +119,7 @@ TEST_CASE("What is not modelled is named") {
 }
 
 TEST_CASE("A host port is taken once on a node, also by way of the host's network") {
-  const Ran ran = Simulate(
+  const Ran ran = Play(
       kNode,
       "{'kind':'Pod','metadata':{'name':'a'},'spec':{'containers':[{'ports':[{'hostPort':80}]}]}}",
       "{'kind':'Pod','metadata':{'name':'b'},'spec':{'hostNetwork':true,"
@@ -130,7 +130,7 @@ TEST_CASE("A host port is taken once on a node, also by way of the host's networ
 
 TEST_CASE("Each kind of assertion can fail") {
   const auto failure = [](std::string_view assertion) {
-    const Ran ran = Simulate(kNode, Pod("p"), "{'advance':'1ms'}\n{'assert':{", assertion, "}}");
+    const Ran ran = Play(kNode, Pod("p"), "{'advance':'1ms'}\n{'assert':{", assertion, "}}");
     CHECK(ran.exit_code == 1);
     return ran.err;
   };
@@ -145,7 +145,7 @@ TEST_CASE("Each kind of assertion can fail") {
 
 TEST_CASE("A span counts the values of a label that every node of the pods must have") {
   const auto failure = [](std::string_view spans) {
-    return Simulate(kNode, Pod("p"), "{'settle':true}{'assert':{'spans':{", spans, "}}}").err;
+    return Play(kNode, Pod("p"), "{'settle':true}{'assert':{'spans':{", spans, "}}}").err;
   };
   CHECK(failure("'rank':1").empty());
   CHECK_THAT(failure("'rank':{'atLeast':2}"),
@@ -195,11 +195,11 @@ TEST_CASE("Input that makes no sense is refused with its line and cause") {
       {Pod("q", "", "'cpu':'two'"), "spec.containers[0].resources.requests.cpu: \"two\" is not a"},
   };
   for (const auto& [input, cause] : cases) {
-    const Ran ran = Simulate(kNode, Pod("p"), input);
+    const Ran ran = Play(kNode, Pod("p"), input);
     CHECK(ran.exit_code == 2);
     CHECK_THAT(ran.err, ContainsSubstring("muster: line 3: " + cause));
   }
-  CHECK(Simulate("").err == "muster: the input has no nodes, pods or steps\n");
+  CHECK(Play("").err == "muster: the input has no nodes, pods or steps\n");
 }
 
 TEST_CASE("A list that is read and served in pages keeps its lines and all its items") {
@@ -209,7 +209,7 @@ TEST_CASE("A list that is read and served in pages keeps its lines and all its i
   const std::string start = "{'apiVersion':'v1','items':[\n" + items;
   CheckHolds(start, Pod("last", padding), "],'kind':'List'}",
              "{'settle':true}{'assert':{'bound':701,'leftovers':{'atLeast':701}}}");
-  CHECK_THAT(Simulate(start, Pod("Last"), "],'kind':'List'}").err,
+  CHECK_THAT(Play(start, Pod("Last"), "],'kind':'List'}").err,
              ContainsSubstring("line 702: metadata.name: \"Last\" is not a valid name"));
 }
 

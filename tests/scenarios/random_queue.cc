@@ -10,10 +10,10 @@ namespace {
 constexpr std::int64_t kGpusOfNode = 4;
 constexpr std::int64_t kTeams = 3;
 
-class Author : public RandomAuthor {
+class QueueAuthor : public RandomAuthor {
  public:
   // Half of the seeds have teams, and half of either kind have preemption.
-  explicit Author(std::uint64_t seed)
+  explicit QueueAuthor(std::uint64_t seed)
       : RandomAuthor(seed), has_teams_(seed % 2 == 0), preempts_(seed % 4 >= 2) {
     AddNodes();
     Configure();
@@ -113,6 +113,6 @@ class Author : public RandomAuthor {
 
 }  // namespace
 
-std::string RandomQueue(std::uint64_t seed) { return Author(seed).Take(); }
+std::string RandomQueue(std::uint64_t seed) { return QueueAuthor(seed).Take(); }
 
 }  // namespace muster::test

@@ -17,11 +17,11 @@ constexpr std::int64_t kSingleNames = 3;
 constexpr std::string_view kTainted = "'taints':[{'key':'team','effect':'NoSchedule'}]";
 constexpr std::string_view kCordoned = "'unschedulable':true";
 
-class Author : public RandomAuthor {
+class FaultAuthor : public RandomAuthor {
  public:
   // A quarter of the seeds run without planning. Another quarter have no faults, so that a job that
   // fits has no excuse to wait. A third bind directly.
-  explicit Author(std::uint64_t seed)
+  explicit FaultAuthor(std::uint64_t seed)
       : RandomAuthor(seed), plans_(seed % 4 != 0), is_calm_(seed % 4 == 1) {
     Configure(seed);
     for (std::int64_t nodes = 2 + Below(5); nodes > 0; --nodes) AddNode();
@@ -259,6 +259,6 @@ class Author : public RandomAuthor {
 
 }  // namespace
 
-std::string RandomScenario(std::uint64_t seed) { return Author(seed).Take(); }
+std::string RandomScenario(std::uint64_t seed) { return FaultAuthor(seed).Take(); }
 
 }  // namespace muster::test

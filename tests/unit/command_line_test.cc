@@ -13,7 +13,7 @@ Ran Muster(std::vector<std::string> arguments, std::string_view input = {}) {
   return Run(arguments, input, {"KUBECONFIG=/nonexistent", "KUBERNETES_SERVICE_HOST="});
 }
 
-std::string Utf16(std::string_view ascii) {
+std::string AsciiAsUtf16(std::string_view ascii) {
   std::string bytes = "\xFF\xFE";
   for (const char c : ascii) bytes += {c, '\0'};
   return bytes;
@@ -29,7 +29,8 @@ TEST_CASE("muster eval reads JSON and YAML, in UTF-8 and UTF-16") {
       "what: pods}\r\n";
   const Ran expected = Muster({"eval"}, json);
   CHECK(ParseLines(expected.out).at(0)["value"]["items"][0]["requests"]["cpuMillis"] == 1500);
-  for (const std::string& input : {"\xEF\xBB\xBF" + json, Utf16(json), yaml, Utf16(yaml)}) {
+  for (const std::string& input :
+       {"\xEF\xBB\xBF" + json, AsciiAsUtf16(json), yaml, AsciiAsUtf16(yaml)}) {
     const Ran ran = Muster({"eval"}, input);
     CHECK(ran.out + ran.err == expected.out);
     CHECK(ran.exit_code == 0);

@@ -4,7 +4,7 @@ namespace muster::test {
 namespace {
 
 // The three sets, as "unscheduled | assumed | assigned".
-std::string Sets(Session& s, const TestPod& member) {
+std::string MemberSets(Session& s, const TestPod& member) {
   const Json group = s.Group(member);
   return NamesIn(group["unscheduled"]) + " | " + NamesIn(group["assumed"]) + " | " +
          NamesIn(group["assigned"]);
@@ -23,17 +23,17 @@ TEST_CASE("A member moves from unscheduled through assumed to assigned") {
   Session s;
   const TestPod a = Member("a");
   s.Add({a, Member("b")});
-  CHECK(Sets(s, a) == "a b |  | ");
+  CHECK(MemberSets(s, a) == "a b |  | ");
   s.Do("assume", a, "n1");
   s.Update(a.Version(2));
-  CHECK(Sets(s, a) == "b | a | ");
+  CHECK(MemberSets(s, a) == "b | a | ");
   s.Do("forget", a);
-  CHECK(Sets(s, a) == "a b |  | ");
+  CHECK(MemberSets(s, a) == "a b |  | ");
   s.Do("assume", a, "n1");
   s.Update(a.On("n1"));
-  CHECK(Sets(s, a) == "b |  | a");
+  CHECK(MemberSets(s, a) == "b |  | a");
   s.Update(a.On("n1").Phase("Succeeded"));
-  CHECK(Sets(s, a) == "b |  | ");
+  CHECK(MemberSets(s, a) == "b |  | ");
   CHECK(s.Group(a)["counts"]["succeeded"] == 1);
 }
 
@@ -145,7 +145,7 @@ TEST_CASE("G1: forgetting a deleted pod does not bring it back") {
   s.Do("assume", Member("a"), "n1");
   s.Delete(Member("a"));
   s.Do("forget", Member("a"));
-  CHECK(Sets(s, Member("b")) == "b |  | ");
+  CHECK(MemberSets(s, Member("b")) == "b |  | ");
 }
 
 TEST_CASE("G2: a deleted pod cannot be assumed, nor a bound one forgotten") {
@@ -156,7 +156,7 @@ TEST_CASE("G2: a deleted pod cannot be assumed, nor a bound one forgotten") {
   s.Do("assume", Member("b"), "n1");
   s.Update(Member("b").On("n1"));
   s.Do("forget", Member("b"));
-  CHECK(Sets(s, Member("b")) == " |  | b");
+  CHECK(MemberSets(s, Member("b")) == " |  | b");
 }
 
 TEST_CASE("G3: a pod made again under its name replaces the old one, and the group is freed") {
@@ -204,7 +204,7 @@ TEST_CASE("A whole pod counts as added, unless pods come from a watch") {
   const Json assume = {{"op", "assume"}, {"pod", Member("a").json}, {"node", "n1"}};
   Session alone;
   alone.Send(assume);
-  CHECK(Sets(alone, Member("a")) == " | a | ");
+  CHECK(MemberSets(alone, Member("a")) == " | a | ");
   Session watching(R"({"sources":["pods"]})"_json);
   watching.Send(assume);
   CHECK(watching.Stats()["pods"] == 0);
@@ -223,7 +223,7 @@ TEST_CASE("F19: a deletion may be stale or carry only a name, but is not for a l
   s.Delete(TestPod("a"));
   s.Event("DELETED", R"({"kind":"Pod","metadata":{"namespace":"ml","name":"b"}})"_json);
   s.Delete(Member("c").Uid("earlier"));
-  CHECK(Sets(s, Member("c")) == "c |  | ");
+  CHECK(MemberSets(s, Member("c")) == "c |  | ");
   CHECK(s.Stats()["loadEntries"] == 0);
 }
 

@@ -99,9 +99,9 @@ int NewPreferredDomains(const Problem& problem, const Placement& placement) {
 }
 
 // Members that are added one at a time, each only if it breaks no rule.
-class Cluster {
+class Occupancy {
  public:
-  explicit Cluster(const Problem& problem) : problem_(problem), nodes_(problem.nodes) {}
+  explicit Occupancy(const Problem& problem) : problem_(problem), nodes_(problem.nodes) {}
 
   bool Add(std::size_t set, std::size_t node) {
     const Problem::PodSet& pods = problem_.pod_sets[set];
@@ -169,7 +169,7 @@ class Enumeration {
   }
 
   const Problem& problem_;
-  Cluster cluster_;
+  Occupancy cluster_;
   Placement placement_;
   int home_ = 0;
   Truth truth_;
@@ -299,7 +299,7 @@ std::string FaultIn(const Problem& problem, const Placement& placement) {
     for (const Problem::Domains& level : problem.levels) domains.push_back(level[node]);
     return std::pair(domains, node);
   };
-  Cluster cluster(problem);
+  Occupancy cluster(problem);
   std::set<int> homes;
   for (std::size_t set = 0; set < problem.pod_sets.size(); ++set) {
     const auto& nodes = placement.nodes_by_set[set];

@@ -3,7 +3,7 @@
 namespace muster::test {
 namespace {
 
-const TestPod kA = TestPod("a").On("n1");
+const TestPod kOnN1 = TestPod("a").On("n1");
 
 std::string Recent(Session& s, const std::string& node = "n1") {
   Json refs = Json::array();
@@ -12,7 +12,7 @@ std::string Recent(Session& s, const std::string& node = "n1") {
   return NamesIn(refs);
 }
 
-void Sample(Session& s, Millis window_end) {
+void SendSample(Session& s, Millis window_end) {
   s.Send({{"op", "metrics"}, {"data", WatcherDocument(window_end / kSecond, {{"n1", 10}})}});
 }
 
@@ -21,7 +21,7 @@ TEST_CASE("A node's recent pods come oldest first, each once") {
   s.Add(TestPod("z").On("n1"));
   s.Tick(kSecond);
   s.Add(TestPod("a"));
-  s.Update(kA);
+  s.Update(kOnN1);
   s.Update(TestPod("z").On("n1").Phase("Running"));
   CHECK(Recent(s) == "z a");
   s.Update(TestPod("z").On("n1").Phase("Failed"));
@@ -30,7 +30,7 @@ TEST_CASE("A node's recent pods come oldest first, each once") {
 
 TEST_CASE("T1: entries are freed even when none is fresh") {
   Session s;
-  s.Add(kA);
+  s.Add(kOnN1);
   s.Tick(60 * kSecond - 1);
   CHECK(Recent(s) == "a");
   s.Tick(1);
@@ -39,16 +39,16 @@ TEST_CASE("T1: entries are freed even when none is fresh") {
 
 TEST_CASE("T2: a node's key goes with its last pod") {
   Session s;
-  s.Add(kA);
+  s.Add(kOnN1);
   CHECK(s.Stats()["loadNodes"] == 1);
-  s.Delete(kA);
+  s.Delete(kOnN1);
   CHECK(s.Stats()["loadNodes"] == 0);
   CHECK(s.Ask({{"op", "query"}, {"what", "nodes"}})["total"] == 0);
 }
 
 TEST_CASE("T3: a tombstone for a bound pod removes its entry") {
   Session s;
-  s.Add(kA);
+  s.Add(kOnN1);
   s.Event("DELETED", R"({"kind":"Pod","metadata":{"namespace":"ml","name":"a"}})"_json);
   CHECK(Recent(s).empty());
 }
@@ -62,34 +62,34 @@ TEST_CASE("T4: after a restart, pods are dated by when they were scheduled") {
   s.Send({{"kind", "PodList"},
           {"items",
            {scheduled("old", "2023-11-14T20:00:00Z").json,
-            scheduled("new", "2023-11-14T22:13:00Z").json, kA.json}}});
+            scheduled("new", "2023-11-14T22:13:00Z").json, kOnN1.json}}});
   CHECK(Recent(s) == "new");
   CHECK(s.wake() == kStart + 40 * kSecond);
 }
 
 TEST_CASE("T5: a bound pod that is replaced gives way to its successor, on any node") {
   Session s;
-  s.Add(kA);
-  s.Update(kA.Uid("second"));
+  s.Add(kOnN1);
+  s.Update(kOnN1.Uid("second"));
   CHECK(s.Ask({{"op", "query"}, {"what", "node"}, {"name", "n1"}})["recent"] ==
-        Json::array({{{"pod", kA.Uid("second").Ref()}, {"at", kStart}}}));
-  s.Update(kA.Uid("third").On("n2"));
+        Json::array({{{"pod", kOnN1.Uid("second").Ref()}, {"at", kStart}}}));
+  s.Update(kOnN1.Uid("third").On("n2"));
   CHECK(Recent(s).empty());
   CHECK(Recent(s, "n2") == "a");
 }
 
 TEST_CASE("T6: an entry stays until a sample covers it, or the sample goes stale") {
   Session s;
-  Sample(s, kStart);
+  SendSample(s, kStart);
   s.Tick(10 * kSecond);
-  s.Add(kA);
+  s.Add(kOnN1);
   s.RunFor(60 * kSecond);
   s.Add(TestPod("b").On("n1"));
   s.RunFor(10 * kSecond);
-  Sample(s, kStart + 69 * kSecond);
+  SendSample(s, kStart + 69 * kSecond);
   s.RunFor(0);
   CHECK(Recent(s) == "a b");
-  Sample(s, kStart + 70 * kSecond);
+  SendSample(s, kStart + 70 * kSecond);
   s.RunFor(4 * kMinute);
   CHECK(Recent(s) == "b");
   s.RunFor(kMinute);
@@ -98,9 +98,9 @@ TEST_CASE("T6: an entry stays until a sample covers it, or the sample goes stale
 
 TEST_CASE("T8: no timer outlives the entries") {
   Session s;
-  s.Add(kA);
+  s.Add(kOnN1);
   CHECK(s.wake() == kStart + 60 * kSecond);
-  s.Delete(kA);
+  s.Delete(kOnN1);
   CHECK(s.wake() == kNever);
 }
 
@@ -117,9 +117,9 @@ TEST_CASE("F14: once the window has passed, entries and node keys both reach zer
 TEST_CASE("An assumed pod stays recent however long it is held, and ages from its binding") {
   Session s;
   s.Add(TestPod("a"));
-  s.Do("assume", kA, "n1");
+  s.Do("assume", kOnN1, "n1");
   s.RunFor(10 * kMinute);
-  s.Update(kA);
+  s.Update(kOnN1);
   s.RunFor(59 * kSecond);
   CHECK(Recent(s) == "a");
   s.RunFor(kSecond);

@@ -45,6 +45,7 @@ class IndexedMap {
   struct ByKey {
     using is_avalanching = void;
     using is_transparent = void;
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): used within the expression.
     static const Key& KeyOf(const Key& key) { return key; }
     static const Key& KeyOf(const Iterator& element) { return element->first; }
     std::uint64_t operator()(const auto& one) const { return Hash()(KeyOf(one)); }

@@ -211,7 +211,7 @@ void ReadInto(Reader& in, Tick& op) { ReadFields(in, Required("now", op.now, Rea
 void ReadInto(Reader& in, Close& /*op*/) { ReadFields(in); }
 
 template <typename Op>
-Operation ReadAs(Reader& in) {
+Operation ReadOperationAs(Reader& in) {
   Operation operation(std::in_place_type<Op>);
   ReadInto(in, *std::get_if<Op>(&operation));
   return operation;
@@ -220,27 +220,27 @@ Operation ReadAs(Reader& in) {
 }  // namespace
 
 Operation Read(Reader& in, std::string_view name, const Config& current) {
-  if (name == "source") return ReadAs<Source>(in);
-  if (name == "clock") return ReadAs<Clock>(in);
-  if (name == "tick") return ReadAs<Tick>(in);
-  if (name == "enqueue") return ReadAs<Enqueue>(in);
-  if (name == "response") return ReadAs<Respond>(in);
-  if (name == "origin") return ReadAs<Origin>(in);
-  if (name == "assume") return ReadAs<Assume>(in);
-  if (name == "forget") return ReadAs<Forget>(in);
-  if (name == "admit") return ReadAs<Admit>(in);
-  if (name == "reserve") return ReadAs<Reserve>(in);
-  if (name == "unreserve") return ReadAs<Unreserve>(in);
-  if (name == "metrics") return ReadAs<Metrics>(in);
-  if (name == "score") return ReadAs<Score>(in);
-  if (name == "expect") return ReadAs<Expect>(in);
-  if (name == "observed") return ReadAs<Observed>(in);
-  if (name == "reconciled") return ReadAs<Reconciled>(in);
-  if (name == "query") return ReadAs<Query>(in);
-  if (name == "snapshot") return ReadAs<Snapshot>(in);
-  if (name == "restore") return ReadAs<Restore>(in);
-  if (name == "record") return ReadAs<Record>(in);
-  if (name == "close") return ReadAs<Close>(in);
+  if (name == "source") return ReadOperationAs<Source>(in);
+  if (name == "clock") return ReadOperationAs<Clock>(in);
+  if (name == "tick") return ReadOperationAs<Tick>(in);
+  if (name == "enqueue") return ReadOperationAs<Enqueue>(in);
+  if (name == "response") return ReadOperationAs<Respond>(in);
+  if (name == "origin") return ReadOperationAs<Origin>(in);
+  if (name == "assume") return ReadOperationAs<Assume>(in);
+  if (name == "forget") return ReadOperationAs<Forget>(in);
+  if (name == "admit") return ReadOperationAs<Admit>(in);
+  if (name == "reserve") return ReadOperationAs<Reserve>(in);
+  if (name == "unreserve") return ReadOperationAs<Unreserve>(in);
+  if (name == "metrics") return ReadOperationAs<Metrics>(in);
+  if (name == "score") return ReadOperationAs<Score>(in);
+  if (name == "expect") return ReadOperationAs<Expect>(in);
+  if (name == "observed") return ReadOperationAs<Observed>(in);
+  if (name == "reconciled") return ReadOperationAs<Reconciled>(in);
+  if (name == "query") return ReadOperationAs<Query>(in);
+  if (name == "snapshot") return ReadOperationAs<Snapshot>(in);
+  if (name == "restore") return ReadOperationAs<Restore>(in);
+  if (name == "record") return ReadOperationAs<Record>(in);
+  if (name == "close") return ReadOperationAs<Close>(in);
   if (name == "reconfigure") return ReadReconfigure(in);
   if (name == "configure") {
     Configure op{current};

@@ -11,7 +11,7 @@ namespace {
 using enum DeviceClaim::Use;
 
 // A refusal is retried too, since the right to write may be given later.
-constexpr Backoff kRetryBackoff{.first = kSecond, .factor = 2, .longest = 10 * kMinute};
+constexpr Backoff kFreeingBackoff{.first = kSecond, .factor = 2, .longest = 10 * kMinute};
 // A claim that is reserved for its pod may belong to a bind call that is on its way.
 constexpr Millis kWaitForBindCall = 5 * kSecond;
 
@@ -76,7 +76,7 @@ void Reclaimer::OnResponse(const ObjectName& name, const Response& response, Mil
                           (checked_pod ? pod.has_value() : response.ok());
   if (!is_settled) {
     task->step = Step::kCheckPod;
-    due_.Set(name, now + std::max(kRetryBackoff.After(task->failures++),
+    due_.Set(name, now + std::max(kFreeingBackoff.After(task->failures++),
                                   response.retry_after.value_or(0)));
   } else if (pod && !pod->bound() && cache_.FindPod(pod->ref.uid) != nullptr) {
     task->step = Step::kFree;

@@ -40,7 +40,7 @@ std::string_view* SlotFor(std::string_view key,
   }(std::make_index_sequence<kKeys.size()>());
 }
 
-std::string_view FirstOf(const auto& values) {
+std::string_view FirstGiven(const auto& values) {
   const auto first = std::ranges::find_if_not(values, &std::string_view::empty);
   return first != values.end() ? *first : std::string_view();
 }
@@ -48,7 +48,7 @@ std::string_view FirstOf(const auto& values) {
 // One that cannot be a label's key is kept, to be reported as one that no node has.
 Symbol KeyIn(const auto& values) {
   constexpr std::size_t kLongestKey = 317;
-  const std::string_view key = FirstOf(values);
+  const std::string_view key = FirstGiven(values);
   return key.empty() ? Symbol() : Symbol(Shorten(key, kLongestKey));
 }
 
@@ -74,7 +74,7 @@ Rank PlacementClues::ResolveRank() const {
   const auto number = [](std::string_view text) {
     return text.empty() ? 0 : std::max(ParseInteger<std::int32_t>(text).value_or(0), 0);
   };
-  return {number(FirstOf(replica_)), number(FirstOf(index_))};
+  return {number(FirstGiven(replica_)), number(FirstGiven(index_))};
 }
 
 TopologyRequest PlacementClues::ResolveTopology() const {

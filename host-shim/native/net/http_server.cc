@@ -45,7 +45,7 @@ Authority SplitAuthority(std::string_view text) {
           colon == std::string_view::npos ? "" : text.substr(colon + 1)};
 }
 
-ip::tcp::endpoint ParseAddress(const HttpServer::Options& options) {
+ip::tcp::endpoint ParseEndpoint(const HttpServer::Options& options) {
   const std::string_view default_host = options.loopback_only ? "127.0.0.1" : "0.0.0.0";
   const std::string text =
       Concat(options.address.starts_with(':') ? default_host : "", options.address);
@@ -193,7 +193,7 @@ class HttpServer::Listener {
  public:
   Listener(EventLoop& loop, const Options& options, Handler handler)
       : loop_(loop),
-        acceptor_(loop.context(), ParseAddress(options)),
+        acceptor_(loop.context(), ParseEndpoint(options)),
         shared_(std::make_shared<Shared>(std::move(handler), options.largest_body)) {
     Accept();
   }

@@ -14,7 +14,7 @@
 namespace muster::fuzz {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 // In reads of 1 to `longest` bytes.
 void Feed(auto& reader, std::string_view bytes, std::size_t longest) {
@@ -39,15 +39,16 @@ std::string Streamed(std::string_view bytes, std::size_t longest_read) {
 }
 
 // Even in pages, an object comes out as it went in, and on its line.
-void CheckNothingIsLost(const Json& object, int indent) {
+void CheckNothingIsLost(const OrderedJson& object, int indent) {
   const std::string text = "\n" + object.dump(indent);
-  std::vector<Json> pages;
-  Json items = Json::array();
+  std::vector<OrderedJson> pages;
+  OrderedJson items = OrderedJson::array();
   Splitter splitter({.page = 60, .value = text.size() + 1}, [&](const Splitter::Piece& piece) {
     ExpectSame(piece.page, std::ssize(pages), "the page's number");
     ExpectSame(piece.first_index, std::ssize(items), "the index of its first item");
     Expect(piece.page > 0 || piece.line == 2, "it is said to be on line ", piece.line);
-    for (const Json& item : pages.emplace_back(Json::parse(piece.text)).value("items", Json()))
+    for (const OrderedJson& item :
+         pages.emplace_back(OrderedJson::parse(piece.text)).value("items", OrderedJson()))
       items.push_back(item);
   });
   splitter.Feed(text);
@@ -61,7 +62,7 @@ void CheckStream(std::string_view bytes) {
   ExpectSame(Streamed(bytes, 1), at_once, "byte by byte, and at once");
   ExpectSame(Streamed(bytes, 100), at_once, "in uneven reads, and at once");
   json::Reader in(bytes);
-  const Json first = Json::parse(in.Skip(), nullptr, /*allow_exceptions=*/false);
+  const OrderedJson first = OrderedJson::parse(in.Skip(), nullptr, /*allow_exceptions=*/false);
   if (in.ok() && first.is_object())
     CheckNothingIsLost(first, static_cast<int>(bytes.size() % 3) - 1);
 }
@@ -69,9 +70,10 @@ void CheckStream(std::string_view bytes) {
 Texts StreamSeeds() {
   Texts seeds;
   for (const std::string& items : ValuesInSessions("items")) {
-    seeds.push_back(Concat(R"({"kind":"List","items":)", items, R"(,"metadata":{"continue":"c"}})",
-                           "\n", R"({"op":"source","resource":"pods","phase":"list"})", "\n",
-                           Json({{"items", Json::parse(items)}, {"kind", "List"}}).dump(1), "\n"));
+    seeds.push_back(Concat(
+        R"({"kind":"List","items":)", items, R"(,"metadata":{"continue":"c"}})", "\n",
+        R"({"op":"source","resource":"pods","phase":"list"})", "\n",
+        OrderedJson({{"items", OrderedJson::parse(items)}, {"kind", "List"}}).dump(1), "\n"));
   }
   for (const std::string& session : Sessions()) seeds.push_back(session.substr(0, 500));
   return seeds;
@@ -126,10 +128,10 @@ void CheckYaml(std::string_view text) {
   }
   for (json::Reader in(converted); in.Peek() != '\0';) {
     try {
-      std::ignore = Json::parse(in.Skip());
-    } catch (const Json::out_of_range&) {
+      std::ignore = OrderedJson::parse(in.Skip());
+    } catch (const OrderedJson::out_of_range&) {
       continue;  // A number that no double holds is still JSON.
-    } catch (const Json::parse_error& error) {
+    } catch (const OrderedJson::parse_error& error) {
       throw shim::Failure(error.what(), " in ", converted);
     }
   }

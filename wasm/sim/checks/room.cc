@@ -11,11 +11,11 @@ struct Site {
   const Node* node = nullptr;
   Account* used = nullptr;
 };
-using Pods = std::span<const Pod* const>;
+using PodSpan = std::span<const Pod* const>;
 using Sites = std::span<const Site>;
 
 // Gives each pod the first node that has room. For pods that are alike, no other way places more.
-bool FirstFit(Pods pods, Sites sites, std::int32_t needed) {
+bool FirstFit(PodSpan pods, Sites sites, std::int32_t needed) {
   std::vector<std::pair<const Pod*, Account*>> placed;
   for (const Pod* pod : pods) {
     const auto site = std::ranges::find_if(
@@ -30,11 +30,11 @@ bool FirstFit(Pods pods, Sites sites, std::int32_t needed) {
 
 // Tries each pod on each node from `from` on, and on none. A pod that is like the one before it
 // takes no earlier node, as the two could change places.
-bool AnyFit(Pods pods, Sites sites, std::size_t from, std::int32_t needed, std::int64_t& steps) {
+bool AnyFit(PodSpan pods, Sites sites, std::size_t from, std::int32_t needed, std::int64_t& steps) {
   if (needed == 0) return true;
   if (std::ssize(pods) < needed) return false;
   const Shape& shape = pods.front()->shape;
-  const Pods rest = pods.subspan(1);
+  const PodSpan rest = pods.subspan(1);
   const bool next_is_alike = !rest.empty() && rest.front()->shape == shape;
   for (std::size_t i = from; i < sites.size() && --steps >= 0; ++i) {
     if (!Fits(shape, *sites[i].node, *sites[i].used)) continue;

@@ -9,7 +9,7 @@ using json::Reader;
 constexpr std::string_view kReplicaIndex = "training.kubeflow.org/replica-index";
 constexpr std::string_view kRole = "training.kubeflow.org/job-role";
 
-struct Spec {
+struct KubeflowSpec {
   std::vector<PodSet> sets;  // Their stage is the replica type, in lower case.
   bool launcher_waits = false;
   bool launcher_works = false;
@@ -46,7 +46,7 @@ void MarkIndex(Metadata& meta, std::int32_t index) {
   meta.labels.Set(Symbol(kReplicaIndex), Symbol(Concat(index)));
 }
 
-void MakeForMpiOperator(PodSet& set, const Spec& spec, const Workload& job) {
+void MakeForMpiOperator(PodSet& set, const KubeflowSpec& spec, const Workload& job) {
   set.Label("training.kubeflow.org/operator-name", "mpi-operator");
   set.SelectBy(kRole, set.stage);
   if (set.stage != "launcher") {
@@ -62,7 +62,7 @@ void MakeForMpiOperator(PodSet& set, const Spec& spec, const Workload& job) {
     set.after = {{workers->stage, workers->replicas}};
 }
 
-void MakeForTrainingOperator(PodSet& set, const Spec& spec, const Workload& job) {
+void MakeForTrainingOperator(PodSet& set, const KubeflowSpec& spec, const Workload& job) {
   set.Label("training.kubeflow.org/operator-name", LowerCase(job.kind) + "-controller");
   set.SelectBy("training.kubeflow.org/replica-type", set.stage);
   if (set.stage == "master" || set.stage == "chief" || set.stage == "launcher")
@@ -80,7 +80,7 @@ void MakeForTrainingOperator(PodSet& set, const Spec& spec, const Workload& job)
     };
 }
 
-Result<Parts> Make(const Spec& spec, const Workload& job) {
+Result<Parts> Make(const KubeflowSpec& spec, const Workload& job) {
   Parts parts{spec.sets};
   for (PodSet& set : parts.sets) {
     set.owner = job.AsOwner();
@@ -97,7 +97,7 @@ Result<Parts> Make(const Spec& spec, const Workload& job) {
 void ReadKubeflowJob(const SpecContext& context) {
   const auto& [in, job, findings, runtimes] = context;
   const std::string field = FieldOf(job.kind);
-  Spec spec;
+  KubeflowSpec spec;
   const auto read_replicas = [&](std::string_view type) {
     spec.sets.push_back(ReadReplicaSpec(in, type, job, findings));
   };

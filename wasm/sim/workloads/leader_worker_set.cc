@@ -8,7 +8,7 @@ using json::Reader;
 
 std::string Key(std::string_view name) { return Concat("leaderworkerset.sigs.k8s.io/", name); }
 
-struct Spec {
+struct LeaderWorkerSpec {
   std::int32_t groups = 1;
   std::int32_t size = 1;
   PodSet leader;
@@ -17,7 +17,7 @@ struct Spec {
   bool restarts_groups = true;
 };
 
-void ReadGroupTemplate(Reader& in, Spec& spec, Findings& findings) {
+void ReadGroupTemplate(Reader& in, LeaderWorkerSpec& spec, Findings& findings) {
   in.Object([&](std::string_view key) {
     if (key == "size") spec.size = in.Int32(1, kMostPods);
     else if (key == "leaderTemplate") ReadTemplate(in, spec.leader, findings);
@@ -30,7 +30,8 @@ void ReadGroupTemplate(Reader& in, Spec& spec, Findings& findings) {
   if (spec.leader.pattern.spec == nullptr) spec.leader = spec.workers;
 }
 
-PodSet SetOf(PodSet set, const Spec& spec, const Workload& workload, std::int32_t group) {
+PodSet SetOf(PodSet set, const LeaderWorkerSpec& spec, const Workload& workload,
+             std::int32_t group) {
   const ObjectName& name = workload.meta.name;
   const std::string leader = Concat(name.name, "-", group);
   set.Label(Key("name"), name.name);
@@ -43,7 +44,7 @@ PodSet SetOf(PodSet set, const Spec& spec, const Workload& workload, std::int32_
   return set;
 }
 
-Result<Parts> Make(const Spec& spec, const Workload& workload) {
+Result<Parts> Make(const LeaderWorkerSpec& spec, const Workload& workload) {
   if (const Status fits = CheckSize(std::int64_t{spec.groups} * spec.size); !fits)
     return std::unexpected(fits.error());
   Parts parts;
@@ -79,7 +80,7 @@ Result<Parts> Make(const Spec& spec, const Workload& workload) {
 
 void ReadLeaderWorkerSet(const SpecContext& context) {
   Reader& in = context.in;
-  Spec spec;
+  LeaderWorkerSpec spec;
   in.Object([&](std::string_view key) {
     if (key == "replicas") spec.groups = ReadReplicas(in);
     else if (key == "leaderWorkerTemplate") ReadGroupTemplate(in, spec, context.findings);

@@ -9,7 +9,7 @@ namespace {
 
 using json::Reader;
 
-struct Spec {
+struct TrainJobSpec {
   Symbol runtime;
   bool runtime_is_namespaced = false;
   std::optional<std::int32_t> nodes;
@@ -82,7 +82,7 @@ class JobSetTemplate {
 };
 
 // With MPI the trainer is the launcher, which may count as one of the nodes.
-void SetNodes(JobSetTemplate& jobset, const Spec& spec, std::string_view policy) {
+void SetNodes(JobSetTemplate& jobset, const TrainJobSpec& spec, std::string_view policy) {
   const Symbol node("node");
   const bool uses_mpi = !At(policy, {"mpi"}).empty();
   const bool launcher_is_node = At(policy, {"mpi", "runLauncherAsNode"}) == "true";
@@ -101,7 +101,7 @@ void SetNodes(JobSetTemplate& jobset, const Spec& spec, std::string_view policy)
   if (launcher_is_node) jobset.PatchPods(node, patch);
 }
 
-Result<Parts> MakeJobSet(std::string_view text, const Spec& spec, Workload jobset) {
+Result<Parts> MakeJobSet(std::string_view text, const TrainJobSpec& spec, Workload jobset) {
   Findings findings;
   Reader in(text);
   jobset.make = nullptr;
@@ -124,8 +124,8 @@ Result<Parts> MakeJobSet(std::string_view text, const Spec& spec, Workload jobse
   return parts;
 }
 
-Result<Parts> Make(const Spec& spec, const std::shared_ptr<const TrainingRuntimes>& runtimes,
-                   const Workload& job) {
+Result<Parts> Make(const TrainJobSpec& spec,
+                   const std::shared_ptr<const TrainingRuntimes>& runtimes, const Workload& job) {
   const ObjectName name{spec.runtime_is_namespaced ? job.meta.name.ns : Symbol(), spec.runtime};
   const std::string* given = Find(*runtimes, name);
   const std::string_view runtime = given != nullptr  ? *given
@@ -157,7 +157,7 @@ Result<Parts> Make(const Spec& spec, const std::shared_ptr<const TrainingRuntime
 }
 
 // The earlier form has the members of a pod's spec, and the later a whole template.
-void ReadOverride(Reader& in, bool is_template, Spec& spec) {
+void ReadOverride(Reader& in, bool is_template, TrainJobSpec& spec) {
   std::vector<Symbol> targets;
   const auto read_target = [&] { in.Member("name", [&] { targets.push_back(ReadName(in)); }); };
   const std::string patch = json::ObjectText([&](json::Writer& out) {
@@ -174,7 +174,7 @@ void ReadOverride(Reader& in, bool is_template, Spec& spec) {
 
 void ReadTrainJob(const SpecContext& context) {
   Reader& in = context.in;
-  Spec spec;
+  TrainJobSpec spec;
   const auto read_reference = [&](std::string_view key) {
     if (key == "name") spec.runtime = ReadName(in);
     else if (key == "kind") spec.runtime_is_namespaced = in.String() == "TrainingRuntime";

@@ -12,7 +12,7 @@ struct Task {
   std::int32_t minimum = 0;
 };
 
-struct Spec {
+struct VolcanoSpec {
   std::vector<Task> tasks;
   std::int64_t minimum = 0;
   Symbol scheduler;
@@ -57,7 +57,7 @@ void ResolveDependencies(Reader& in, std::vector<Task>& tasks) {
   }
 }
 
-GroupDocument PodGroupOf(const Spec& spec, const Workload& job) {
+GroupDocument PodGroupOf(const VolcanoSpec& spec, const Workload& job) {
   const std::string text = json::ObjectText([&](json::Writer& out) {
     out.Field("minMember", std::min<std::int64_t>(spec.minimum, kMostPods));
     out.Field("queue", spec.queue);
@@ -76,7 +76,7 @@ GroupDocument PodGroupOf(const Spec& spec, const Workload& job) {
           text};
 }
 
-Result<Parts> Make(const Spec& spec, const Workload& job) {
+Result<Parts> Make(const VolcanoSpec& spec, const Workload& job) {
   const GroupDocument group = PodGroupOf(spec, job);
   Parts parts{
       .pod_group = group,
@@ -110,7 +110,7 @@ Result<Parts> Make(const Spec& spec, const Workload& job) {
 
 void ReadVolcanoJob(const SpecContext& context) {
   const auto& [in, job, findings, runtimes] = context;
-  Spec spec;
+  VolcanoSpec spec;
   in.Object([&](std::string_view key) {
     if (key == "tasks")
       in.Array([&] { spec.tasks.push_back(ReadTask(in, spec.tasks.size(), findings)); });
