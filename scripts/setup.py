@@ -17,6 +17,8 @@ import tomllib
 from collections.abc import Callable
 from pathlib import Path
 
+import crate_licenses
+
 SCRIPTS = Path(__file__).resolve().parent
 TOOLS = SCRIPTS.parent / ".tools"
 VENV = TOOLS / "venv"
@@ -111,10 +113,21 @@ def recent_cargo() -> Path:
     return TOOLS / "cargo/bin/cargo"
 
 
+def unpack_c_api_crate(scratch: Path) -> Path:
+    version = PINS["wasmtime"]["version"]
+    name = f"wasmtime-c-api-impl-{version}"
+    run(recent_cargo(), "info", f"wasmtime-c-api-impl@{version}", cwd=scratch)
+    crate = next(crate_licenses.CARGO_HOME.glob(f"registry/cache/*/{name}.crate"))
+    if hashlib.sha256(crate.read_bytes()).hexdigest() != PINS["wasmtime"]["crate-sha256"]:
+        sys.exit(f"setup: {crate} does not have the checksum in scripts/pins.toml")
+    with tarfile.open(crate) as archive:
+        archive.extractall(scratch)
+    return scratch / name
+
+
 def unpack_wasmtime() -> None:
     """Lays out a C API release from its makers' wheel (the library) and crate (the headers)."""
     version = PINS["wasmtime"]["version"]
-    crate_name = f"wasmtime-c-api-impl-{version}"
     root = TOOLS / "wasmtime"
     shutil.rmtree(root, ignore_errors=True)
     (root / "lib").mkdir(parents=True)
@@ -123,16 +136,16 @@ def unpack_wasmtime() -> None:
         pip("--target", scratch, f"wasmtime=={version}")
         shutil.copy(next(scratch.glob("wasmtime/*/_libwasmtime.so")), root / "lib/libwasmtime.so")
         shutil.copy(next(scratch.glob("wasmtime-*.dist-info/licenses/LICENSE")), root)
-
-        run(recent_cargo(), "info", f"wasmtime-c-api-impl@{version}", cwd=scratch)
-        cargo_home = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"))
-        crate = next(cargo_home.glob(f"registry/cache/*/{crate_name}.crate"))
-        if hashlib.sha256(crate.read_bytes()).hexdigest() != PINS["wasmtime"]["crate-sha256"]:
-            sys.exit(f"setup: {crate} does not have the checksum in scripts/pins.toml")
-        with tarfile.open(crate) as archive:
-            archive.extractall(scratch)
-        script = scratch / crate_name / "cmake/install-headers.cmake"
+        script = unpack_c_api_crate(scratch) / "cmake/install-headers.cmake"
         run("cmake", f"-DCMAKE_INSTALL_PREFIX={root}", "-P", script)
+
+
+def gather_crate_licenses() -> None:
+    pins = PINS["wasmtime"]
+    with tempfile.TemporaryDirectory() as folder:
+        root = unpack_c_api_crate(Path(folder))
+        text = crate_licenses.gather(recent_cargo(), root, pins["std-crates"], pins["stand-ins"])
+    (TOOLS / "crates/licenses/crates.txt").write_text(text, encoding="utf-8")
 
 
 def install(name: str) -> None:
@@ -150,6 +163,9 @@ def install(name: str) -> None:
         once("from Debian, unpacked", unpacked, lambda: unpack_debian(name, unpacked))
     if name == "wasmtime":
         once("wasmtime's C API", [PINS["wasmtime"]["version"]], unpack_wasmtime)
+    if name == "crates":
+        pins = [PINS["wasmtime"]["version"], *PINS["wasmtime"]["std-crates"]]
+        once("the licences of wasmtime's crates", pins, gather_crate_licenses)
 
 
 def main() -> None:

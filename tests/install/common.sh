@@ -61,6 +61,14 @@ check_licenses() {
   done
 }
 
+# The library names the source of every crate that can panic.
+check_crate_licenses() {
+  local linked listed
+  linked=$(grep -aoP '(/index\.crates\.io-\w+|/rust/deps)/\K[^/]+' "$1/lib/muster/libwasmtime.so")
+  listed=$(sed -nE 's/^## ([^ ]+) ([^ ,]+).*/\1-\2/p' "$1/share/doc/muster/licenses/crates.txt")
+  ! sort -u <<<"$linked" | grep -vxF "$listed" || fail "those crates have no licence"
+}
+
 check_visualizer() {
   local url file
   : >"$scratch/ui.log"
@@ -96,6 +104,7 @@ check_installation() {
     fail "kubectl does not find its plugin"
   check_libraries "$1"
   check_licenses "$1"
+  check_crate_licenses "$1"
   check_commands
   check_visualizer "$1"
   # With its own module gone it finds no other, so that was the one in use.
