@@ -2,13 +2,27 @@
 # Runs a throwaway etcd and kube-apiserver on loopback, in the folder $1, until it is stopped.
 # It is ready when $1/kubeconfig exists. That has three contexts: admin (a token), certificate (a
 # client certificate) and nobody (a token with no rights). Further arguments go to kube-apiserver.
+# $1/kube-scheduler runs the scheduler of the same version.
+#
+# MUSTER_KUBERNETES chooses 1.35, 1.36 or 1.37 in place of 1.34. `make kubernetes` builds the
+# programs of 1.37, which emulate the other two.
 #
 # For an outage, create $1/outage and kill the process in $1/apiserver.pid. That file goes, and is
 # back once $1/outage has been removed and a new server is ready on the same port.
 set -euo pipefail
-tools=$(cd "$(dirname "$0")/.." && pwd)/.tools/cluster/bin
+root=$(cd "$(dirname "$0")/.." && pwd)
+tools=$root/.tools/cluster/bin
 cd "$1"
 flags=("${@:2}")
+
+kubernetes=$tools
+emulation=()
+if [[ ${MUSTER_KUBERNETES:-1.34} != 1.34 ]]; then
+  kubernetes=$root/.tools/kubernetes/bin
+  emulation=("--emulated-version=$MUSTER_KUBERNETES")
+fi
+printf '#!/bin/bash\nexec %q %s "$@"\n' "$kubernetes/kube-scheduler" "${emulation[*]}" >kube-scheduler
+chmod +x kube-scheduler
 
 # Below the range from which the kernel picks clients' ports, so that none is taken meanwhile.
 free_port() {
@@ -51,7 +65,7 @@ answers() {
 }
 start_api_server() {
   # There is no kubelet or controller manager, so two admission plugins that wait for them are off.
-  setpriv --pdeathsig KILL "$tools/kube-apiserver" --etcd-servers="$etcd" \
+  setpriv --pdeathsig KILL "$kubernetes/kube-apiserver" "${emulation[@]}" --etcd-servers="$etcd" \
     --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --secure-port="$port" \
     --tls-cert-file=server.crt --tls-private-key-file=server.key --client-ca-file=ca.crt \
     --token-auth-file=tokens.csv --authorization-mode=RBAC \

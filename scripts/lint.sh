@@ -30,6 +30,6 @@ echo "lint: biome"
 biome --error-on-warnings
 echo "lint: gofmt and go vet"
 diff /dev/null <(sources '*.go' | xargs gofmt -d)
-sources '*/go.mod' | xargs dirname | xargs -I{} go -C {} vet ./...
+sources '*.go' | xargs dirname | sort -u | xargs -I{} go -C {} vet ./...
 echo "lint: clang-tidy"
 sources '*.cc' | xargs --max-procs="$(nproc)" --max-args=1 scripts/tidy.sh

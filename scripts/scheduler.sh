@@ -7,5 +7,5 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 config=$(mktemp "$1/scheduler-XXXX.yaml")
 sed -e "s|kubeconfig: \"\"|kubeconfig: $1/kubeconfig|" -e "s|127.0.0.1:8484|$2|" "${@:3}" \
   "${SCHEDULER_CONFIG:-$root/host-shim/deploy/scheduler-config.yaml}" >"$config"
-exec "$root/.tools/cluster/bin/kube-scheduler" --config="$config" \
+exec "$1/kube-scheduler" --config="$config" \
   --leader-elect="${LEADER_ELECT:-false}" --secure-port=0

@@ -149,7 +149,7 @@ Process Deployment::StartScheduler(const std::string& change) {
   }
 
   std::vector<std::string> command = {
-      SourcePath(".tools/cluster/bin/kube-scheduler"), "--authentication-kubeconfig=" + account,
+      folder() + "/kube-scheduler", "--authentication-kubeconfig=" + account,
       "--authorization-kubeconfig=" + account,
       // A stalled machine must not cost it the lease.
       "--leader-elect-lease-duration=20m", "--leader-elect-renew-deadline=10m"};

@@ -169,7 +169,7 @@ TEST_CASE("When the default scheduler takes room that a gang holds, no node is o
   const bool plans = GENERATE(true, false);
   CAPTURE(plans);
   Stack stack("30m", "", PlanningFlags(plans));
-  const Process default_scheduler({SourcePath(".tools/cluster/bin/kube-scheduler"), "--kubeconfig",
+  const Process default_scheduler({stack.folder() + "/kube-scheduler", "--kubeconfig",
                                    stack.kubeconfig(), "--leader-elect=false", "--secure-port=0"});
   const auto add_last_gpu = [&] { stack.AddNode("last", 1); };
   AddRack(stack, "r1", 2);
