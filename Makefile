@@ -1,5 +1,5 @@
 # A thin front to scripts/setup.py and the CMake presets. Each target installs what it lacks.
-.PHONY: all modules program package lint format demo clean help
+.PHONY: all modules program package image manifests lint format demo clean help
 .NOTPARALLEL:
 
 SETUP := python3 scripts/setup.py
@@ -13,11 +13,19 @@ modules: ## Only the WebAssembly modules.
 	@$(call build,wasi)
 
 program: ## Only the muster program.
-	@$(SETUP) native wasmtime
+	@$(SETUP) native wasmtime crates
 	@$(call build,native)
 
 package: all ## Makes build/muster-*.tar.gz.
 	@cmake --build --preset native --target tarball
+
+image: package ## Makes build/muster-*-image.tar, with no container engine.
+	@$(SETUP) image
+	@scripts/image.sh build/muster-*.tar.gz
+
+manifests: ## Rewrites the kustomize files from the Helm chart.
+	@$(SETUP) chart
+	@scripts/manifests.sh host-shim/deploy
 
 lint: test-programs lint-web ## Checks every language in the tree.
 	@$(SETUP) lint go examples

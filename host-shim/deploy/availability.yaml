@@ -1,20 +1,22 @@
-# What keeps one replica running, and leading, in a busy cluster.
-apiVersion: policy/v1
-kind: PodDisruptionBudget
-metadata:
-  name: muster
-spec:
-  maxUnavailable: 1
-  unhealthyPodEvictionPolicy: AlwaysAllow
-  selector:
-    matchLabels: { app.kubernetes.io/name: muster }
----
+# Made from chart/ by `make manifests`. Change it there.
 apiVersion: scheduling.k8s.io/v1
 kind: PriorityClass
 metadata:
   name: muster
 value: 1000000000 # The highest that is not reserved for the system.
 description: For Muster's own pods, so that no workload preempts its scheduler.
+---
+# What keeps one replica running, and leading, in a busy cluster.
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: muster
+  namespace: "muster-system"
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: { app.kubernetes.io/name: muster }
 ---
 # The API server gives this priority to kube-system's accounts only. Without it, renewing the lease
 # would queue behind a large gang's bindings.
@@ -29,9 +31,9 @@ spec:
   rules:
     - subjects:
         - kind: ServiceAccount
-          serviceAccount: { namespace: muster-system, name: muster }
+          serviceAccount: { namespace: "muster-system", name: muster }
       resourceRules:
         - apiGroups: [coordination.k8s.io]
           resources: [leases]
-          namespaces: [muster-system]
+          namespaces: ["muster-system"]
           verbs: [get, create, update]

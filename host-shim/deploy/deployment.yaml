@@ -1,7 +1,9 @@
+# Made from chart/ by `make manifests`. Change it there.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: muster
+  namespace: "muster-system"
 spec:
   replicas: 2
   selector:
@@ -9,7 +11,8 @@ spec:
   template:
     metadata:
       labels: { app.kubernetes.io/name: muster }
-      annotations: { kubectl.kubernetes.io/default-container: muster }
+      annotations:
+        kubectl.kubernetes.io/default-container: muster
     spec:
       serviceAccountName: muster
       priorityClassName: muster
@@ -19,7 +22,9 @@ spec:
         runAsUser: 65532
         runAsGroup: 65532
         seccompProfile: { type: RuntimeDefault }
-      nodeSelector: { kubernetes.io/os: linux, kubernetes.io/arch: amd64 }
+      nodeSelector:
+        kubernetes.io/arch: amd64
+        kubernetes.io/os: linux
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
           maxSkew: 1
@@ -36,7 +41,7 @@ spec:
       initContainers:
         - name: muster
           restartPolicy: Always
-          image: muster # Yours, from the Containerfile.
+          image: muster
           args:
             - run
             - --listen=127.0.0.1:8484
@@ -44,14 +49,15 @@ spec:
             - --lease=$(POD_NAMESPACE)/muster
             - --settings=/etc/muster/settings.yaml
             - --metrics-server
-            - --qps=300 # A member costs up to three writes: its wake, binding and condition.
+            - --qps=300
             - --burst=600
           env:
             - { name: POD_IP, valueFrom: { fieldRef: { fieldPath: status.podIP } } }
             - { name: POD_NAMESPACE, valueFrom: { fieldRef: { fieldPath: metadata.namespace } } }
           ports: [{ name: metrics, containerPort: 8485 }]
           # The whole folder: a file that is mounted by subPath never changes.
-          volumeMounts: [{ name: settings, mountPath: /etc/muster, readOnly: true }]
+          volumeMounts:
+            - { name: settings, mountPath: /etc/muster, readOnly: true }
           startupProbe:
             httpGet: { path: /readyz, port: metrics }
             periodSeconds: 2
@@ -64,8 +70,11 @@ spec:
             timeoutSeconds: 15 # Above the 10 s that one call into the module may take.
             periodSeconds: 20
           resources:
-            requests: { cpu: 100m, memory: 256Mi }
-            limits: { memory: 2Gi } # The module may take 1 GiB, and a snapshot as much again.
+            limits:
+              memory: 2Gi
+            requests:
+              cpu: 100m
+              memory: 256Mi
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
@@ -73,7 +82,7 @@ spec:
 
       containers:
         - name: kube-scheduler
-          image: registry.k8s.io/kube-scheduler:v1.34.3
+          image: "registry.k8s.io/kube-scheduler:v1.34.3"
           command: [kube-scheduler]
           args:
             - --config=/etc/muster/scheduler-config.yaml
@@ -94,8 +103,11 @@ spec:
             timeoutSeconds: 15
             periodSeconds: 20
           resources:
-            requests: { cpu: 100m, memory: 256Mi }
-            limits: { memory: 4Gi }
+            limits:
+              memory: 4Gi
+            requests:
+              cpu: 100m
+              memory: 256Mi
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

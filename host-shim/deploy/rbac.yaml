@@ -1,9 +1,11 @@
-# One account for both containers. Unlike system:kube-scheduler it cannot delete pods. The component
-# in preemption/ adds that right.
+# Made from chart/ by `make manifests`. Change it there.
+# One account for both containers. Unlike system:kube-scheduler it cannot delete pods, unless
+# preemption is on.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
   name: muster
+  namespace: "muster-system"
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -11,11 +13,10 @@ metadata:
   name: muster
 rules:
   # Both containers. Muster reads the disruption budgets only with preemption.
-  - { apiGroups: [""], resources: [pods], verbs: [get, list, watch] }
-  - { apiGroups: [""], resources: [nodes], verbs: [list, watch] }
+  - { apiGroups: [""], resources: [nodes, pods], verbs: [get, list, watch] }
   - { apiGroups: [""], resources: [pods/status], verbs: [patch] }
   - { apiGroups: [events.k8s.io, ""], resources: [events], verbs: [create, patch] }
-  - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch] }
+  - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch] }
 
   # Muster: bindings, group objects and node load.
   - { apiGroups: [""], resources: [pods/binding], verbs: [create] }
@@ -34,25 +35,31 @@ rules:
   # kube-scheduler: what affinity and spreading depend on.
   - apiGroups: [""]
     resources: [namespaces, replicationcontrollers, services]
-    verbs: [list, watch]
-  - { apiGroups: [apps], resources: [replicasets, statefulsets], verbs: [list, watch] }
+    verbs: [get, list, watch]
+  - { apiGroups: [apps], resources: [replicasets, statefulsets], verbs: [get, list, watch] }
 
   # kube-scheduler: volumes that wait for their first pod. Muster only lists and watches the first
   # two, to plan members where their volumes are.
   - apiGroups: [""]
     resources: [persistentvolumeclaims, persistentvolumes]
-    verbs: [list, watch, update]
+    verbs: [get, list, watch, patch, update]
   - apiGroups: [storage.k8s.io]
     resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments]
-    verbs: [list, watch]
+    verbs: [get, list, watch]
 
-  # kube-scheduler: dynamic resource allocation. Muster lists and watches the claims, and patches
-  # their status to free the devices of members that it lets go.
+  # kube-scheduler: dynamic resource allocation. It makes a claim for a pod that asks for a device
+  # as an extended resource, with that pod as its owner. Muster lists and watches the claims, and
+  # patches their status to free the devices of members that it lets go.
   - apiGroups: [resource.k8s.io]
-    resources: [deviceclasses, resourceslices]
-    verbs: [list, watch]
-  - { apiGroups: [resource.k8s.io], resources: [resourceclaims], verbs: [get, list, watch, update] }
-  - { apiGroups: [resource.k8s.io], resources: [resourceclaims/status], verbs: [patch, update] }
+    resources: [deviceclasses, devicetaintrules, resourceslices]
+    verbs: [get, list, watch]
+  - apiGroups: [resource.k8s.io]
+    resources: [resourceclaims]
+    verbs: [get, list, watch, create, delete, patch, update]
+  - apiGroups: [resource.k8s.io]
+    resources: [resourceclaims/binding, resourceclaims/status]
+    verbs: [patch, update]
+  - { apiGroups: [""], resources: [pods/finalizers], verbs: [update] }
 
   # kube-scheduler: checking who asks for its metrics. Neither request stores anything.
   - { apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create] }
@@ -63,12 +70,14 @@ kind: ClusterRoleBinding
 metadata:
   name: muster
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: muster }
-subjects: [{ kind: ServiceAccount, name: muster }]
+subjects:
+  - { kind: ServiceAccount, name: muster, namespace: "muster-system" }
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: muster-election
+  namespace: "muster-system"
 rules:
   # kube-scheduler holds the lease, and Muster watches it.
   - apiGroups: [coordination.k8s.io]
@@ -82,5 +91,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: muster-election
+  namespace: "muster-system"
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: muster-election }
-subjects: [{ kind: ServiceAccount, name: muster }]
+subjects:
+  - { kind: ServiceAccount, name: muster, namespace: "muster-system" }

@@ -1,3 +1,4 @@
+# Made from chart/ by `make manifests`. Change it there.
 # A second, unmodified kube-scheduler, with `muster run --listen 127.0.0.1:8484` beside it.
 # Extenders apply to every profile, so do not add them to the cluster's default scheduler.
 apiVersion: kubescheduler.config.k8s.io/v1
@@ -16,7 +17,8 @@ profiles:
   - schedulerName: muster
     plugins:
       # Preemption knows nothing of gangs, and would evict pods for a gang that then cannot start.
-      postFilter:
+      # This turns it off for native pod groups too.
+      multiPoint:
         disabled:
           - name: DefaultPreemption
     pluginConfig:

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Writes what follows from the Helm chart and the ABI into $1, which is host-shim/deploy or a copy
+# of it: the chart with its default values, for kustomize, and the settings in its values schema.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+cd "$1"
+
+# The settings that are left out follow from other values, or must stay as they are.
+schema=$(jq --slurpfile abi "$root/abi/schemas/input.schema.json" '.definitions = ($abi[0].definitions
+  | {queue, quota, scoring, settings: (.config | del(.properties["burst", "lease", "preemption",
+    "publishLoad", "qps", "queues", "reconcile", "schedulerNames", "sources"]))})' \
+  chart/values.schema.json)
+echo "$schema" >chart/values.schema.json
+
+render() {
+  echo "# Made from chart/ by \`make manifests\`. Change it there."
+  "$root/.tools/chart/bin/helm" template muster chart --namespace muster-system \
+    --kube-version 1.34.3 --set image.repository=muster --show-only "templates/$1" |
+    sed -e 1d -e '/^# Source: /d' | sed -e "$2" | sed -z 's/\n\+\(\n---\|\n$\)/\1/g'
+}
+render availability.yaml '' >availability.yaml
+render rbac.yaml '' >rbac.yaml
+# An overlay names the image. kustomize puts the checksum in the config map's name.
+render deployment.yaml 's/image: "muster:.*/image: muster/; /checksum/d' >deployment.yaml
+render scheduler-config.yaml '1,/scheduler-config.yaml: |/d; s/^    //' >scheduler-config.yaml
