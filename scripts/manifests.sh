@@ -7,8 +7,8 @@ cd "$1"
 
 # The settings that are left out follow from other values, or must stay as they are.
 schema=$(jq --slurpfile abi "$root/abi/schemas/input.schema.json" '.definitions = ($abi[0].definitions
-  | {queue, quota, scoring, settings: (.config | del(.properties["burst", "lease", "preemption",
-    "publishLoad", "qps", "queues", "reconcile", "schedulerNames", "sources"]))})' \
+  | {queue, quota, scoring, settings: (.config | del(.properties["burst", "directBind", "lease",
+    "preemption", "publishLoad", "qps", "queues", "reconcile", "schedulerNames", "sources"]))})' \
   chart/values.schema.json)
 echo "$schema" >chart/values.schema.json
 

@@ -49,8 +49,8 @@ spec:
             - --lease=$(POD_NAMESPACE)/muster
             - --settings=/etc/muster/settings.yaml
             - --metrics-server
-            - --qps=300
-            - --burst=600
+            - --qps=2000
+            - --burst=4000
           env:
             - { name: POD_IP, valueFrom: { fieldRef: { fieldPath: status.podIP } } }
             - { name: POD_NAMESPACE, valueFrom: { fieldRef: { fieldPath: metadata.namespace } } }

@@ -9,8 +9,8 @@ clientConnection:
   # Outside a pod, name a kubeconfig here: with --config, the --kubeconfig flag is ignored.
   kubeconfig: ""
   # It writes to each pod that must wait, and all scheduling waits for that write.
-  qps: 300
-  burst: 600
+  qps: 2000
+  burst: 4000
 # Offer Muster every node that fits, and not a sample that may lack the planned one.
 percentageOfNodesToScore: 100
 profiles:

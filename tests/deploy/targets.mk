@@ -3,7 +3,7 @@
 deploy_test = cd tests/deploy && python3 -B -m unittest --buffer
 
 deploy-tools: image
-	@$(SETUP) chart cluster
+	@$(SETUP) chart cluster container
 
 test: deploy-tools
 

@@ -13,13 +13,16 @@ queues: []
 # Lets Muster delete pods for jobs that outrank them, and gives it the right to delete any pod.
 preemption: false
 
+# Binds a gang without the scheduler, if the planner has made every check of the stock filters.
+directBind: false
+
 # The module's other settings, such as gangTimeoutMs, topology and scoring.
 settings: {}
 
 muster:
-  # Requests a second to the API server. A member costs up to three: its wake, binding and condition.
-  qps: 300
-  burst: 600
+  # Requests a second to the API server. A member costs up to three: wake, binding and condition.
+  qps: 2000
+  burst: 4000
   metricsServer: true # Takes the nodes' load from metrics.k8s.io.
   publishLoad: false # Writes it on the nodes, and gives Muster the right to.
   extraArgs: [] # For `muster run`.
@@ -32,8 +35,8 @@ scheduler:
   image:
     repository: registry.k8s.io/kube-scheduler
     tag: "" # The API server's version, if empty.
-  qps: 300
-  burst: 600
+  qps: 2000
+  burst: 4000
   extraArgs: []
   resources:
     requests: { cpu: 100m, memory: 256Mi }

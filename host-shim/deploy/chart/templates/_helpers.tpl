@@ -10,7 +10,7 @@
 
 {{/* Fails on an argument that the rest of the chart would be at odds with. */}}
 {{- define "muster.checkArguments" -}}
-{{- $values := dict "--preemption" "preemption" "--publish-load" "muster.publishLoad" "--gang-timeout" "settings.gangTimeoutMs" "--settings" "settings" }}
+{{- $values := dict "--preemption" "preemption" "--direct-bind" "directBind" "--publish-load" "muster.publishLoad" "--gang-timeout" "settings.gangTimeoutMs" "--settings" "settings" }}
 {{- range .Values.muster.extraArgs }}
   {{- $flag := first (splitList "=" .) }}
   {{- if hasKey $values $flag }}

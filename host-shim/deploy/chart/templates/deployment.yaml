@@ -69,6 +69,9 @@ spec:
             {{- if .Values.muster.publishLoad }}
             - --publish-load
             {{- end }}
+            {{- if .Values.directBind }}
+            - --direct-bind
+            {{- end }}
             {{- if .Values.preemption }}
             - --preemption
             {{- end }}
