@@ -12,14 +12,16 @@ schema=$(jq --slurpfile abi "$root/abi/schemas/input.schema.json" '.definitions 
   chart/values.schema.json)
 echo "$schema" >chart/values.schema.json
 
+# Writes the template $1 to the file of the same name, after the sed script $2.
 render() {
-  echo "# Made from chart/ by \`make manifests\`. Change it there."
-  "$root/.tools/chart/bin/helm" template muster chart --namespace muster-system \
+  local text
+  text=$("$root/.tools/chart/bin/helm" template muster chart --namespace muster-system \
     --kube-version 1.34.3 --set image.repository=muster --show-only "templates/$1" |
-    sed -e 1d -e '/^# Source: /d' | sed -e "$2" | sed -z 's/\n\+\(\n---\|\n$\)/\1/g'
+    sed -e 1d -e '/^# Source: /d' | sed -e "${2:-}" | sed -z 's/\n\+\n---/\n---/g')
+  printf '%s\n' "# Made from chart/ by \`make manifests\`. Change it there." "$text" >"$1"
 }
-render availability.yaml '' >availability.yaml
-render rbac.yaml '' >rbac.yaml
+render availability.yaml
+render rbac.yaml
 # An overlay names the image. kustomize puts the checksum in the config map's name.
-render deployment.yaml 's/image: "muster:.*/image: muster/; /checksum/d' >deployment.yaml
-render scheduler-config.yaml '1,/scheduler-config.yaml: |/d; s/^    //' >scheduler-config.yaml
+render deployment.yaml 's/image: "muster:.*/image: muster/; /checksum/d'
+render scheduler-config.yaml '1,/scheduler-config.yaml: |/d; s/^    //'

@@ -26,7 +26,10 @@ class ImageTest(unittest.TestCase):
         authorities = ssl.create_default_context(cafile=root / "etc/ssl/certs/ca-certificates.crt")
         self.assertGreater(len(authorities.get_ca_certs()), 100)
         self.assertIn("Version: ", (root / "var/lib/dpkg/status.d/libcurl4").read_text())
-        for license_file in ("usr/share/doc/libcurl4/copyright", "usr/local/share/doc/muster/NOTICE"):
+        for license_file in (
+            "usr/share/doc/libcurl4/copyright",
+            "usr/local/share/doc/muster/NOTICE",
+        ):
             self.assertTrue((root / license_file).is_file(), license_file)
         for unwanted in ("bin/sh", "usr/bin/sh", "etc/resolv.conf", "etc/hostname"):
             self.assertFalse((root / unwanted).exists(), unwanted)
@@ -36,8 +39,10 @@ class ImageTest(unittest.TestCase):
         with tarfile.open(images.archive()) as archive:
             manifest = archive.extractfile("manifest.json")
             assert manifest
-            layers = json.load(manifest)[0]["Layers"]
-            files = [f for name in layers for f in tarfile.open(fileobj=archive.extractfile(name))]
+            files = []
+            for name in json.load(manifest)[0]["Layers"]:
+                with tarfile.open(fileobj=archive.extractfile(name)) as layer:
+                    files += layer.getmembers()
         self.assertEqual({(file.uid, file.gid) for file in files}, {(0, 0)})
         self.assertIn("./usr/local/bin/muster", [file.name for file in files])
         closed = [f.name for f in files if not f.mode & 0o004 or f.mode >> 6 & 1 > f.mode & 1]

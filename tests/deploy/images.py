@@ -41,9 +41,14 @@ def unpack(test: unittest.TestCase) -> tuple[Image, Path]:
     run("umoci", "raw", "unpack", "--rootless", "--image", f"{folder}/oci:a", root)
     config = json.loads(run("skopeo", "inspect", "--config", source))["config"]
     env = dict(variable.split("=", 1) for variable in config["Env"])
-    return Image(["--bind", root, "/"], config["Entrypoint"], env, config["User"].split(":")[0]), root
+    return Image(
+        ["--bind", root, "/"], config["Entrypoint"], env, config["User"].split(":")[0]
+    ), root
 
 
 def of_this_host(program: Path) -> Image:
     """Stands in for an image that has that program."""
-    return Image(["--ro-bind", "/", "/", "--tmpfs", "/etc", "--tmpfs", "/var"], [program], {})
+    mounts: list[str | Path] = ["--ro-bind", "/", "/", "--tmpfs", "/etc", "--tmpfs", "/var"]
+    for folder in (ROOT, program.resolve().parent):  # They may be under /var.
+        mounts += ["--ro-bind", folder, folder]
+    return Image(mounts, [program], {})

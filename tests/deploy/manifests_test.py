@@ -50,6 +50,10 @@ class ManifestsTest(unittest.TestCase):
         with self.assertRaisesRegex(AssertionError, "requires kubeVersion: >=1.34"):
             render({}, version="1.33.4")
 
+    def test_direct_binding_is_off_unless_asked_for(self) -> None:
+        self.assertNotIn("--direct-bind", render({}))
+        self.assertIn("- --direct-bind\n", render({"directBind": True}))
+
     def test_a_bind_call_may_outlast_two_gang_timeouts(self) -> None:
         self.assertIn("httpTimeout: 125m", render({"settings": {"gangTimeoutMs": 3_600_000}}))
 
@@ -76,6 +80,7 @@ class ManifestsTest(unittest.TestCase):
                 {"scheduler": {"extraArgs": ["--feature-gates=A=true,GenericWorkload=true"]}},
                 "GenericWorkload must stay off",
             ),
+            ({"scheduler": {"extraArgs": ["--feature-gates=AllBeta=true"]}}, "must stay off"),
         ]
         for values, error in cases:
             with self.subTest(values), self.assertRaisesRegex(AssertionError, error):

@@ -18,7 +18,7 @@ def dashboard_queries(dashboard: Json) -> Iterator[str]:
 
 class Monitoring:
     def __init__(self, pod: Pod) -> None:
-        """Configures Prometheus from the PodMonitor and the PrometheusRule, as their operator does."""
+        """Configures Prometheus from the PodMonitor and the rules, as its operator does."""
         self.test = pod.cluster.test
         names = ("podmonitor/muster", "prometheusrule/muster", "configmap/muster-dashboard")
         monitor, rules, dashboard = pod.cluster.get(*names, "--namespace", pod.namespace)["items"]
@@ -37,7 +37,11 @@ class Monitoring:
         (folder / "rules").write_text(json.dumps(self.rules))
         (folder / "config").write_text(
             json.dumps(
-                {"global": {"scrape_interval": "1s"}, "rule_files": ["rules"], "scrape_configs": [job]}
+                {
+                    "global": {"scrape_interval": "1s"},
+                    "rule_files": ["rules"],
+                    "scrape_configs": [job],
+                }
             )
         )
         self.address = f"{pod.ip}:9090"
@@ -59,7 +63,7 @@ class Monitoring:
         )
 
     def check(self) -> None:
-        """Every panel has data, and every metric in a panel or an alert is one that Muster serves."""
+        """Every panel has data, and Muster serves every metric of a panel or an alert."""
         queries = list(dashboard_queries(self.dashboard))
         alerts = [rule["expr"] for group in self.rules["groups"] for rule in group["rules"]]
         metrics = set(re.findall(r"\b(?:muster|scheduler)_\w+", " ".join(queries + alerts)))

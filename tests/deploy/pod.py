@@ -93,7 +93,9 @@ class Pod:
 
     def address_of(self, port_name: str) -> str:
         spec = self.template["spec"]
-        ports = [port for each in spec["initContainers"] + spec["containers"] for port in each["ports"]]
+        ports = [
+            port for each in spec["initContainers"] + spec["containers"] for port in each["ports"]
+        ]
         (number,) = (port["containerPort"] for port in ports if port["name"] == port_name)
         return f"{self.ip}:{number}"
 

@@ -78,7 +78,9 @@ class UpgradeTest(unittest.TestCase):
         cluster = self.cluster
         release = ("--namespace", NAMESPACE, "muster")
         values = {"image": {"repository": "registry.example.com/muster"}}
-        cluster.helm("install", *release, CHART, "--take-ownership", "--force-conflicts", values=values)
+        cluster.helm(
+            "install", *release, CHART, "--take-ownership", "--force-conflicts", values=values
+        )
         self.roll(self.new)
         self.finish_the_releases_gangs()
 

@@ -20,7 +20,7 @@
     {{- fail "muster.extraArgs: --load-watcher needs muster.metricsServer=false" }}
   {{- end }}
 {{- end }}
-{{- if regexMatch `GenericWorkload *= *[tT1]` (join " " .Values.scheduler.extraArgs) }}
+{{- if regexMatch `(GenericWorkload|AllAlpha|AllBeta) *= *[tT1]` (join " " .Values.scheduler.extraArgs) }}
   {{- fail "scheduler.extraArgs: GenericWorkload must stay off in this scheduler, because Muster places the pod groups. Turn it on in the API server only" }}
 {{- end }}
 {{- end }}
