@@ -46,6 +46,8 @@ def operator_resource(kind: str) -> Json:
 
 
 class ChartTest(unittest.TestCase):
+    pod: Pod
+
     def test_install_upgrade_rollback_and_uninstall(self) -> None:
         self.image, _ = images.unpack(self)
         self.cluster = Cluster(self)
