@@ -1,3 +1,4 @@
+# Made from chart/ by `make manifests`. Change it there.
 # A second, unmodified kube-scheduler, with `muster run --listen 127.0.0.1:8484` beside it.
 # Extenders apply to every profile, so do not add them to the cluster's default scheduler.
 apiVersion: kubescheduler.config.k8s.io/v1
@@ -8,15 +9,16 @@ clientConnection:
   # Outside a pod, name a kubeconfig here: with --config, the --kubeconfig flag is ignored.
   kubeconfig: ""
   # It writes to each pod that must wait, and all scheduling waits for that write.
-  qps: 300
-  burst: 600
+  qps: 2000
+  burst: 4000
 # Offer Muster every node that fits, and not a sample that may lack the planned one.
 percentageOfNodesToScore: 100
 profiles:
   - schedulerName: muster
     plugins:
       # Preemption knows nothing of gangs, and would evict pods for a gang that then cannot start.
-      postFilter:
+      # This turns it off for native pod groups too.
+      multiPoint:
         disabled:
           - name: DefaultPreemption
     pluginConfig:
