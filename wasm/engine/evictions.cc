@@ -8,7 +8,7 @@
 namespace muster {
 namespace {
 
-using Event = protocol::JobNews::Event;
+using News = protocol::JobNews::Event;
 using enum Evictions::Step;
 
 constexpr Backoff kRetryBackoff{.first = 200, .factor = 2, .longest = 30 * kSecond};
@@ -108,7 +108,7 @@ void Evictions::OnResponse(const Symbol& uid, bool was_dry_run, const Response& 
 
   if (!was_dry_run && *failures == (IsTransient(response) ? kDryRuns : 0)) {
     parts_.gangs.lineup().journal().Add(
-        {Event::kEvictionRefused, pod->ShownJob(), eviction->preemptor.Shown(),
+        {News::kEvictionRefused, pod->ShownJob(), eviction->preemptor.Shown(),
          Concat("has the pod ", pod->ref.name.name,
                 " left to delete, which is tried again: ", response.Explanation())});
   }
@@ -155,7 +155,7 @@ void Evictions::Refuse(Eviction& eviction, const Pod& victim, std::string_view w
       parts_.now + kSparedFor;
   if (!lacks_right || !std::exchange(state_.lacks_right, true)) {
     parts_.gangs.lineup().journal().Add(
-        {Event::kEvictionRefused, victim.ShownJob(), eviction.preemptor.Shown(),
+        {News::kEvictionRefused, victim.ShownJob(), eviction.preemptor.Shown(),
          Concat("cannot be evicted for ", eviction.preemptor.DisplayName(), ": ", why)});
   }
   CallOff(eviction);
@@ -205,7 +205,7 @@ void Evictions::Announce(const Eviction& eviction) {
           "loses ", CountOf(std::ssize(pods), "pod"),
           preemptor.name.empty() ? " to a preemption that had begun" : " to make room for " + name);
     };
-    journal.Add({Event::kEvicted, job, preemptor.Shown(), words(preemptor.DisplayName())});
+    journal.Add({News::kEvicted, job, preemptor.Shown(), words(preemptor.DisplayName())});
     parts_.events.Post(pods, /*is_warning=*/false, "Preempted",
                        words(NameFor(job.ns, preemptor, settings)), parts_.now);
     jobs.push_back(job);
@@ -213,7 +213,7 @@ void Evictions::Announce(const Eviction& eviction) {
   const Group* group = parts_.groups.FindGroup(preemptor);
   if (group == nullptr || jobs.empty()) return;
   journal.Add(
-      {Event::kPreempting, preemptor.Shown(), {}, Concat("preempts ", NamesFor({}, jobs, {}))});
+      {News::kPreempting, preemptor.Shown(), {}, Concat("preempts ", NamesFor({}, jobs, {}))});
   parts_.events.Post(parts_.groups.MembersOf(*group), /*is_warning=*/false, "Preempting",
                      Concat("preempts ", NamesFor(preemptor.ns, jobs, settings)), parts_.now);
 }

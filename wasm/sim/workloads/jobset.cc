@@ -75,7 +75,7 @@ void PlaceExclusively(PodSet& set, const Labels& annotations, Parts& parts) {
       "keeping each Job to a domain of its own, for exclusive-topology, is not modelled"};
 }
 
-Result<Parts> Make(const std::vector<ReplicatedJob>& jobs, const Workload& workload) {
+Result<Parts> MakeJobSetParts(const std::vector<ReplicatedJob>& jobs, const Workload& workload) {
   std::int64_t all_replicas = 0;
   for (const ReplicatedJob& replicated : jobs) all_replicas += replicated.replicas;
   if (const Status fits = CheckSize(all_replicas); !fits) return std::unexpected(fits.error());
@@ -124,7 +124,7 @@ void ReadJobSet(const SpecContext& context) {
     else jobs[i].job.after = {jobs[i - 1].AsPrerequisite(/*succeeded=*/false)};
   }
   context.workload.sources = {ApiResource::kJobs};
-  context.workload.make = std::bind_front(Make, std::move(jobs));
+  context.workload.make = std::bind_front(MakeJobSetParts, std::move(jobs));
 }
 
 }  // namespace muster::sim

@@ -80,7 +80,7 @@ void MakeForTrainingOperator(PodSet& set, const KubeflowSpec& spec, const Worklo
     };
 }
 
-Result<Parts> Make(const KubeflowSpec& spec, const Workload& job) {
+Result<Parts> MakeKubeflowParts(const KubeflowSpec& spec, const Workload& job) {
   Parts parts{spec.sets};
   for (PodSet& set : parts.sets) {
     set.owner = job.AsOwner();
@@ -114,7 +114,7 @@ void ReadKubeflowJob(const SpecContext& context) {
   });
   in.Require(!spec.sets.empty(), field);
   if (job.kind == "MPIJob") job.sources = {ApiResource::kJobs};
-  job.make = std::bind_front(Make, std::move(spec));
+  job.make = std::bind_front(MakeKubeflowParts, std::move(spec));
 }
 
 }  // namespace muster::sim

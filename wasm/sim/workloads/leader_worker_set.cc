@@ -44,7 +44,7 @@ PodSet SetOf(PodSet set, const LeaderWorkerSpec& spec, const Workload& workload,
   return set;
 }
 
-Result<Parts> Make(const LeaderWorkerSpec& spec, const Workload& workload) {
+Result<Parts> MakeLeaderWorkerParts(const LeaderWorkerSpec& spec, const Workload& workload) {
   if (const Status fits = CheckSize(std::int64_t{spec.groups} * spec.size); !fits)
     return std::unexpected(fits.error());
   Parts parts;
@@ -87,7 +87,7 @@ void ReadLeaderWorkerSet(const SpecContext& context) {
     else if (key == "startupPolicy") spec.awaits_leader = in.String() == "LeaderReady";
   });
   RequireTemplate(in, spec.workers, "leaderWorkerTemplate.workerTemplate.spec");
-  context.workload.make = std::bind_front(Make, std::move(spec));
+  context.workload.make = std::bind_front(MakeLeaderWorkerParts, std::move(spec));
 }
 
 }  // namespace muster::sim

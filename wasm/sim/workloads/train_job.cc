@@ -124,8 +124,9 @@ Result<Parts> MakeJobSet(std::string_view text, const TrainJobSpec& spec, Worklo
   return parts;
 }
 
-Result<Parts> Make(const TrainJobSpec& spec,
-                   const std::shared_ptr<const TrainingRuntimes>& runtimes, const Workload& job) {
+Result<Parts> MakeTrainJobParts(const TrainJobSpec& spec,
+                                const std::shared_ptr<const TrainingRuntimes>& runtimes,
+                                const Workload& job) {
   const ObjectName name{spec.runtime_is_namespaced ? job.meta.name.ns : Symbol(), spec.runtime};
   const std::string* given = Find(*runtimes, name);
   const std::string_view runtime = given != nullptr  ? *given
@@ -198,7 +199,7 @@ void ReadTrainJob(const SpecContext& context) {
   });
   in.Require(!spec.runtime.empty(), "runtimeRef.name");
   context.workload.sources = {ApiResource::kJobs};
-  context.workload.make = std::bind_front(Make, std::move(spec), context.runtimes);
+  context.workload.make = std::bind_front(MakeTrainJobParts, std::move(spec), context.runtimes);
 }
 
 }  // namespace muster::sim

@@ -76,7 +76,7 @@ GroupDocument PodGroupOf(const VolcanoSpec& spec, const Workload& job) {
           text};
 }
 
-Result<Parts> Make(const VolcanoSpec& spec, const Workload& job) {
+Result<Parts> MakeVolcanoParts(const VolcanoSpec& spec, const Workload& job) {
   const GroupDocument group = PodGroupOf(spec, job);
   Parts parts{
       .pod_group = group,
@@ -127,7 +127,7 @@ void ReadVolcanoJob(const SpecContext& context) {
     for (const Task& task : spec.tasks) spec.minimum += task.minimum;
   }
   job.sources = {ApiResource::kVolcanoPodGroups};
-  job.make = std::bind_front(Make, std::move(spec));
+  job.make = std::bind_front(MakeVolcanoParts, std::move(spec));
 }
 
 }  // namespace muster::sim
