@@ -13,6 +13,8 @@
 namespace muster::test {
 namespace {
 
+using Words = std::vector<std::string>;
+
 using Catch::Matchers::ContainsSubstring;
 using shim::FindApiServer;
 
@@ -84,7 +86,6 @@ TEST_CASE("A plugin is on PATH or relative to its kubeconfig, and other credenti
         .plugin.value_or(shim::ExecPlugin{})
         .command;
   };
-  using Words = std::vector<std::string>;
   CHECK(plugin("command: aws, args: [eks, 12, ''], env: null") == Words{"aws", "eks", "12", ""});
   CHECK(plugin("command: ../bin/login") == Words{scratch.Path("bin/login")});
   CHECK(plugin("command: /bin/login") == Words{"/bin/login"});

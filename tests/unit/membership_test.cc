@@ -4,12 +4,10 @@
 #include <map>
 
 #include "base/text.h"
-#include "support/session.h"
+#include "unit/planning_rig.h"
 
 namespace muster::test {
 namespace {
-
-using Pods = std::vector<TestPod>;
 
 // One node of 64 CPUs. Each test that uses it runs with planning and without.
 struct Cluster : Session {

@@ -55,8 +55,8 @@ TEST_CASE("Metrics show the gangs that wait, and for how long members were held"
 TEST_CASE(
     "A queue's metrics have CPU in cores, a 0 for what it does not use, and no made-up limit") {
   const protocol::QueueView queue{.name = Symbol("a"),
-                                  .guaranteed = {{Symbol("nvidia.com/gpu"), 8}},
-                                  .used = {{Symbol("cpu"), 1500}}};
+                                  .guaranteed = {{{Symbol("nvidia.com/gpu"), 8}}},
+                                  .used = {{{Symbol("cpu"), 1500}}}};
   const std::string text = shim::Exposition({.queues = {queue}});
   CHECK(text.contains("\nmuster_queue_used{queue=\"a\",resource=\"cpu\"} 1.5\n"));
   CHECK(text.contains("\nmuster_queue_used{queue=\"a\",resource=\"nvidia.com/gpu\"} 0\n"));

@@ -219,7 +219,7 @@ std::string FaultInSpread(const Problem& problem, const Placement& placement, co
   return "";
 }
 
-std::string FaultIn(const Problem& problem, const Shortfall& shortfall, const Truth& truth) {
+std::string FaultAgainst(const Problem& problem, const Shortfall& shortfall, const Truth& truth) {
   if (shortfall.room < 0 || shortfall.room >= shortfall.needed) return "room is not short";
   if (shortfall.node_in_best_domain.has_value() != (problem.required_level && !truth.empty())) {
     return "the best domain is missing, or out of place";
@@ -241,18 +241,18 @@ std::string FaultIn(const Problem& problem, const Shortfall& shortfall, const Tr
   return shortfall.room != Highest(truth, members, home) ? "that domain is not the best" : "";
 }
 
-std::string FaultIn(const Problem& problem, std::int64_t steps, const Truth& truth) {
+std::string FaultAgainst(const Problem& problem, std::int64_t steps, const Truth& truth) {
   const plan::Outcome outcome = plan::Place(problem, steps);
   const bool may_give_up = steps <= 0 && !IsOneSimpleSet(problem);
   const int most = Highest(truth, [&](const Counts& counts) {
     return NeededAmong(problem, counts) == Needed(problem) ? Sum(counts) : 0;
   });
   if (const auto* shortfall = std::get_if<Shortfall>(&outcome)) {
-    return most > 0 ? "it does fit" : FaultIn(problem, *shortfall, truth);
+    return most > 0 ? "it does fit" : FaultAgainst(problem, *shortfall, truth);
   }
   const auto* placement = std::get_if<Placement>(&outcome);
   if (!placement) return may_give_up ? "" : "undecided";
-  if (std::string fault = test::FaultIn(problem, *placement); !fault.empty()) return fault;
+  if (std::string fault = FaultIn(problem, *placement); !fault.empty()) return fault;
   if (!may_give_up && Sum(CountsOf(*placement)) != most) return "more members fit";
   return FaultInSpread(problem, *placement, truth);
 }
@@ -316,7 +316,8 @@ std::string FaultIn(const Problem& problem, const Placement& placement) {
 std::string FaultInPlanning(const Problem& problem, std::int64_t few_steps) {
   constexpr std::int64_t kAmpleSteps = std::int64_t{1} << 40;
   const Enumeration all(problem);
-  return FaultIn(problem, kAmpleSteps, all.truth()) + FaultIn(problem, few_steps, all.truth());
+  return FaultAgainst(problem, kAmpleSteps, all.truth()) +
+         FaultAgainst(problem, few_steps, all.truth());
 }
 
 }  // namespace muster::test

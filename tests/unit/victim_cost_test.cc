@@ -31,7 +31,7 @@ struct Case {
     free.fill(8);
     for (int tries = 0; tries < 40 && jobs.size() < 12; ++tries) {
       Running job{.priority = below(4) / 3, .gpus = 1 << below(4), .minutes = below(120)};
-      for (int members = 1 + below(3); members > 0; --members) {
+      for (int left = 1 + below(3); left > 0; --left) {
         const auto node = static_cast<std::size_t>(below(kNodes));
         if (free[node] < job.gpus) continue;
         free[node] -= job.gpus;

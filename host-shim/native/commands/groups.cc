@@ -22,7 +22,7 @@ std::string Table(const std::vector<GroupRow>& rows, bool with_namespace) {
   return Align(std::move(lines), with_namespace ? 0 : 1);
 }
 
-void WriteRow(json::Writer& out, const GroupRow& row) {
+void WriteGroup(json::Writer& out, const GroupRow& row) {
   protocol::Write(out.Key("key"), row.key);
   out.Key("minCount").Raw(row.minimum ? Concat(*row.minimum) : "null");
   out.Field("pods", row.pods);
@@ -49,7 +49,7 @@ void PrintGroups(const Sandbox& sandbox, const ViewOptions& options) {
   if (std::ranges::any_of(rows, [](const GroupRow& row) { return !row.minimum; }))
     std::ranges::for_each(gaps, Warn);
 
-  if (options.json_output) std::cout << JsonList(rows, WriteRow);
+  if (options.json_output) std::cout << JsonList(rows, WriteGroup);
   else if (!rows.empty()) std::cout << Table(rows, options.all_namespaces);
   else TellOfNone("resources", ns);
 }

@@ -48,7 +48,7 @@ std::string Table(const std::vector<QueueRow>& rows, bool with_namespace, Millis
   return Align(std::move(lines), with_namespace ? 0 : 1);
 }
 
-void WriteRow(json::Writer& out, const QueueRow& row) {
+void WriteJob(json::Writer& out, const QueueRow& row) {
   protocol::Write(out.Key("key"), row.key);
   out.Field("pods", row.pods);
   out.Key("requests").Object([&] {
@@ -100,7 +100,7 @@ class QueueView {
   void Print() {
     const Millis now = mirror_->loop().Now();
     const auto rows = ReadQueueRows(mirror_->host(), options_.scheduler_names, now);
-    const std::string json = JsonList(rows, WriteRow);
+    const std::string json = JsonList(rows, WriteJob);
     const std::string before = std::exchange(shown_, json);
     const bool redraws =
         options_.watch && !view_.json_output && ::isatty(STDOUT_FILENO) != 0 && CanDrawProgress();

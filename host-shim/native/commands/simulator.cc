@@ -16,7 +16,7 @@ namespace {
 // All that WebAssembly can address.
 constexpr SandboxLimits kLimits{.memory_bytes = std::int64_t{4} << 30};
 
-std::string NameOf(const std::string& file) { return file == "-" ? "standard input" : file; }
+std::string ShownName(const std::string& file) { return file == "-" ? "standard input" : file; }
 
 // It has no name, so nothing is left behind however the program ends.
 Descriptor TemporaryFile() {
@@ -55,7 +55,7 @@ void Simulator::AddScenario(const std::string& file) {
     Write(file, bytes);
     blank = blank && std::ranges::all_of(bytes, json::IsSpace);
   });
-  if (blank) throw Failure(NameOf(file), " has no objects or steps");
+  if (blank) throw Failure(ShownName(file), " has no objects or steps");
   EndFile("--file", file);
 }
 
@@ -69,7 +69,7 @@ void Simulator::Write(const std::string& file, std::string_view bytes) {
 
 void Simulator::EndFile(const char* flag, const std::string& file) {
   command_.arguments.insert(command_.arguments.end(),
-                            {flag, Concat(std::exchange(size_, 0)), NameOf(file)});
+                            {flag, Concat(std::exchange(size_, 0)), ShownName(file)});
 }
 
 }  // namespace muster::shim
