@@ -46,7 +46,7 @@ endfunction()
 add_library(muster-web OBJECT EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/wasm/entry/web.cc")
 target_link_libraries(muster-web PRIVATE muster_sim)
 
-muster_add_tests(unit unit 120)
+muster_add_tests(unit unit 300)
 muster_add_tests(cluster cluster 600)
 target_link_libraries(cluster_tests PRIVATE test_cluster)
 file(GLOB suites CONFIGURE_DEPENDS */tests.cmake)

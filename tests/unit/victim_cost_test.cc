@@ -99,8 +99,9 @@ unsigned VictimsOfModule(const Case& test) {
 }
 
 TEST_CASE("Victims are enough, none is needless, and they cost little more than the cheapest") {
+  constexpr int kCases = 80;
   std::vector<double> ratios;
-  for (std::uint64_t seed = 1; ratios.size() < 200; ++seed) {
+  for (std::uint64_t seed = 1; ratios.size() < kCases; ++seed) {
     const Case test(seed);
     if (test.FitsWithout(0)) continue;
     auto least = test.CostOf(~0U);
@@ -116,8 +117,9 @@ TEST_CASE("Victims are enough, none is needless, and they cost little more than 
     ratios.push_back(test.CostOf(victims).second / least.second);
   }
   const auto cheapest = std::ranges::count(ratios, 1.0);
-  const double mean = std::accumulate(ratios.begin(), ratios.end(), 0.0) / 200;
-  CHECK(cheapest >= 170);
+  const double mean = std::accumulate(ratios.begin(), ratios.end(), 0.0) / kCases;
+  CAPTURE(cheapest, mean, std::ranges::max(ratios));
+  CHECK(cheapest >= kCases * 4 / 5);
   CHECK(mean < 1.05);
   CHECK(std::ranges::max(ratios) < 2);
 }

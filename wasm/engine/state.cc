@@ -67,6 +67,8 @@ Status Engine::Restore(EngineState state) {
   parts_.reclaimer.Restore(state.reclaimer);
   if (status) status = parts_.load.Restore(state.load);
   if (status) status = parts_.calls.Restore(std::move(state.calls));
+  // Before the gangs, to whose reservations this would be news.
+  for (const Symbol& uid : parts_.calls.Pods()) PromiseRoom(uid);
   if (status) status = parts_.gangs.Restore(state.gangs);
   if (status) status = reporter_.Restore(state.reports);
   if (status) status = bind_calls_.Restore(state.bind_calls);
@@ -78,7 +80,6 @@ Status Engine::Restore(EngineState state) {
     if (!call.id.empty()) live_ids_.insert(call.id);
   }
   for (const Symbol& uid : parts_.calls.Pods()) {
-    PromiseRoom(uid);
     for (Symbol& id : Checked(parts_.calls.FindCalls(uid)).IdsOf(Caller::kHost))
       live_ids_.insert(std::move(id));
   }

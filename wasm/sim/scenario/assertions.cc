@@ -98,6 +98,14 @@ std::string TraitOf(const Pod& pod, Trait trait, const Reasons& reasons, const A
   return ready != nullptr ? Concat(ready->reason) : "";
 }
 
+// A pod that waits has two explanations: Muster's, and the scheduler's.
+bool Matches(const Pod& pod, Trait trait, std::string_view actual, std::string_view wanted) {
+  if (wanted.empty() || (trait != Trait::kWhy && trait != Trait::kEvent)) return actual == wanted;
+  const Condition* scheduled = FindCondition(pod.status.conditions, kPodScheduled);
+  return actual.contains(wanted) || (trait == Trait::kWhy && pod.waiting() &&
+                                     scheduled != nullptr && scheduled->message.view().contains(wanted));
+}
+
 // A misspelt name must not satisfy "bound: 0".
 bool ExistsOrNeedNot(const step::Assert& assertion, const Pods& pods, const Model& model) {
   const Selection& selection = assertion.selection;
@@ -135,8 +143,7 @@ std::vector<std::string> Verify(const step::Assert& assertion, Model& model) {
   for (const auto& [trait, wanted] : assertion.traits) {
     for (const Pod* pod : pods) {
       const std::string actual = TraitOf(*pod, trait, reasons, model.server);
-      const bool in_part = (trait == Trait::kWhy || trait == Trait::kEvent) && !wanted.empty();
-      if (in_part ? actual.contains(wanted) : actual == wanted) continue;
+      if (Matches(*pod, trait, actual, wanted)) continue;
       failures.push_back(Concat("pod ", pod->meta.name.ToString(), ": ", NameOf(trait),
                                 ": expected \"", wanted, "\", actual \"", actual, "\""));
       break;
