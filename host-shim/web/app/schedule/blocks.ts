@@ -53,9 +53,11 @@ function gathered(pieces: readonly Piece[], tolerance: Millis): Piece[] {
   });
 }
 
+type Gap = [top: number, bottom: number];
+
 /** The free stretches of a row, from the top. */
-function gapsBetween(blocks: readonly Block[], row: number): [number, number][] {
-  const gaps: [number, number][] = [];
+function gapsBetween(blocks: readonly Block[], row: number): Gap[] {
+  const gaps: Gap[] = [];
   let edge = row;
   for (const { top, bottom } of [
     ...blocks.toSorted((a, b) => a.top - b.top),
@@ -67,7 +69,15 @@ function gapsBetween(blocks: readonly Block[], row: number): [number, number][] 
   return gaps;
 }
 
-/** Places one node's pieces in its row. One that finds no gap of its size is cut over several. */
+/** One gap of that size, or else all gaps. With no room at all, a piece overlaps what it waits for. */
+function roomFor(share: number, present: readonly Block[], row: number): Gap[] {
+  const gaps = gapsBetween(present, row);
+  const whole = gaps.find(([top, bottom]) => bottom - top >= share - HAIR);
+  if (whole) return [whole];
+  return gaps.length > 0 ? gaps : [[row + 1 - share, row + 1]];
+}
+
+/** Places one node's pieces in its row. */
 export function stacked(pieces: readonly Piece[], row: number, tolerance: Millis): Block[] {
   const blocks: Block[] = [];
   let present: Block[] = [];
@@ -76,15 +86,8 @@ export function stacked(pieces: readonly Piece[], row: number, tolerance: Millis
     tolerance,
   )) {
     present = present.filter(({ to = Infinity }) => to > piece.from + Math.min(tolerance, 1000));
-    const gaps = gapsBetween(present, row);
-    const whole = gaps.find(([top, bottom]) => bottom - top >= share - HAIR);
     let left = Math.min(share, 1);
-    // With no room at all, it overlaps what it waits for.
-    for (const [top, bottom] of whole
-      ? [whole]
-      : gaps.length > 0
-        ? gaps
-        : [[row + 1 - left, row + 1] as const]) {
+    for (const [top, bottom] of roomFor(left, present, row)) {
       if (left < HAIR) break;
       const block = { ...piece, top, bottom: Math.min(bottom, top + left) };
       left -= block.bottom - top;

@@ -1,6 +1,7 @@
-import { type ReactNode, use, useEffect, useRef } from "react";
+import { type ReactNode, use, useEffect, useRef, useState } from "react";
 import uPlot from "uplot";
 import type { Millis } from "../../binding/index.ts";
+import { countWhile } from "../replay/timeline.ts";
 import { type Clock, ClockContext, TICK_SPACINGS } from "./clock.ts";
 import { number } from "./format.ts";
 
@@ -24,7 +25,12 @@ interface Props {
 
 const TICK_COUNTS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].flatMap((one) => [one, 2 * one, 5 * one]);
 
-function optionsFor(host: HTMLElement, axes: Axes, clock: Clock): uPlot.Options {
+function optionsFor(
+  host: HTMLElement,
+  axes: Axes,
+  clock: Clock,
+  onPoint: (at?: Millis) => void,
+): uPlot.Options {
   // A canvas cannot use CSS variables, so it takes its colours from the legend at each draw.
   const colorOf = (selector: string) => (): string =>
     getComputedStyle(host.parentElement?.querySelector(selector) ?? host).color;
@@ -40,7 +46,15 @@ function optionsFor(host: HTMLElement, axes: Axes, clock: Clock): uPlot.Options 
     height: host.clientHeight,
     padding: [8, 26, 0, 0],
     legend: { show: false },
-    cursor: { show: false },
+    cursor: { y: false, points: { show: false }, drag: { x: false } },
+    hooks: {
+      setCursor: [
+        (plot) => {
+          const { left = -1 } = plot.cursor;
+          onPoint(left < 0 ? undefined : clock.zero + plot.posToVal(left, "x"));
+        },
+      ],
+    },
     scales: {
       x: { time: false, range: [from, Math.max(from + 1000, axes.to - clock.zero)] },
       y: { range: [0, 1.05 * axes.most] },
@@ -75,15 +89,24 @@ function optionsFor(host: HTMLElement, axes: Axes, clock: Clock): uPlot.Options 
   };
 }
 
-/** Values over time. */
-export function Plot({ title, axes, data }: Props): ReactNode {
+/** Nothing outside the line's data. */
+function valueAt({ axes, data: [times, ...lines] }: Props, line: number, at: Millis): string {
+  const value = lines[line]?.[countWhile(times, (time) => time <= at) - 1];
+  const isKnown = typeof value === "number" && at <= (times.at(-1) ?? 0);
+  return isKnown ? `: ${number(value)}${axes.unit ?? ""}` : "";
+}
+
+/** Values over time. The legend gives those under the pointer. */
+export function Plot(props: Props): ReactNode {
+  const { title, axes, data } = props;
   const clock = use(ClockContext);
   const host = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(null);
+  const [pointed, setPointed] = useState<Millis>();
 
   useEffect(() => {
     const element = host.current as HTMLElement;
-    const created = new uPlot(optionsFor(element, axes, clock), undefined, element);
+    const created = new uPlot(optionsFor(element, axes, clock, setPointed), undefined, element);
     plot.current = created;
     const resizes = new ResizeObserver(() =>
       created.setSize({ width: element.clientWidth, height: element.clientHeight }),
@@ -109,8 +132,10 @@ export function Plot({ title, axes, data }: Props): ReactNode {
         {axes.lines.map((line, index) => (
           <span key={line} className={`line-${index}`}>
             {line}
+            {pointed !== undefined && valueAt(props, index, pointed)}
           </span>
         ))}
+        {pointed !== undefined && <time>{clock.format(pointed)}</time>}
       </figcaption>
       <div ref={host} />
     </figure>

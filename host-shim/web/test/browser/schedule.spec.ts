@@ -177,13 +177,11 @@ test("a limit, a drained node and a node in a rack take effect", async ({ page, 
 
 test("of 1,000 nodes and 10,000 jobs, only those on screen are drawn", async ({ page, visit }) => {
   await visit();
-  await page
-    .locator("[type=file]")
-    .setInputFiles({
-      name: "large.jsonl",
-      mimeType: "text/plain",
-      buffer: Buffer.from(largeCluster()),
-    });
+  await page.locator("[type=file]").setInputFiles({
+    name: "large.jsonl",
+    mimeType: "text/plain",
+    buffer: Buffer.from(largeCluster()),
+  });
   await expect(page.getByRole("region", { name: "Queue" })).toContainText("1,000 waiting", {
     timeout: 90_000,
   });

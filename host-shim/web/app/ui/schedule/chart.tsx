@@ -11,6 +11,7 @@ import { useRows } from "../../hooks/use-rows.ts";
 import { groupId } from "../../replay/names.ts";
 import type { Row } from "../../schedule/rows.ts";
 import type { Schedule, ScheduleView } from "../../schedule/schedule.ts";
+import { classNames } from "../class-names.ts";
 import { ClockContext } from "../clock.ts";
 import { Name } from "../marks.tsx";
 import { JobBlock } from "./job-block.tsx";
@@ -39,11 +40,7 @@ function neighbour({ blocks, chosen }: Schedule, move: number): GroupKey | undef
 function NodeRow({ row, above }: { row: Row; above?: Row }): ReactNode {
   const startsDomain = row.domain !== above?.domain;
   return (
-    <div
-      className={["row", startsDomain && "first", row.isCordoned && "cordoned"]
-        .filter(Boolean)
-        .join(" ")}
-    >
+    <div className={classNames("row", startsDomain && "first", row.isCordoned && "cordoned")}>
       {startsDomain && row.domain ? <Name>{row.domain}</Name> : <span />}
       <Name>{row.isCordoned ? `${row.name} (cordoned)` : row.name}</Name>
     </div>
@@ -55,6 +52,7 @@ export function Chart({ schedule, now, view, onView, onChoose }: Props): ReactNo
   const { total, rows, blocks, chosen } = schedule;
   const { scroller, rowHeight, offset, count, onScroll } = useRows(total);
   const ticks = ticksOf(schedule, use(ClockContext));
+  const isFlat = rows.every(({ domain }) => !domain);
   const left = (at: Millis) => ({ left: `${percentOf(at, schedule)}%` });
 
   const ask = useEffectEvent((from: number, many: number) =>
@@ -63,18 +61,11 @@ export function Chart({ schedule, now, view, onView, onChoose }: Props): ReactNo
   useEffect(() => ask(offset, count), [offset, count]);
   const reveal = useEffectEvent(() => {
     const box = scroller.current;
-    if (
-      !box ||
-      chosen?.row === undefined ||
-      blocks.some(
-        ({ role, top, bottom }) =>
-          role &&
-          bottom * rowHeight > box.scrollTop &&
-          top * rowHeight < box.scrollTop + box.clientHeight,
-      )
-    )
-      return;
-    box.scrollTo({ top: (chosen.row - 1) * rowHeight });
+    if (!box || chosen?.row === undefined) return;
+    const first = box.scrollTop / rowHeight;
+    const last = first + box.clientHeight / rowHeight;
+    const isInView = blocks.some(({ role, top, bottom }) => role && bottom > first && top < last);
+    if (!isInView) box.scrollTo({ top: (chosen.row - 1) * rowHeight });
   });
   const chosenId = chosen && groupId(chosen.key);
   useEffect(() => void (chosenId && reveal()), [chosenId]);
@@ -88,11 +79,7 @@ export function Chart({ schedule, now, view, onView, onChoose }: Props): ReactNo
   };
 
   return (
-    <div
-      className={["chart", chosen && "has-choice", rows.every(({ domain }) => !domain) && "flat"]
-        .filter(Boolean)
-        .join(" ")}
-    >
+    <div className={classNames("chart", chosen && "has-choice", isFlat && "flat")}>
       <div className="axis muted" aria-hidden="true">
         {ticks.map(({ at, text }) => (
           <span key={at} style={left(at)}>

@@ -3,6 +3,7 @@ import type { Millis } from "../../../binding/index.ts";
 import { groupName } from "../../replay/names.ts";
 import type { Block } from "../../schedule/blocks.ts";
 import type { Window } from "../../schedule/window.ts";
+import { classNames } from "../class-names.ts";
 import { ClockContext } from "../clock.ts";
 import { percentOf } from "./scale.ts";
 import { describeBlock, markOf } from "./wording.ts";
@@ -41,7 +42,7 @@ export function JobBlock({ block, window, now, rowHeight }: Props): ReactNode {
   const hasRoom = kind !== "kept" && height >= LEAST.height && right - left >= LEAST.width;
   return (
     <div
-      className={["block", kind, role, ...flags].filter(Boolean).join(" ")}
+      className={classNames("block", kind, role, ...flags)}
       style={style}
       title={text}
       data-job={block.id}

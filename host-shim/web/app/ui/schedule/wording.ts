@@ -25,11 +25,8 @@ export function describeBlock(block: Block, { format }: Clock): string {
     block.isBackfilled && " It was backfilled.",
     block.isEvicted && " It was evicted.",
   ];
-  const expected = isLate
-    ? "past the end that it stated"
-    : to === undefined
-      ? until
-      : `and should end at ${format(to)}`;
+  const stated = to === undefined ? until : `and should end at ${format(to)}`;
+  const expected = isLate ? "past the end that it stated" : stated;
   const sentences: Record<Block["kind"], string> = {
     ran: `${name} ran from ${format(from)} ${until}.`,
     running: `${name} has run since ${format(from)}, ${expected}.`,
