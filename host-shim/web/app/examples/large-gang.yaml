@@ -104,7 +104,7 @@ steps:
       The job sweep needs 16 minutes. It would not end in time, so it may not take those nodes even
       once they are empty. It is told to expect rack-b.
   - kind: Job
-    metadata: { namespace: vision, name: sweep }
+    metadata: { namespace: language, name: sweep }
     spec:
       template:
         metadata:
@@ -114,12 +114,12 @@ steps:
             muster.sched/simulated-run-time: 16m
         spec: *worker
   - advance: 9m59s
-  - assert: { job: vision/sweep, bound: 0 }
+  - assert: { job: language/sweep, bound: 0 }
   - assert: { job: language/pretrain, bound: 0 }
   - advance: 3s
   - assert: { job: language/pretrain, bound: 4, spans: { example.com/rack: 1 } }
 
-  - note: It is 35:00. All of pretrain starts, in one rack, when it was told that it would.
+  - note: All of pretrain has started in one rack at 35:00, just when it was told that it would.
   - advance: 13m58s
 
   - note: >-

@@ -1,6 +1,6 @@
 import { type RefObject, useEffect, useRef, useState } from "react";
 
-const ROW_HEIGHTS = { least: 16, most: 64 };
+const ROW_HEIGHTS = { least: 16, most: 80 };
 /** The rows that are asked for start at a multiple of this, and reach as far past the screen. */
 const STEP = 10;
 

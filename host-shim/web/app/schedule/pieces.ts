@@ -17,6 +17,11 @@ function shareOf(requests: Resources, { allocatable }: Row, measure: Measure): n
   return whole > 0 ? requests[measure] / whole : requests.cpuMillis / (cpuMillis || 1);
 }
 
+/** A job that waits for its queue's limit reserves quota, and its nodes are only a forecast. */
+export function reservesNodes({ reserves, reason }: WaitingJob): boolean {
+  return reserves && reason !== "QueueFull";
+}
+
 export function pieceOfStay(
   stay: Stay,
   stays: Stays,
@@ -49,7 +54,7 @@ export function pieceOfWait(
   row: Row,
   measure: Measure,
 ): Piece | undefined {
-  const { key: job, expectedStart: from, runTimeMs, reserves, requests, nodes } = waiting;
+  const { key: job, expectedStart: from, runTimeMs, requests, nodes } = waiting;
   if (from === undefined) return undefined;
   const extended = Object.entries(requests).filter(([name]) => name.includes("/"));
   const total = {
@@ -61,7 +66,7 @@ export function pieceOfWait(
     job,
     id: groupId(job),
     serial: stays.serialOf(job),
-    kind: reserves ? "reserved" : "expected",
+    kind: reservesNodes(waiting) ? "reserved" : "expected",
     from,
     to: runTimeMs && from + runTimeMs,
     share: shareOf(total, row, measure) / nodes.length,

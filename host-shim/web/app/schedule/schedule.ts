@@ -4,7 +4,7 @@ import { groupId, keyOfPod } from "../replay/names.ts";
 import { jobOf, type Stay, type Stays } from "../replay/stays.ts";
 import type { Moment, Timeline } from "../replay/timeline.ts";
 import { type Block, joined, type Piece, stacked } from "./blocks.ts";
-import { type Measure, pieceOfStay, pieceOfWait } from "./pieces.ts";
+import { type Measure, pieceOfStay, pieceOfWait, reservesNodes } from "./pieces.ts";
 import { type Row, rowsOf } from "./rows.ts";
 import { type Window, wholeWindow, zoomed } from "./window.ts";
 
@@ -122,7 +122,7 @@ export function scheduleOf(
     );
     const future = waitsOn(row).flatMap((job) => pieceOfWait(job, stays, row, measure) ?? []);
     const kept = waitsOn(row)
-      .filter((job) => job.reserves)
+      .filter(reservesNodes)
       .map((job) => keptFor(job, stays, index, now));
     const withRole = <Part extends { job: GroupKey }>(part: Part): Part => ({
       ...part,

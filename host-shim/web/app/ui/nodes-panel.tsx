@@ -111,7 +111,7 @@ export function NodesPanel({ nodes, total, control, onFindPods }: Props): ReactN
     explanation?.basis === "extended_resource" && `: ${explanation.message}`,
   ];
   return (
-    <Panel title="Nodes" summary={summary} control={control}>
+    <Panel title="Nodes" summary={summary.filter(Boolean).join("")} control={control}>
       <div className="node columns">
         <span>Node</span>
         <span title="Requested / allocatable">CPUs</span>

@@ -8,7 +8,7 @@ export interface ListControl {
 
 interface Props {
   title: string;
-  summary: ReactNode;
+  summary?: string;
   control: ListControl;
   /** Another panel lies on top of it. */
   covered?: boolean;
@@ -22,7 +22,9 @@ export function Panel({ title, summary, control, covered, children }: Props): Re
     <section className={`panel ${topic}`} aria-label={title} inert={covered}>
       <header>
         <h2>{title}</h2>
-        <span className="summary muted">{summary}</span>
+        <span className="summary muted" title={summary}>
+          {summary}
+        </span>
         <input
           type="search"
           aria-label={`Search ${topic}`}

@@ -2,6 +2,7 @@ import { type ReactNode, use, useEffect, useRef, useState } from "react";
 import uPlot from "uplot";
 import type { Millis } from "../../binding/index.ts";
 import { countWhile } from "../replay/timeline.ts";
+import { classNames } from "./class-names.ts";
 import { type Clock, ClockContext, TICK_SPACINGS } from "./clock.ts";
 import { number } from "./format.ts";
 
@@ -12,6 +13,8 @@ export interface Axes {
   /** The top of the scale. */
   most: number;
   unit?: string;
+  /** Each value is a dot by itself. */
+  isScatter?: boolean;
   /** One or two. The second is dashed. */
   lines: readonly string[];
 }
@@ -79,9 +82,15 @@ function optionsFor(
     series: [
       {},
       ...axes.lines.map((_, index) => ({
-        paths: uPlot.paths.stepped?.({ align: 1 }),
+        paths: axes.isScatter ? () => null : uPlot.paths.stepped?.({ align: 1 }),
         width: 2,
-        points: { show: false },
+        // The second is a ring around the first, so that equal values both show.
+        points: {
+          show: Boolean(axes.isScatter),
+          size: index > 0 ? 10 : 5,
+          width: 1.5,
+          fill: index > 0 ? "transparent" : colorOf(".line-0"),
+        },
         stroke: colorOf(`.line-${index}`),
         dash: index > 0 ? [5, 3] : undefined,
       })),
@@ -126,7 +135,7 @@ export function Plot(props: Props): ReactNode {
   }, [data, axes, clock]);
 
   return (
-    <figure className="plot" aria-label={title}>
+    <figure className={classNames("plot", axes.isScatter && "scatter")} aria-label={title}>
       <figcaption className="muted">
         <strong>{title}</strong>
         {axes.lines.map((line, index) => (

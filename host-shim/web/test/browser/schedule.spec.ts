@@ -44,8 +44,10 @@ function demoUntil(minutes: number): { recorded: string; live: string } {
 
 async function expectWaitingGang(page: Page, start: string): Promise<void> {
   const [pretrain, sweep] = [rows(page, "Queue").first(), rows(page, "Queue").last()];
-  await expect(pretrain).toContainText(new RegExp(`^1language/pretrainReservedstarts ${start}`));
-  await expect(sweep).toContainText(/^2vision\/sweep/);
+  await expect(pretrain).toContainText(
+    new RegExp(`^1language/pretrainDoesNotFitstarts ${start}.*reserved`),
+  );
+  await expect(sweep).toContainText(/^2language\/sweep/);
   await expect(page.getByRole("region", { name: "Teams" })).toContainText(
     "64 GPUs in use, 32 guaranteed, limit 64",
   );

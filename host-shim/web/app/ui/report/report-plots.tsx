@@ -5,7 +5,7 @@ import { Plot } from "../plot.tsx";
 import type { Column } from "./report.tsx";
 
 const BINS = 150;
-/** Fewer, so that most have a job. */
+/** Fewer, so that their dots stand apart. */
 const WAIT_BINS = 40;
 const WAIT_UNITS = [
   [" h", HOUR],
@@ -34,7 +34,7 @@ function plotsOf(columns: readonly Column[]): ComponentProps<typeof Plot>[] {
     { title: "Jobs that wait", axes: { ...axes, most: mostOf(waiting) }, data: [bins, ...waiting] },
     {
       title: "Longest wait, by arrival",
-      axes: { ...axes, most: mostOf(scaled), unit },
+      axes: { ...axes, most: mostOf(scaled), unit, isScatter: true },
       data: [waitBins, ...scaled],
     },
   ];

@@ -25,6 +25,8 @@ interface Props {
   onChoose(job?: GroupKey): void;
 }
 
+/** In percent. The label of a tick that is nearer to the present would lie under its own. */
+const NOW_CLEARANCE = 7;
 const MOVES: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** The job before or after the chosen one among those that are drawn, by their starts. */
@@ -54,6 +56,8 @@ export function Chart({ schedule, now, view, onView, onChoose }: Props): ReactNo
   const ticks = ticksOf(schedule, use(ClockContext));
   const isFlat = rows.every(({ domain }) => !domain);
   const left = (at: Millis) => ({ left: `${percentOf(at, schedule)}%` });
+  const isClearOfNow = ({ at }: { at: Millis }): boolean =>
+    Math.abs(percentOf(at, schedule) - percentOf(now, schedule)) > NOW_CLEARANCE;
 
   const ask = useEffectEvent((from: number, many: number) =>
     onView({ ...view, offset: from, rows: many }),
@@ -81,7 +85,7 @@ export function Chart({ schedule, now, view, onView, onChoose }: Props): ReactNo
   return (
     <div className={classNames("chart", chosen && "has-choice", isFlat && "flat")}>
       <div className="axis muted" aria-hidden="true">
-        {ticks.map(({ at, text }) => (
+        {ticks.filter(isClearOfNow).map(({ at, text }) => (
           <span key={at} style={left(at)}>
             {text}
           </span>

@@ -2,6 +2,7 @@ import { type ReactNode, use } from "react";
 import type { GroupKey, Millis, WaitingJob } from "../../../binding/index.ts";
 import type { QueueList } from "../../frame/queue.ts";
 import { groupId, groupName } from "../../replay/names.ts";
+import { reservesNodes } from "../../schedule/pieces.ts";
 import type { Overview } from "../../session.ts";
 import { ClockContext } from "../clock.ts";
 import { number } from "../format.ts";
@@ -26,12 +27,11 @@ function Job({ job, now }: { job: WaitingJob; now: Millis }): ReactNode {
     <div className="job">
       <span className="place">{job.place ?? "–"}</span>
       <Name>{groupName(job.key)}</Name>
-      {job.reserves ? (
-        <Badge tone="busy">Reserved</Badge>
-      ) : (
-        <Badge tone={job.place ? "warn" : "bad"}>{job.reason}</Badge>
-      )}
-      <p className="start">{startOf(job, now, clock)}</p>
+      <Badge tone={job.place ? "warn" : "bad"}>{job.reason}</Badge>
+      <p className="start">
+        {startOf(job, now, clock)}
+        {reservesNodes(job) && <span> · reserved</span>}
+      </p>
       <p>
         <Said>{reasonOf(job)}</Said>
       </p>
@@ -53,7 +53,7 @@ export function QueuePanel({ queue, now, kind, control, chosen, onChoose }: Prop
   return (
     <Panel
       title="Queue"
-      summary={queue.isKept && `${number(queue.waiting)} waiting`}
+      summary={queue.isKept ? `${number(queue.waiting)} waiting` : undefined}
       control={control}
     >
       <VirtualList

@@ -10,9 +10,10 @@ const list = new Intl.ListFormat("en-GB");
 const MOST_BLOCKERS = 5;
 
 /** The word that a block shows beside its name, if it is out of the ordinary. */
-export function markOf({ kind, isEvicted, isBackfilled, isLate }: Block): string {
+export function markOf({ kind, role, isEvicted, isBackfilled, isLate }: Block): string {
   if (isEvicted) return "✕ evicted";
   if (isLate) return "▲ overdue";
+  if (role === "blocker") return "▲ in the way";
   if (isBackfilled) return "↷ backfilled";
   return kind === "reserved" || kind === "expected" ? kind : "";
 }
@@ -50,7 +51,7 @@ export function sizeOf({ pods, requests, runTimeMs, priority, queue }: WaitingJo
   const terms = [
     runTimeMs && `for ${duration(runTimeMs)}`,
     priority && `priority ${priority}`,
-    queue && `queue ${queue}`,
+    queue && `queue\u00a0${queue}`,
   ];
   return [count(pods, "pod"), ...amounts, ...terms].filter(Boolean).join(" · ");
 }
