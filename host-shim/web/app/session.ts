@@ -1,5 +1,6 @@
 import { type Config, type ErrorOutput, type Millis, Muster } from "../binding/index.ts";
 import { readRecording } from "./files/recording.ts";
+import { Answers } from "./frame/answers.ts";
 import { type Frame, gatherFrame, type Wanted } from "./frame/frame.ts";
 import { type Loaded, load, type OnProgress, type Treatment } from "./load.ts";
 import type { Totals } from "./replay/call-counts.ts";
@@ -37,6 +38,7 @@ export class Session {
   readonly #journal = new Journal();
   #timeline: Timeline;
   #replayer: Replayer;
+  #answers?: Answers;
 
   /** Opens a recording, a scenario or kubectl's output. */
   static async open(
@@ -95,9 +97,13 @@ export class Session {
   frame(cursor: Cursor, wanted: Wanted): Frame {
     const moment = this.#resolve(cursor);
     this.#replayer.seek(moment.position);
+    const { muster } = this.#replayer;
+    if (this.#answers?.muster !== muster || this.#answers.position !== moment.position) {
+      this.#answers = new Answers(muster, moment.position);
+    }
     const { start, end } = this.#timeline;
     const whole = { start, end, isSnapshot: this.#loaded.kind === "snapshot" };
-    return gatherFrame(this.#replayer.muster, this.#journal, moment, wanted, whole);
+    return gatherFrame(this.#answers, this.#journal, moment, wanted, whole);
   }
 
   /** Of the whole timeline. */

@@ -1,14 +1,15 @@
 /** Gathers what the page shows of one moment. */
-import type { GroupKey, Muster, Stats } from "../../binding/index.ts";
+import type { GroupKey, Stats } from "../../binding/index.ts";
 import type { Journal } from "../replay/journal.ts";
 import type { PodEvent } from "../replay/pod-histories.ts";
 import type { Moment, Timeline } from "../replay/timeline.ts";
 import { type Schedule, type ScheduleView, scheduleOf } from "../schedule/schedule.ts";
+import type { Answers } from "./answers.ts";
 import { type CallList, callList } from "./calls.ts";
 import { type GroupList, groupList, groupRow, snapshotRows } from "./groups.ts";
 import { type NodeList, nodeList, podToScore } from "./nodes.ts";
 import { type PodRow, podList, podRow } from "./pods.ts";
-import { headOfQueue, type QueueList, queueList } from "./queue.ts";
+import { type QueueList, queueList } from "./queue.ts";
 import type { ListView, Slice } from "./slice.ts";
 
 export type ListName = "groups" | "nodes" | "pods" | "calls" | "queue";
@@ -38,27 +39,25 @@ export interface Frame extends Moment {
 }
 
 export function gatherFrame(
-  muster: Muster,
+  answers: Answers,
   journal: Journal,
   moment: Moment,
   { schedule, queue, groups, nodes, calls, pods, selection }: Wanted,
   { start, end, isSnapshot }: Pick<Timeline, "start" | "end"> & { isSnapshot: boolean },
 ): Frame {
-  const { position } = moment;
+  const { muster, position } = answers;
   const stats = muster.query({ what: "stats" });
   const histories = journal.pods.sorted();
   const selected = journal.pods.byUid.get(selection.pod ?? "");
-  const head = (schedule || queue) && headOfQueue(muster);
   const groupRows = () =>
     isSnapshot ? snapshotRows(muster, histories) : muster.list("groups").map(groupRow);
   return {
     ...moment,
     stats,
     schedule:
-      head &&
       schedule &&
-      scheduleOf(muster, head, journal.stays, { ...moment, start, end }, schedule, selection.job),
-    queue: head && queue && queueList(muster, head, queue),
+      scheduleOf(answers, journal.stays, { ...moment, start, end }, schedule, selection.job),
+    queue: queue && queueList(answers, queue),
     groups: groups && groupList(groupRows(), groups),
     nodes: nodes && nodeList(muster, nodes, podToScore(histories, selected, position)),
     calls: calls && {

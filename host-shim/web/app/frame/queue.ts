@@ -1,5 +1,6 @@
-import type { Muster, Page, QueueUse, WaitingJob } from "../../binding/index.ts";
+import type { QueueUse, WaitingJob } from "../../binding/index.ts";
 import { groupName } from "../replay/names.ts";
+import type { Answers } from "./answers.ts";
 import { type ListView, SLICE_ROWS, type Slice, slice } from "./slice.ts";
 
 /** One team's use of one resource. CPUs are whole, and memory is in GiB. */
@@ -53,12 +54,8 @@ function sharesOf({ name, used, held, asked, guaranteed, limit }: QueueUse): Sha
   });
 }
 
-/** The module plays the queue forward for each page, so the schedule and the list share the first. */
-export function headOfQueue(muster: Muster): Page<WaitingJob> {
-  return muster.query({ what: "queue", limit: 2 * SLICE_ROWS });
-}
-
-export function queueList(muster: Muster, head: Page<WaitingJob>, view: ListView): QueueList {
+export function queueList(answers: Answers, view: ListView): QueueList {
+  const { muster, headOfQueue: head } = answers;
   const { offset, search } = view;
   const { total } = head;
   const page = (): WaitingJob[] =>
@@ -68,7 +65,7 @@ export function queueList(muster: Muster, head: Page<WaitingJob>, view: ListView
   const textOf = (job: WaitingJob): string =>
     `${groupName(job.key)} queue=${job.queue} ${job.reason} ${job.message}`;
   const jobs =
-    search === "" ? { total, offset, rows: page() } : slice(muster.list("queue"), view, textOf);
+    search === "" ? { total, offset, rows: page() } : slice(answers.wholeQueue, view, textOf);
   const queues = muster.list("queues");
   return { ...jobs, isKept: queues.length > 0, waiting: total, shares: queues.flatMap(sharesOf) };
 }

@@ -1,4 +1,4 @@
-import type { Muster, Resources } from "../../binding/index.ts";
+import type { Node, Resources } from "../../binding/index.ts";
 import { compareNames } from "../replay/names.ts";
 import type { Stays } from "../replay/stays.ts";
 
@@ -12,9 +12,9 @@ export interface Row {
 }
 
 /** The nodes by topology, and after them those that are only known by their pods. */
-export function rowsOf(muster: Muster, stays: Stays, position: number): Row[] {
+export function rowsOf(nodes: readonly Node[], stays: Stays, position: number): Row[] {
   const rows = new Map<string, Row>();
-  for (const { name, known, topology = {}, allocatable, cordoned } of muster.list("nodes")) {
+  for (const { name, known, topology = {}, allocatable, cordoned } of nodes) {
     const domain = Object.values(topology).join(" / ");
     if (known) rows.set(name, { name, domain, allocatable, isCordoned: cordoned });
   }

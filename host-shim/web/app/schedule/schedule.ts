@@ -1,5 +1,6 @@
 /** The schedule of one moment, for the nodes that are on screen. */
-import type { GroupKey, Muster, Page, WaitingJob } from "../../binding/index.ts";
+import type { GroupKey, WaitingJob } from "../../binding/index.ts";
+import type { Answers } from "../frame/answers.ts";
 import { groupId, keyOfPod } from "../replay/names.ts";
 import { jobOf, type Stay, type Stays } from "../replay/stays.ts";
 import type { Moment, Timeline } from "../replay/timeline.ts";
@@ -36,14 +37,11 @@ type Present = Moment & Pick<Timeline, "start" | "end">;
 const TOLERANCE = 1 / 300;
 
 /** Only the head of the queue is drawn, and the chosen job. */
-function waitingJobs(
-  muster: Muster,
-  { total, items }: Page<WaitingJob>,
-  chosenId?: string,
-): WaitingJob[] {
+function waitingJobs(answers: Answers, chosenId?: string): WaitingJob[] {
+  const { items } = answers.headOfQueue;
   const isChosen = ({ key }: WaitingJob): boolean => groupId(key) === chosenId;
-  if (!chosenId || total === items.length || items.some(isChosen)) return items;
-  return [...items, ...muster.list("queue").filter(isChosen)];
+  if (!chosenId || items.some(isChosen)) return items;
+  return [...items, ...answers.wholeQueue.filter(isChosen)];
 }
 
 /** Tells the chosen job, and those in its way, from the rest. */
@@ -87,15 +85,14 @@ function keptFor(
 }
 
 export function scheduleOf(
-  muster: Muster,
-  head: Page<WaitingJob>,
+  answers: Answers,
   stays: Stays,
   now: Present,
   { zoom, offset, rows: count, measure }: ScheduleView,
   chosenKey?: GroupKey,
 ): Schedule {
   const chosenId = chosenKey && groupId(chosenKey);
-  const waiting = waitingJobs(muster, head, chosenId);
+  const waiting = waitingJobs(answers, chosenId);
   const chosen = chosenKey && {
     key: chosenKey,
     waiting: waiting.find(({ key }) => groupId(key) === chosenId),
@@ -107,7 +104,7 @@ export function scheduleOf(
   const known = { from: stays.extent.from, to: Math.max(stays.extent.to, ...ends) };
   const window = zoomed(wholeWindow({ from: now.start, to: now.end }, known), zoom, now.at);
   const tolerance = TOLERANCE * (window.to - window.from);
-  const all = rowsOf(muster, stays, now.position);
+  const all = rowsOf(answers.nodes, stays, now.position);
   const staysOn = ({ name }: Row): Stay[] =>
     (stays.byNode.get(name) ?? []).filter(({ bound }) => bound.position <= now.position);
   const waitsOn = ({ name }: Row): WaitingJob[] =>
