@@ -83,7 +83,7 @@ function optionsFor(
       {},
       ...axes.lines.map((_, index) => ({
         paths: axes.isScatter ? () => null : uPlot.paths.stepped?.({ align: 1 }),
-        width: 2,
+        width: 1.5,
         // The second is a ring around the first, so that equal values both show.
         points: {
           show: Boolean(axes.isScatter),

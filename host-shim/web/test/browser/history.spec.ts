@@ -20,7 +20,7 @@ test("a CSV of jobs gets the figures of muster simulate, and plots", async ({ pa
   await expect(cells(page, "GPU use").first()).toHaveText(use ?? "none");
   await expect(page.getByRole("figure")).toContainText([
     "GPU use",
-    "Jobs that wait",
+    "Jobs not yet started",
     "Longest wait",
   ]);
   await expect(page.locator("figure canvas")).toHaveCount(3);

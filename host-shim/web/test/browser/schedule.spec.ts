@@ -45,7 +45,7 @@ function demoUntil(minutes: number): { recorded: string; live: string } {
 async function expectWaitingGang(page: Page, start: string): Promise<void> {
   const [pretrain, sweep] = [rows(page, "Queue").first(), rows(page, "Queue").last()];
   await expect(pretrain).toContainText(
-    new RegExp(`^1language/pretrainDoesNotFitstarts ${start}.*reserved`),
+    new RegExp(`^1language/pretrain▲ DoesNotFitstarts ${start}, in 7 min · reserved`),
   );
   await expect(sweep).toContainText(/^2language\/sweep/);
   await expect(page.getByRole("region", { name: "Teams" })).toContainText(
@@ -140,17 +140,17 @@ test("priority, queue, run time and topology reach the queue, and preemption evi
     GPUs: "8",
     "Run time (min)": "3",
     Priority: "100",
-    Queue: "vision",
+    Queue: "language",
     Topology: "One rack",
   });
   await account(page);
   await scrubTo(page, 3 * MINUTE);
   await expect(rows(page, "Queue")).toContainText([
-    /urgent.*in one rack.*24 GPUs · for 3 min · priority 100 · queue vision/,
+    /urgent.*in one rack.*24 GPUs · for 3 min · priority 100 · queue\slanguage/,
   ]);
 
   await page.getByLabel("Preemption").click();
-  await expect(await account(page)).toContainText(/vision\/urgent starts at 2:\d\d/);
+  await expect(await account(page)).toContainText(/language\/urgent starts at 2:\d\d/);
   await scrubTo(page, 6.5 * MINUTE);
   await expect(block(page, /evicted/).first()).toBeVisible();
   await expect(block(page, /urgent ran from 2:\d\d until 5:\d\d/).first()).toBeVisible();
@@ -175,6 +175,20 @@ test("a limit, a drained node and a node in a rack take effect", async ({ page, 
   await expect(rows(page, "Queue")).toContainText([/pretrain.*AboveLimit.*cannot start/]);
   await page.getByLabel("Planning").click();
   await expect(page.getByRole("region", { name: "Queue" })).toContainText("Planning is off");
+});
+
+test("a job that waits for its queue's limit is not shown to reserve nodes", async ({
+  page,
+  visit,
+}) => {
+  await visit(DEMO);
+  await scrubTo(page, 2 * MINUTE);
+  await submit(page, "Add gang", { Name: "greedy", Pods: "3", GPUs: "8", Queue: "vision" });
+  await account(page);
+  await scrubTo(page, 3 * MINUTE);
+  await expect(rows(page, "Queue")).toContainText([/greedy.*QueueFull.*in 32 minasks for 24/]);
+  await expect(block(page, /greedy is expected here/).first()).toBeVisible();
+  await expect(block(page, /greedy has reserved|kept for vision\/greedy/)).toHaveCount(0);
 });
 
 test("of 1,000 nodes and 10,000 jobs, only those on screen are drawn", async ({ page, visit }) => {

@@ -4,7 +4,7 @@ import { HOUR, MINUTE, SECOND } from "../clock.ts";
 import { Plot } from "../plot.tsx";
 import type { Column } from "./report.tsx";
 
-const BINS = 150;
+const BINS = 100;
 /** Fewer, so that their dots stand apart. */
 const WAIT_BINS = 40;
 const WAIT_UNITS = [
@@ -31,7 +31,11 @@ function plotsOf(columns: readonly Column[]): ComponentProps<typeof Plot>[] {
       axes: { ...axes, most: 100, unit: " %" },
       data: [bins, ...outcomes.map((one) => gpuCurve(one, bins))],
     },
-    { title: "Jobs that wait", axes: { ...axes, most: mostOf(waiting) }, data: [bins, ...waiting] },
+    {
+      title: "Jobs not yet started",
+      axes: { ...axes, most: mostOf(waiting) },
+      data: [bins, ...waiting],
+    },
     {
       title: "Longest wait, by arrival",
       axes: { ...axes, most: mostOf(scaled), unit, isScatter: true },

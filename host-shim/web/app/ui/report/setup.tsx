@@ -17,7 +17,7 @@ function describe(cluster: Cluster): string {
   if (cluster === "recorded") return "The recording's own nodes";
   if ("content" in cluster) return `The nodes of ${cluster.name}`;
   const nodes = `${count(cluster.nodes, "node")} of ${count(cluster.size.gpus, "GPU")}`;
-  return cluster === USUAL_CLUSTER ? `${nodes}, assumed: give your own` : nodes;
+  return cluster === USUAL_CLUSTER ? `${nodes} are assumed` : nodes;
 }
 
 interface ClusterProps {

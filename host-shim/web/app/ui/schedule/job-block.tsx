@@ -20,6 +20,18 @@ interface Props {
   rowHeight: number;
 }
 
+/** Kept room needs a name only if no start follows it. */
+function Label({ block }: { block: Block }): ReactNode {
+  const name = groupName(block.job).replace(/.*\//, "");
+  if (block.kind === "kept") return block.to === undefined && <span>kept for {name}</span>;
+  const mark = markOf(block);
+  return (
+    <>
+      <b>{name}</b> {mark && <span>{mark}</span>}
+    </>
+  );
+}
+
 export function JobBlock({ block, window, now, rowHeight }: Props): ReactNode {
   const clock = use(ClockContext);
   const { kind, from, to = window.to, top, bottom, role } = block;
@@ -39,7 +51,7 @@ export function JobBlock({ block, window, now, rowHeight }: Props): ReactNode {
     block.isBackfilled && "backfilled",
   ];
   const text = describeBlock(block, clock);
-  const hasRoom = kind !== "kept" && height >= LEAST.height && right - left >= LEAST.width;
+  const hasRoom = height >= LEAST.height && right - left >= LEAST.width;
   return (
     <div
       className={classNames("block", kind, role, ...flags)}
@@ -49,11 +61,7 @@ export function JobBlock({ block, window, now, rowHeight }: Props): ReactNode {
       role="img"
       aria-label={text}
     >
-      {hasRoom && (
-        <>
-          <b>{groupName(block.job).replace(/.*\//, "")}</b> <span>{markOf(block)}</span>
-        </>
-      )}
+      {hasRoom && <Label block={block} />}
     </div>
   );
 }

@@ -21,6 +21,8 @@ const LEGEND = {
   ahead: "should run",
   reserved: "expected start",
   kept: "kept free",
+  backfilled: "backfilled",
+  evicted: "evicted",
 };
 
 function describeChoice({ key, waiting }: Chosen, { blocks }: Schedule, clock: Clock): string {
@@ -43,7 +45,6 @@ function Footer({ schedule, views }: { schedule: Schedule; views: Views }): Reac
             {text}
           </span>
         ))}
-        <span className="summary">Click a waiting job to see what is in its way.</span>
       </footer>
     );
   }
@@ -84,7 +85,9 @@ export function SchedulePanel({ schedule, now, views }: Props): ReactNode {
     <section className="panel schedule" aria-label="Schedule">
       <header>
         <h2>Schedule</h2>
-        <span className="summary muted">{count(schedule.total, "node")}</span>
+        <span className="summary muted">
+          {count(schedule.total, "node")}. Click a job to see what is in its way.
+        </span>
         <select
           aria-label="Height of a block"
           value={view.measure}
