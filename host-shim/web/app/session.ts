@@ -98,12 +98,12 @@ export class Session {
     const moment = this.#resolve(cursor);
     this.#replayer.seek(moment.position);
     const { muster } = this.#replayer;
+    const isSnapshot = this.#loaded.kind === "snapshot";
     if (this.#answers?.muster !== muster || this.#answers.position !== moment.position) {
-      this.#answers = new Answers(muster, moment.position);
+      this.#answers = new Answers(muster, moment.position, !isSnapshot);
     }
     const { start, end } = this.#timeline;
-    const whole = { start, end, isSnapshot: this.#loaded.kind === "snapshot" };
-    return gatherFrame(this.#answers, this.#journal, moment, wanted, whole);
+    return gatherFrame(this.#answers, this.#journal, moment, wanted, { start, end, isSnapshot });
   }
 
   /** Of the whole timeline. */

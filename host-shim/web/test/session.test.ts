@@ -97,6 +97,26 @@ test("a pod that a new list lacks, or whose name is taken over, is deleted", asy
   assert.deepEqual(stages(2), ["new pending", "uid-a deleted", "uid-b deleted"]);
 });
 
+test("a live report counts a job that starts between two snapshots, and none from before", async () => {
+  const running = (name: string, at: number): Input => {
+    const { kind, metadata, spec } = pod(name, { name, minimum: 1 });
+    const creationTimestamp = new Date(at).toISOString();
+    return { kind, metadata: { ...metadata, creationTimestamp }, spec: { ...spec, nodeName: "n" } };
+  };
+  const before: Input[] = [
+    { op: "configure", config: { planning: true } },
+    running("old", START - 5000),
+  ];
+  const session = await open(recording(before));
+  await session.follow(
+    new Blob([recording([...before, running("new", START + 1000)], [], START + 2000)]),
+  );
+  assert.deepEqual(
+    session.report().jobs.map(({ name, start }) => [name, start]),
+    [["ml/new", START + 2000]],
+  );
+});
+
 test("stepping stops at each change, and retraces its way", async () => {
   const session = await open(recording([], [[], [pod("a")], [], [pod("b")], []]));
   const step = (position: number, direction: 1 | -1): number =>

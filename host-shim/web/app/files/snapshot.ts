@@ -43,7 +43,8 @@ export function readSnapshot(module: WebAssembly.Module, documents: readonly Sto
   const messages = documents.flatMap(messagesIn);
   const now = messages.reduce((time, one) => Math.max(time, newestTimeIn(objectOf(one))), 0);
   const muster = new Muster(module);
-  muster.send({ op: "clock", now });
+  // Only with planning does it tell when a pod started, and when it should end.
+  muster.send({ op: "clock", now }, { op: "configure", config: { planning: true } });
   for (const message of messages) {
     const refusal = muster.send(message as Input).find((output) => output.out === "error");
     if (!refusal) continue;

@@ -8,16 +8,20 @@ import { SLICE_ROWS } from "./slice.ts";
 export class Answers {
   readonly muster: Muster;
   readonly position: number;
+  /** A snapshot has none: an order and starts would be the module's, and not the file's. */
+  readonly hasQueue: boolean;
   #head?: Page<WaitingJob>;
   #queue?: WaitingJob[];
   #nodes?: Node[];
 
-  constructor(muster: Muster, position: number) {
+  constructor(muster: Muster, position: number, hasQueue: boolean) {
     this.muster = muster;
     this.position = position;
+    this.hasQueue = hasQueue;
   }
 
   get headOfQueue(): Page<WaitingJob> {
+    if (!this.hasQueue) return { total: 0, items: [] };
     this.#head ??= this.muster.query({ what: "queue", limit: 2 * SLICE_ROWS });
     return this.#head;
   }

@@ -66,6 +66,6 @@ export function queueList(answers: Answers, view: ListView): QueueList {
     `${groupName(job.key)} queue=${job.queue} ${job.reason} ${job.message}`;
   const jobs =
     search === "" ? { total, offset, rows: page() } : slice(answers.wholeQueue, view, textOf);
-  const queues = muster.list("queues");
+  const queues = answers.hasQueue ? muster.list("queues") : [];
   return { ...jobs, isKept: queues.length > 0, waiting: total, shares: queues.flatMap(sharesOf) };
 }

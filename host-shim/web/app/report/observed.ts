@@ -9,13 +9,18 @@ import { gpuCurve, type Outcome, type Steps, type Waits } from "./outcome.ts";
 
 type Job = Outcome["jobs"][number] & { queue?: string };
 
-/** A job that was not seen to wait has no wait that is known, and is left out. */
-function jobsOf({ pods, news }: Journal): Job[] {
+/** A live view may first see a new pod when it already has its node. */
+function ranBefore({ states, started = -Infinity }: PodHistory, time: Millis): boolean {
+  return states[0]?.node !== "" && started <= time;
+}
+
+/** A job that had started by `since` has no wait that is known, and is left out. */
+function jobsOf({ pods, news }: Journal, since: Millis): Job[] {
   const members = Map.groupBy(pods.byUid.values(), (pod) => groupId(jobOf(pod)));
   return [...members.values()].flatMap((all): Job[] => {
     const first = all[0] as PodHistory;
     const [seen] = first.states;
-    if (!seen || all.some(({ states }) => states[0]?.at === seen.at && states[0].node !== ""))
+    if (!seen || all.some((pod) => pod.states[0]?.at === seen.at && ranBefore(pod, since)))
       return [];
     const name = groupName(jobOf(first));
     const bound = first.states.find(({ stage }) => stage === "bound")?.at;
@@ -40,7 +45,7 @@ function waitsOf(label: string, jobs: readonly Job[]): Waits {
 }
 
 export function observed(journal: Journal, { start, end }: Timeline): Outcome {
-  const jobs = jobsOf(journal);
+  const jobs = jobsOf(journal, start);
   const stays = [...journal.stays.byNode.values()].flat();
   const gpusUsed = stays.flatMap(
     ({ pod: { requests }, bound, left }): Steps => [

@@ -21,7 +21,7 @@ function Kind({ opened: { source, overview } }: { opened: Opened }): ReactNode {
     case "recording":
       return `recording from ${date}`;
     case "snapshot":
-      return overview.start > 0 ? `snapshot, whose newest time is ${date}` : "snapshot";
+      return overview.start > 0 ? `snapshot up to ${date}` : "snapshot";
     case "simulation":
       return <Badge tone="warn">simulated from the snapshot: no cluster saw this</Badge>;
     case "history":

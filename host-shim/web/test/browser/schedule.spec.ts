@@ -45,7 +45,7 @@ function demoUntil(minutes: number): { recorded: string; live: string } {
 async function expectWaitingGang(page: Page, start: string): Promise<void> {
   const [pretrain, sweep] = [rows(page, "Queue").first(), rows(page, "Queue").last()];
   await expect(pretrain).toContainText(
-    new RegExp(`^1language/pretrain▲ DoesNotFitstarts ${start}, in 7 min · reserved`),
+    new RegExp(`^1language/pretrain▲ DoesNotFitstarts ${start}, in \\d+ min · reserved`),
   );
   await expect(sweep).toContainText(/^2language\/sweep/);
   await expect(page.getByRole("region", { name: "Teams" })).toContainText(

@@ -54,6 +54,30 @@ test("a snapshot shows its own state and reasons, until it is simulated", async 
   await expect(rows(page, "Groups")).toContainText(["0 bound"]);
 });
 
+test("a snapshot's schedule has the times that its pods state, and no forecast", async ({
+  page,
+  visit,
+}) => {
+  const member = (name: string, at: string, nodeName?: string): object => {
+    const { metadata, spec } = pod(name, { name, minimum: 1 });
+    const annotations = { ...metadata.annotations, "muster.sched/run-time": "2h" };
+    return {
+      kind: "Pod",
+      metadata: { ...metadata, annotations, creationTimestamp: `2026-01-05T${at}:00Z` },
+      spec: { ...spec, nodeName },
+    };
+  };
+  const node = { kind: "Node", metadata: { name: "n1" }, status: { capacity: { cpu: "1" } } };
+  const items = [node, member("runs", "14:00", "n1"), member("waits", "14:30")];
+  await visit();
+  await load(page, "now.json", JSON.stringify({ kind: "List", items }));
+  await show(page, "Schedule");
+  await expect(page.locator(".block")).toHaveAccessibleName(
+    "ml/runs has run since 14:00:00, and should end at 16:00:00.",
+  );
+  await expect(page.getByRole("region", { name: "Queue" })).toContainText("has no order of jobs");
+});
+
 test("an export ends as the scenario that it was made from", async ({ page, visit }) => {
   await visit();
   const stuck = readSource(TWO_JOBS).replace(

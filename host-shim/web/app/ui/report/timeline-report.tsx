@@ -21,7 +21,7 @@ export function TimelineReport({ session, overview, onCompare }: Props): ReactNo
     <Report columns={columns}>
       <p className="muted">
         This covers the whole timeline. A wait counts from when the job's first pod was seen, and
-        jobs that already ran then are left out.
+        jobs that already ran at the start are left out.
       </p>
       {onCompare && (
         <button type="button" onClick={onCompare}>

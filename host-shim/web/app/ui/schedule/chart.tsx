@@ -26,7 +26,7 @@ interface Props {
 }
 
 /** In percent. The label of a tick that is nearer to the present would lie under its own. */
-const NOW_CLEARANCE = 7;
+const NOW_CLEARANCE = 8.5;
 const MOVES: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** The job before or after the chosen one among those that are drawn, by their starts. */
