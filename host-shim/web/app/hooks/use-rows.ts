@@ -16,7 +16,7 @@ export interface Rows {
 export function useRows(total: number): Rows {
   const scroller = useRef<HTMLDivElement>(null);
   const [height, setHeight] = useState(0);
-  const [top, setTop] = useState(0);
+  const [offset, setOffset] = useState(0);
   useEffect(() => {
     const box = scroller.current as HTMLElement;
     const resizes = new ResizeObserver(() => setHeight(box.clientHeight));
@@ -27,11 +27,15 @@ export function useRows(total: number): Rows {
     ROW_HEIGHTS.least,
     Math.min(Math.floor(height / (total || 1)), ROW_HEIGHTS.most),
   );
+  const onScroll = (): void => {
+    const first = (scroller.current?.scrollTop ?? 0) / rowHeight;
+    setOffset(Math.max(0, Math.floor(first / STEP) - 1) * STEP);
+  };
   return {
     scroller,
     rowHeight,
-    offset: Math.max(0, Math.floor(top / rowHeight / STEP) - 1) * STEP,
+    offset,
     count: Math.ceil(height / ROW_HEIGHTS.least) + 3 * STEP,
-    onScroll: () => setTop(scroller.current?.scrollTop ?? 0),
+    onScroll,
   };
 }

@@ -33,10 +33,14 @@ function dateOf(at: Millis): string {
   return `${date.getFullYear()}-${pad(date.getMonth() + 1)}-${pad(date.getDate())}`;
 }
 
+function timeOf(at: Millis): string {
+  const date = new Date(at);
+  return `${pad(date.getHours())}:${pad(date.getMinutes())}:${pad(date.getSeconds())}`;
+}
+
 /** For a real cluster, in the reader's time zone. Dates are left out only within its one day. */
 export function wallClock(start: Millis, end: Millis): Clock {
   const onlyDay = dateOf(start) === dateOf(end) ? dateOf(start) : "";
-  const timeOf = (at: Millis): string => new Date(at).toLocaleTimeString("en-GB");
   return {
     zero: new Date(start).setHours(0, 0, 0, 0),
     format: (at, precise) =>

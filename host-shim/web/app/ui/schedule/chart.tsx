@@ -108,7 +108,7 @@ export function Chart({ schedule, now, view, onView, onChoose }: Props): ReactNo
         <div
           style={{
             height: total * rowHeight,
-            paddingTop: schedule.offset * rowHeight,
+            paddingTop: Math.min(schedule.offset, total) * rowHeight,
             gridAutoRows: rowHeight,
           }}
         >

@@ -1,4 +1,4 @@
-import { type CSSProperties, type ReactNode, use } from "react";
+import { type CSSProperties, memo, type ReactNode, use } from "react";
 import type { Millis } from "../../../binding/index.ts";
 import { groupName } from "../../replay/names.ts";
 import type { Block } from "../../schedule/blocks.ts";
@@ -32,7 +32,7 @@ function Label({ block }: { block: Block }): ReactNode {
   );
 }
 
-export function JobBlock({ block, window, now, rowHeight }: Props): ReactNode {
+function Drawn({ block, window, now, rowHeight }: Props): ReactNode {
   const clock = use(ClockContext);
   const { kind, from, to = window.to, top, bottom, role } = block;
   const [left, right] = [percentOf(from, window), percentOf(to, window)];
@@ -65,3 +65,17 @@ export function JobBlock({ block, window, now, rowHeight }: Props): ReactNode {
     </div>
   );
 }
+
+/** Each frame comes from the worker as new objects, though few of its blocks have changed. */
+function looksSame(a: Props, b: Props): boolean {
+  const fields = Object.keys({ ...a.block, ...b.block }) as (keyof Block)[];
+  return (
+    a.rowHeight === b.rowHeight &&
+    a.window.from === b.window.from &&
+    a.window.to === b.window.to &&
+    (a.now === b.now || a.block.kind !== "running") &&
+    fields.every((field) => field === "job" || a.block[field] === b.block[field])
+  );
+}
+
+export const JobBlock = memo(Drawn, looksSame);
