@@ -127,7 +127,9 @@ test("changes are told, can be undone and reset, and outlast a reload", async ({
   await expectCaptions();
   await page.getByRole("button", { name: "Undo" }).click();
   await expect(gangs).not.toBeChecked();
+  await account(page);
 
+  await scrubTo(page, 30_000);
   await submit(page, "Add node");
   await account(page);
   await expect(clock(page)).toHaveValue(/^0:[34]/);

@@ -77,7 +77,7 @@ export function clock(page: Page): Locator {
   return page.getByLabel("Go to time");
 }
 
-/** Opens a form, fills it in by its labels, and sends it. */
+/** Opens a form, fills it in by its labels, sends it, and waits until it is taken or refused. */
 export async function submit(
   page: Page,
   form: string,
@@ -91,6 +91,7 @@ export async function submit(
     await (isChoice ? field.selectOption({ label: value }) : field.fill(value));
   }
   await dialog.locator("[type=submit]").click();
+  await expect(dialog.filter({ hasNot: page.getByRole("alert") })).toHaveCount(0);
 }
 
 /** The account of a scenario's changes, once they have all been run. */

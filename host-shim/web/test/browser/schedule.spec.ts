@@ -64,6 +64,7 @@ test("in the demo a short job slips in, and the gang starts when and where it wa
   await visit();
   await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
   await expect(page.getByLabel("Speed")).toHaveValue("60");
+  await scrubTo(page, MINUTE);
   await expect(page.getByRole("status")).toContainText("Two racks");
 
   await scrubTo(page, 10 * MINUTE);
@@ -192,7 +193,7 @@ test("a job that waits for its queue's limit is not shown to reserve nodes", asy
 });
 
 test("of 1,000 nodes and 10,000 jobs, only those on screen are drawn", async ({ page, visit }) => {
-  await visit();
+  await visit(DEMO);
   await page.locator("[type=file]").setInputFiles({
     name: "large.jsonl",
     mimeType: "text/plain",
