@@ -1,8 +1,9 @@
-import { type CSSProperties, type ReactNode, use } from "react";
+import { type CSSProperties, memo, type ReactNode, use } from "react";
 import type { Millis } from "../../../binding/index.ts";
 import { groupName } from "../../replay/names.ts";
 import type { Block } from "../../schedule/blocks.ts";
 import type { Window } from "../../schedule/window.ts";
+import { classNames } from "../class-names.ts";
 import { ClockContext } from "../clock.ts";
 import { percentOf } from "./scale.ts";
 import { describeBlock, markOf } from "./wording.ts";
@@ -19,7 +20,19 @@ interface Props {
   rowHeight: number;
 }
 
-export function JobBlock({ block, window, now, rowHeight }: Props): ReactNode {
+/** Kept room needs a name only if no start follows it. */
+function Label({ block }: { block: Block }): ReactNode {
+  const name = groupName(block.job).replace(/.*\//, "");
+  if (block.kind === "kept") return block.to === undefined && <span>kept for {name}</span>;
+  const mark = markOf(block);
+  return (
+    <>
+      <b>{name}</b> {mark && <span>{mark}</span>}
+    </>
+  );
+}
+
+function Drawn({ block, window, now, rowHeight }: Props): ReactNode {
   const clock = use(ClockContext);
   const { kind, from, to = window.to, top, bottom, role } = block;
   const [left, right] = [percentOf(from, window), percentOf(to, window)];
@@ -38,21 +51,31 @@ export function JobBlock({ block, window, now, rowHeight }: Props): ReactNode {
     block.isBackfilled && "backfilled",
   ];
   const text = describeBlock(block, clock);
-  const hasRoom = kind !== "kept" && height >= LEAST.height && right - left >= LEAST.width;
+  const hasRoom = height >= LEAST.height && right - left >= LEAST.width;
   return (
     <div
-      className={["block", kind, role, ...flags].filter(Boolean).join(" ")}
+      className={classNames("block", kind, role, ...flags)}
       style={style}
       title={text}
       data-job={block.id}
       role="img"
       aria-label={text}
     >
-      {hasRoom && (
-        <>
-          <b>{groupName(block.job).replace(/.*\//, "")}</b> <span>{markOf(block)}</span>
-        </>
-      )}
+      {hasRoom && <Label block={block} />}
     </div>
   );
 }
+
+/** Each frame comes from the worker as new objects, though few of its blocks have changed. */
+function looksSame(a: Props, b: Props): boolean {
+  const fields = Object.keys({ ...a.block, ...b.block }) as (keyof Block)[];
+  return (
+    a.rowHeight === b.rowHeight &&
+    a.window.from === b.window.from &&
+    a.window.to === b.window.to &&
+    (a.now === b.now || a.block.kind !== "running") &&
+    fields.every((field) => field === "job" || a.block[field] === b.block[field])
+  );
+}
+
+export const JobBlock = memo(Drawn, looksSame);

@@ -10,9 +10,10 @@ const list = new Intl.ListFormat("en-GB");
 const MOST_BLOCKERS = 5;
 
 /** The word that a block shows beside its name, if it is out of the ordinary. */
-export function markOf({ kind, isEvicted, isBackfilled, isLate }: Block): string {
+export function markOf({ kind, role, isEvicted, isBackfilled, isLate }: Block): string {
   if (isEvicted) return "✕ evicted";
   if (isLate) return "▲ overdue";
+  if (role === "blocker") return "▲ in the way";
   if (isBackfilled) return "↷ backfilled";
   return kind === "reserved" || kind === "expected" ? kind : "";
 }
@@ -25,11 +26,8 @@ export function describeBlock(block: Block, { format }: Clock): string {
     block.isBackfilled && " It was backfilled.",
     block.isEvicted && " It was evicted.",
   ];
-  const expected = isLate
-    ? "past the end that it stated"
-    : to === undefined
-      ? until
-      : `and should end at ${format(to)}`;
+  const stated = to === undefined ? until : `and should end at ${format(to)}`;
+  const expected = isLate ? "past the end that it stated" : stated;
   const sentences: Record<Block["kind"], string> = {
     ran: `${name} ran from ${format(from)} ${until}.`,
     running: `${name} has run since ${format(from)}, ${expected}.`,
@@ -53,7 +51,7 @@ export function sizeOf({ pods, requests, runTimeMs, priority, queue }: WaitingJo
   const terms = [
     runTimeMs && `for ${duration(runTimeMs)}`,
     priority && `priority ${priority}`,
-    queue && `queue ${queue}`,
+    queue && `queue\u00a0${queue}`,
   ];
   return [count(pods, "pod"), ...amounts, ...terms].filter(Boolean).join(" · ");
 }
