@@ -60,7 +60,7 @@ void Backlog::TrickleJobs(int count) {
   for (int i = 0; i < count; ++i) {
     for (const char* member : {"a", "b"})
       Send(MemberLine(Concat(member, i), Concat("g", i), 2, spec));
-    now_ += 1000;
+    now_ += 100;
     Settle();
   }
   REQUIRE(Send(R"({"op":"query","id":"q","what":"queue","limit":1})")

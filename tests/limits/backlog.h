@@ -21,7 +21,7 @@ class Backlog {
   // Gangs of two, each of which the scheduler asks about, and is refused. Then five nodes come
   // free, one by one.
   void QueueJobs(int count, Jobs jobs);
-  // The same jobs, which state their run times and come one a second, while nothing ends.
+  // The same jobs, which state their run times and come ten a second, while nothing ends.
   void TrickleJobs(int count);
   // Fills every node with one-GPU jobs, and then a gang of whole nodes outranks them. Returns the
   // number of its victims.

@@ -13,6 +13,9 @@ namespace {
 
 using Count = std::int64_t;
 
+// A value within two reads takes a faster path, which the smaller input must not have to itself.
+constexpr std::size_t kShortRead = 1000;
+
 struct Shape {
   std::string name;
   std::function<std::string(Count)> input;
@@ -180,9 +183,8 @@ TEST_CASE("Time and memory grow in step with a stream, however small its reads")
   const auto in_reads_of = [](std::size_t size) {
     return [size](std::string_view input) { return RunMetered("muster-stdio.wasm", input, size); };
   };
-  for (const auto* shapes : {&kObjects, &kFaults}) {
-    for (const Shape& shape : *shapes) CheckGrowth(shape, in_reads_of(SIZE_MAX));
-  }
+  for (const Shape& shape : kObjects) CheckGrowth(shape, in_reads_of(kShortRead));
+  for (const Shape& shape : kFaults) CheckGrowth(shape, in_reads_of(SIZE_MAX));
   CheckGrowth(kObjects.front(), in_reads_of(1));
   CheckGrowth(kFaults.front(), in_reads_of(1));
   CheckGrowth({"many members named items, past the size of a page",
@@ -197,7 +199,8 @@ TEST_CASE("Time and memory grow in step with a scenario") {
   const std::string node =
       R"({"kind":"Node","metadata":{"name":"big"},"status":{"capacity":{"cpu":64,"pods":1e6}}})";
   const auto simulate = [&](std::string_view input) {
-    return RunMetered("muster-sim.wasm", Concat(node, R"({"configure":{"qps":1e6}})", input));
+    return RunMetered("muster-sim.wasm", Concat(node, R"({"configure":{"qps":1e6}})", input),
+                      kShortRead);
   };
   for (const Shape& shape : kObjects) CheckGrowth(shape, simulate);
   CheckGrowth(

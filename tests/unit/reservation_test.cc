@@ -59,6 +59,7 @@ TEST_CASE("A later job may use reserved room only if it will end before the rese
   CHECK(s.NewsOf("backfilled") == "short deadline");
   CHECK(s.news().back()["other"]["name"] == "big");
   CHECK(s.Waiting("big")["expectedStart"] == kStart + kHour);
+  CHECK(s.Says("big").contains("the cluster has 0"));
 }
 
 TEST_CASE("Room that a reservation will not need may be taken for any time") {

@@ -9,6 +9,8 @@ constexpr Rate kWrites{.per_second = 3, .burst = 60};
 // A job that starts within this is never told anything.
 constexpr Millis kShortestWait = 500;
 constexpr Millis kShortestRest = 2 * kSecond;
+// So a long queue takes no more of our time than a short one.
+constexpr Millis kRestPerJob = 5;
 constexpr std::int64_t kStepsOfForecast = 600'000;
 constexpr std::int64_t kStepsPerMilliOfRest = 20;
 
@@ -46,7 +48,7 @@ std::vector<GroupKey> Bulletin::RunDue(const Dispatcher& dispatcher, const Situa
   for (const protocol::WaitingJob& job : jobs) {
     if (AnswerOf(job.key) == nullptr) Tell(job, now, told);
   }
-  const Millis rest = std::ssize(jobs);
+  const Millis rest = kRestPerJob * std::ssize(jobs);
   state_.next_greeting = kNever;
   state_.greetings_rest_until = now + rest;
   if (!reviews) return told;

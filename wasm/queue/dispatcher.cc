@@ -61,6 +61,13 @@ void Dispatcher::OnRoomFreed(const Symbol& node, bool as_expected) {
 
 void Dispatcher::OnRoomTaken(const Symbol& node, const Symbol& queue, Millis end) {
   reservations_.OnRoomTaken(node, queue, end);
+  // The verdict of a job that has reserved the node counts it as free.
+  for (const auto& [job, reservation] : reservations_.all()) {
+    if (reservation.is_firm || !reservation.room.contains(node)) continue;
+    queue_.Note(Checked(queue_.EntryOf(job)).ask,
+                [&](JobQueue::Finding& finding) { finding.due = reservation.turn; });
+    state_.is_unsettled = true;
+  }
 }
 
 void Dispatcher::OnNodesChanged() {

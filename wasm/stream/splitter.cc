@@ -32,10 +32,13 @@ void Splitter::Feed(std::string_view bytes) {
   at_ -= start_;
   start_ = 0;
   buffer_ += bytes;
+  if (std::exchange(awaits_rest_, false)) TakeWholeValue();
   Scan();
 }
 
 void Splitter::Finish() {
+  awaits_rest_ = false;
+  Scan();
   while (state_ == State::kInValue || state_ == State::kInGarbage) {
     Break();
     Scan();
@@ -44,12 +47,13 @@ void Splitter::Finish() {
 }
 
 void Splitter::Abandon() {
+  if (std::exchange(awaits_rest_, false)) at_ = buffer_.size();
   Consume();
   state_ = State::kBetween;
 }
 
 void Splitter::Scan() {
-  while (at_ < buffer_.size()) {
+  while (at_ < buffer_.size() && !awaits_rest_) {
     const char c = buffer_[at_++];
     const bool starts_line = std::exchange(previous_, c) == '\n';
     switch (state_) {
@@ -84,19 +88,22 @@ void Splitter::StepBetween(char c) {
   if (json::IsSpace(c)) return Consume();
   state_ = c == '{' ? State::kInValue : State::kInGarbage;
   value_ = {.open_brackets = "{", .last_token = '{'};
-  if (c == '{') TakeWholeValue();
+  if (c == '{') awaits_rest_ = TakeWholeValue() == Look::kCutShort;
 }
 
-// Most values are one short line that is all there. This gives the same piece, 64 bytes a step.
-void Splitter::TakeWholeValue() {
-  const std::string_view rest =
-      std::string_view(buffer_).substr(start_, std::min(sizes_.page, sizes_.value));
+// Most values are one short line. This gives the same piece as the steps below, 64 bytes at a time.
+Splitter::Look Splitter::TakeWholeValue() {
+  const std::size_t longest = std::min(sizes_.page, sizes_.value);
+  const std::string_view rest = std::string_view(buffer_).substr(start_, longest);
   const json::Scanned skipped = json::SkipNested(rest.data(), rest.data() + rest.size());
   const std::string_view value(rest.data(), skipped.at);
-  if (skipped.problem != nullptr || value.contains('\n')) return;
+  if (value.contains('\n') || value.size() == longest) return Look::kNeedsSteps;
+  if (skipped.problem != nullptr)
+    return value.size() == rest.size() ? Look::kCutShort : Look::kNeedsSteps;
   on_piece_({value, line_});
   start_ = at_ = start_ + value.size();
   state_ = State::kBetween;
+  return Look::kTaken;
 }
 
 // As for the module's reader, a backslash escapes a quote even outside a string.

@@ -44,6 +44,7 @@ class Splitter {
 
  private:
   enum class State : std::uint8_t { kBetween, kInValue, kInGarbage, kDropping };
+  enum class Look : std::uint8_t { kTaken, kCutShort, kNeedsSteps };
 
   // Where the value in progress stands.
   struct Value {
@@ -62,7 +63,7 @@ class Splitter {
 
   void Scan();
   void StepBetween(char c);
-  void TakeWholeValue();
+  Look TakeWholeValue();
   void StepInValue(char c);
   void StepInStructure(char c);
   void OnItemEnd();
@@ -83,6 +84,8 @@ class Splitter {
   std::size_t at_ = 0;     // Of what has not been scanned.
   char previous_ = '\n';
   State state_ = State::kBetween;
+  // The value has been cut by the end of a read, and gets one more look after the next.
+  bool awaits_rest_ = false;
   Value value_;
 };
 

@@ -80,7 +80,7 @@ void TextReader::AppendLines(std::string_view text) {
     after_cr_ = line.size() < text.size();
     text_ += line;
     if (after_cr_) text_ += '\n';
-    line_ += std::ranges::count(line, '\n') + (after_cr_ ? 1 : 0);
+    if (converter_) line_ += std::ranges::count(line, '\n') + (after_cr_ ? 1 : 0);
     text.remove_prefix(line.size() + (after_cr_ ? 1 : 0));
   }
 }

@@ -54,7 +54,7 @@ class TextReader {
   std::string bytes_;  // Not yet decoded.
   const char* encoding_ = nullptr;
   std::unique_ptr<void, int (*)(iconv_t)> converter_{nullptr, ::iconv_close};
-  std::int64_t line_ = 1;  // At the end of `text_`.
+  std::int64_t line_ = 1;  // At the end of `text_`. Only the converter's errors need it.
   bool after_cr_ = false;
   std::string text_;
   std::size_t skipped_ = 0;
