@@ -14,7 +14,10 @@ class QueueAuthor : public RandomAuthor {
  public:
   // Half of the seeds have teams, and half of either kind have preemption.
   explicit QueueAuthor(std::uint64_t seed)
-      : RandomAuthor(seed), has_teams_(seed % 2 == 0), preempts_(seed % 4 >= 2) {
+      : RandomAuthor(seed),
+        has_teams_(seed % 2 == 0),
+        preempts_(seed % 4 >= 2),
+        all_state_run_times_(seed % 3 != 0) {
     AddNodes();
     Configure();
     if (preempts_) AddBudget();
@@ -64,7 +67,7 @@ class QueueAuthor : public RandomAuthor {
   std::string RunTimes() {
     const std::int64_t seconds = 20 + Below(Below(4) == 0 ? 900 : 150);
     std::string times = Concat("'muster.sched/simulated-run-time':'", seconds, "s',");
-    if (Below(6) != 0)
+    if (Below(6) != 0 || all_state_run_times_)
       times +=
           Concat("'muster.sched/run-time':'", seconds + (Below(2) == 0 ? 1 : Below(90) + 1), "s',");
     return times;
@@ -107,6 +110,7 @@ class QueueAuthor : public RandomAuthor {
 
   bool has_teams_;
   bool preempts_;
+  bool all_state_run_times_;
   std::int64_t nodes_ = 0;
   std::vector<Team> teams_;
 };

@@ -140,6 +140,48 @@ TEST_CASE("Victims are chosen by node, so that scattered GPUs are not freed for 
   CHECK(s.Runs("urgent"));
 }
 
+TEST_CASE("A preemptor that cannot borrow keeps its quota from its victims' new pods") {
+  Preempting s(3, {{"queues", {Team("ml", 8)}}});
+  s.Run(GpuGang("low", 1), {"n0"});
+  s.SubmitUrgent(Annotated(GpuGang("urgent", 1), "muster.sched/preemptible", "false"));
+  s.Submit(GpuGang("again", 1));
+  CHECK_FALSE(s.Runs("again"));
+  s.EndVictims();
+  CHECK(s.Runs("urgent"));
+  CHECK(s.Runs("again"));
+  CHECK(s.NewsOf("evicted") == "low");
+}
+
+TEST_CASE("A gang evicts nobody for members that it can run without") {
+  Preempting s(2);
+  s.Run(GpuGang("low", 1), {"n0"});
+  s.SubmitUrgent(GpuGang("elastic", 2, 8, 1));
+  s.Wait(kMinute);
+  CHECK(s.NodesOf("elastic") == "n1 -");
+  CHECK(s.Evicted().empty());
+}
+
+TEST_CASE("A preemption that counted on another's victims is called off with it") {
+  Preempting s(3);
+  s.Run(GpuGang("wide", 2), {"n0", "n1"});
+  s.Run(AtPriority(1, GpuGang("narrow", 1)), {"n2"});
+  Lines delayed;
+  s.intercept = [&](const Json& request) {
+    if (request["method"] == "DELETE") delayed.push_back(request);
+    return request["method"] == "DELETE";
+  };
+  s.SubmitUrgent(GpuGang("first", 1));
+  s.SubmitUrgent(GpuGang("second", 2));
+  REQUIRE(delayed.size() == 3);
+  s.End("first");
+  s.intercept = [](const Json& /*request*/) { return false; };
+  for (const Json& dry_run : delayed) s.Answer(dry_run, 200);
+  s.Wait(kSecond);
+  CHECK(s.Evicted() == "wide-0 wide-1");
+  s.EndVictims();
+  CHECK(s.Runs("second"));
+}
+
 TEST_CASE("Quota and placement are one decision") {
   Preempting s(2, {{"queues", {Team("ml", 8, 16)}}});
   SECTION("a job that has quota and no node takes none of that quota") {

@@ -119,7 +119,8 @@ void Evictions::OnResponse(const Symbol& uid, bool was_dry_run, const Response& 
 void Evictions::Take(Step step, Eviction& eviction) {
   const GroupKey& preemptor = eviction.preemptor;
   const Reservation* kept = parts_.gangs.lineup().dispatcher().reservations().Of(preemptor);
-  if (!preemptor.name.empty() && (kept == nullptr || !kept->is_firm)) return CallOff(eviction);
+  const bool will_help = kept != nullptr && kept->is_firm && !kept->AwaitsSparedPod(parts_.cache);
+  if (!preemptor.name.empty() && !will_help) return CallOff(eviction);
 
   eviction.step = step;
   if (step == kDelete) Announce(eviction);

@@ -31,10 +31,18 @@ Gangs::Gangs(const Cache& cache, GroupManager& groups, const LoadTracker& load,
       lineup_(cache, groups, claims_, planner_, settings, [this](const GroupKey& key) {
         const Gang& gang = StateOf(key);
         Ask ask = AskOf(RosterOf(cache_, groups_, key, gang.exclusions), lineup_.accounts());
-        // Its last plan was not enough, so the next might not be either.
-        ask.may_preempt = ask.may_preempt && gang.expiries == 0 && gang.exclusions.empty();
+        ask.may_preempt = ask.may_preempt && MayPreempt(key, gang);
         return ask;
       }) {}
+
+// Not if its last plan was not enough, for the next might not be either; nor for members that it
+// can run without.
+bool Gangs::MayPreempt(const GroupKey& key, const Gang& gang) const {
+  const Group& group = Checked(groups_.FindGroup(key));
+  const Minimum minimum = groups_.MinimumOf(key, group);
+  return gang.expiries == 0 && gang.exclusions.empty() &&
+         (minimum.kind != Minimum::Kind::kGang || !IsComplete(group, minimum));
+}
 
 // The only place where a gang's state changes.
 void Gangs::Apply(GangEvent event, const GroupKey& key, Gang& gang, Millis now) {

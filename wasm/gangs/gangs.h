@@ -125,6 +125,7 @@ class Gangs {
   void ForgetFailures(const GroupKey& key, Gang& gang, Millis now);
   void Forget(const GroupKey& key, Millis now);
   void SetTimer(const GroupKey& key, const Gang& gang);
+  [[nodiscard]] bool MayPreempt(const GroupKey& key, const Gang& gang) const;
   [[nodiscard]] Millis TimeoutOf(const GroupKey& key) const;
   [[nodiscard]] std::int32_t SizeOf(const GroupKey& key) const;
 

@@ -95,8 +95,7 @@ std::optional<Dispatcher::Winner> Lineup::PlanNext(Millis now, const Restraints&
   const Situation situation = SituationAt(now);
   const auto preempt = [&](const JobQueue::Entry& entry, const Reservations::Duty& duty,
                            std::int64_t& left) {
-    const Usage promised = dispatcher_.reservations().PromisedTo(entry.ask->queue);
-    Victims victims = ChooseVictims(entry, duty, promised, situation, restraints, left);
+    Victims victims = ChooseVictims(entry, duty, situation, restraints, left);
     if (victims.pods.empty()) return victims.preemption;
     eviction_ = {entry.turn.job, std::move(victims.pods)};
     left = 0;
@@ -145,7 +144,7 @@ Lineup::Leeway Lineup::LeewayOf(const Pod& pod, const Turn& turn, Millis now) co
   return {is_exempt ||
               (problem.empty() &&
                !FirstAbove(shares.CapOf(queue, is_protected), shares.Of(queue).used, request) &&
-               duty.WhoseQuota(queue, is_protected, request, shares) == nullptr),
+               duty.WhoseQuota(queue, request, shares) == nullptr),
           duty.Kept(SituationAt(now)), reservations.DutyOf(own, kNever, shares)};
 }
 

@@ -29,17 +29,28 @@ bool IsAllChecked(const GroupKey& job, const Situation& situation) {
   return is_checked;
 }
 
+// Other preemptors of the queue have been promised their part, and their caps hold for all.
+Trial::Quota QuotaOf(const Ask& ask, const Reservations::Duty& duty, const Shares& shares) {
+  Trial::Quota quota{ask.queue, shares.CapOf(ask.queue, ask.is_protected),
+                     shares.Of(ask.queue).used, ask.least.request};
+  for (const Reservation* other : duty.owed_to) {
+    if (!other->is_firm || other->queue != ask.queue) continue;
+    quota.used.Add(other->request);
+    other->headroom.Each([&](std::string_view resource, Amount most) {
+      quota.cap.Set(resource, std::min(most, quota.cap.Find(resource).value_or(most)));
+    });
+  }
+  return quota;
+}
+
 class Chooser {
  public:
-  Chooser(const JobQueue::Entry& preemptor, Survey survey, const Usage& promised,
+  Chooser(const JobQueue::Entry& preemptor, Survey survey, Trial::Quota quota,
           const Situation& situation)
       : preemptor_(preemptor),
         situation_(situation),
         survey_(std::move(survey)),
-        quota_{preemptor.ask->queue,
-               situation.shares.CapOf(preemptor.ask->queue, preemptor.ask->is_protected),
-               situation.shares.Of(preemptor.ask->queue).used, preemptor.ask->least.request} {
-    quota_.used.Add(promised);
+        quota_(std::move(quota)) {
     for (std::size_t node = 0; node < survey_.nodes.size(); ++node)
       indexes_[survey_.NameOf(node)] = node;
     for (const auto& [name, pod] : situation.cache.pods()) {
@@ -128,8 +139,8 @@ class Chooser {
 }  // namespace
 
 Victims ChooseVictims(const JobQueue::Entry& preemptor, const Reservations::Duty& duty,
-                      const Usage& promised, const Situation& situation,
-                      const Restraints& restraints, std::int64_t& steps) {
+                      const Situation& situation, const Restraints& restraints,
+                      std::int64_t& steps) {
   if (!restraints.knows_budgets)
     return {.preemption = {.why_not = Symbol("Muster cannot read the disruption budgets")}};
   if (!IsAllChecked(preemptor.turn.job, situation)) {
@@ -140,7 +151,8 @@ Victims ChooseVictims(const JobQueue::Entry& preemptor, const Reservations::Duty
       situation.planner.SurveyOf(*preemptor.ask->least.job, situation.room, situation.now, steps);
   if (!survey) return {};
   for (const Reservation* reservation : duty.owed_to) survey->Keep(reservation->room, +1);
-  return Chooser(preemptor, std::move(*survey), promised, situation)
+  return Chooser(preemptor, std::move(*survey), QuotaOf(*preemptor.ask, duty, situation.shares),
+                 situation)
       .Run(restraints.spared_until, steps);
 }
 

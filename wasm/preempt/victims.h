@@ -21,10 +21,9 @@ struct Restraints {
 };
 
 // Pods that are leaving anyway count as gone, so nobody is chosen for room that is on its way. The
-// job keeps off all that `duty` has reserved. `promised` is the quota of its queue's other
-// preemptors.
+// job keeps off all that `duty` has reserved.
 Victims ChooseVictims(const JobQueue::Entry& preemptor, const Reservations::Duty& duty,
-                      const Usage& promised, const Situation& situation,
-                      const Restraints& restraints, std::int64_t& steps);
+                      const Situation& situation, const Restraints& restraints,
+                      std::int64_t& steps);
 
 }  // namespace muster

@@ -269,11 +269,17 @@ void Dispatcher::MakeRoom(const JobQueue::Entry& entry, const Precedence& job, R
       finding.why_no_victims = std::move(preemption.why_not);
     });
   }
-  reservations_.MakeFirm({.turn = entry.turn,
-                          .queue = entry.ask->queue,
-                          .request = entry.ask->least.request,
-                          .room = std::move(preemption.room),
-                          .awaited = std::move(preemption.awaited)});
+  const Ask& ask = *entry.ask;
+  Reservation firm{.turn = entry.turn,
+                   .queue = ask.queue,
+                   .request = ask.least.request,
+                   .room = std::move(preemption.room),
+                   .awaited = std::move(preemption.awaited)};
+  round.situation.shares.CapOf(ask.queue, ask.is_protected)
+      .Each([&](std::string_view resource, Amount most) {
+        if (firm.request.Of(resource) > 0) firm.headroom.Set(resource, most);
+      });
+  reservations_.MakeFirm(std::move(firm));
   MoveToOwnLine(entry.turn.job, true);
 }
 
@@ -288,7 +294,9 @@ bool Dispatcher::AwaitVictims(const Reservation& firm, const Situation& situatio
   const auto exists = [&](const auto& part) {
     return situation.cache.FindNode(part.first) != nullptr;
   };
-  if (until <= situation.now || !std::ranges::all_of(firm.room, exists)) return false;
+  if (until <= situation.now || !std::ranges::all_of(firm.room, exists) ||
+      firm.AwaitsSparedPod(situation.cache))
+    return false;
   reservations_.ReviewAt(firm.turn.job, *until);
   return true;
 }

@@ -102,7 +102,7 @@ class Dispatcher {
   // Whether it has a reservation whose start is not known.
   [[nodiscard]] bool HasSlipped(const GroupKey& key) const;
   void MakeRoom(const JobQueue::Entry& entry, const Precedence& job, Round& round);
-  // Returns false once the job's victims are gone, or have been waited for long enough.
+  // Returns false once the job's victims are gone or spared, or have been waited for long enough.
   bool AwaitVictims(const Reservation& firm, const Situation& situation);
   void MoveToOwnLine(const GroupKey& key, bool own);
 

@@ -48,7 +48,7 @@ std::optional<Judge::Rejection> Judge::WhyNoQuota(const Ask& ask, const Usage& r
           shares.WhyAboveCap(ask.queue, ask.is_protected, shares.Of(ask.queue).used, request))
     return Rejection{{kQueueFull, std::move(*why), pool}};
   if (!ask.only_for.name.empty()) return std::nullopt;
-  const Reservation* holder = duty.WhoseQuota(ask.queue, ask.is_protected, request, shares);
+  const Reservation* holder = duty.WhoseQuota(ask.queue, request, shares);
   if (holder == nullptr) return std::nullopt;
   return Rejection{{kQueueFull, "the rest of its queue's quota is reserved", pool},
                    holder->turn.job};

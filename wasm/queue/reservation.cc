@@ -82,6 +82,13 @@ std::expected<Footprint, const Pod*> ChooseRoom(const Reservation& reservation, 
 
 }  // namespace
 
+bool Reservation::AwaitsSparedPod(const Cache& cache) const {
+  return std::ranges::any_of(awaited, [&](const Symbol& uid) {
+    const Pod* pod = cache.FindPod(uid);
+    return pod != nullptr && !pod->TakenNode().empty() && !pod->IsLeaving();
+  });
+}
+
 void Reservation::AddKept(const Situation& situation, Footprint& kept) const {
   for (const auto& [node, wanted] : room) {
     Usage freed;

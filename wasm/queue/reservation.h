@@ -35,7 +35,8 @@ struct Reservation {
   Footprint room;               // None while it waits for quota.
   std::vector<Symbol> awaited;  // The UIDs of the pods that must end. The last to end comes first.
   Millis start = kNever;        // Unless that is known.
-  // What the queue's later jobs may still use by then, of each resource that is capped.
+  // What the queue's later jobs may still use by then, of each resource that is capped. For a firm
+  // one it is the cap itself, which what is used and what is promised must stay within.
   ResourceList headroom;
   Patience patience;
   // Its room is being made by preemption. It stays where it is, and is kept from every other job.
@@ -49,6 +50,8 @@ struct Reservation {
   [[nodiscard]] bool IsOutlastedBy(Millis end) const {
     return !patience.is_lapsed && (is_firm || start == kNever || end > start);
   }
+  // Whether a firm one counts on a pod that has been spared since, by this preemption or another.
+  [[nodiscard]] bool AwaitsSparedPod(const Cache& cache) const;
   // Adds what such a job must leave free now: its room, less what will be freed in time.
   void AddKept(const Situation& situation, Footprint& kept) const;
 };

@@ -26,18 +26,16 @@ Footprint Reservations::Duty::Kept(const Situation& situation) const {
   return kept;
 }
 
-const Reservation* Reservations::Duty::WhoseQuota(const Symbol& queue, bool is_protected,
-                                                  const Usage& request,
+const Reservation* Reservations::Duty::WhoseQuota(const Symbol& queue, const Usage& request,
                                                   const Shares& shares) const {
-  Usage used = shares.Of(queue).used;
+  Usage spoken_for = shares.Of(queue).used;
   for (const Reservation* reservation : owed_to) {
-    if (reservation->queue != queue) continue;
-    if (reservation->is_firm) used.Add(reservation->request);
-    const bool takes =
-        reservation->is_firm
-            ? FirstAbove(shares.CapOf(queue, is_protected), used, request).has_value()
-            : FirstAbove(reservation->headroom, {}, request).has_value();
-    if (takes) return reservation;
+    if (reservation->queue == queue && reservation->is_firm) spoken_for.Add(reservation->request);
+  }
+  for (const Reservation* reservation : owed_to) {
+    if (reservation->queue == queue &&
+        FirstAbove(reservation->headroom, reservation->is_firm ? spoken_for : Usage(), request))
+      return reservation;
   }
   return nullptr;
 }
@@ -173,14 +171,6 @@ Reservations::Duty Reservations::DutyOf(const Precedence& job, Millis end,
       duty.owed_to.push_back(&other);
   }
   return duty;
-}
-
-Usage Reservations::PromisedTo(const Symbol& queue) const {
-  Usage promised;
-  for (const auto& [job, reservation] : all_) {
-    if (reservation.is_firm && reservation.queue == queue) promised.Add(reservation.request);
-  }
-  return promised;
 }
 
 const Reservation* Reservations::InPool(std::uint32_t pool) const {

@@ -22,8 +22,8 @@ class Reservations {
 
     [[nodiscard]] Footprint Kept(const Situation& situation) const;
     // The first whose quota the request would take, or null.
-    [[nodiscard]] const Reservation* WhoseQuota(const Symbol& queue, bool is_protected,
-                                                const Usage& request, const Shares& shares) const;
+    [[nodiscard]] const Reservation* WhoseQuota(const Symbol& queue, const Usage& request,
+                                                const Shares& shares) const;
     // The key of the first that has reserved one of the nodes. It has no name if none has.
     [[nodiscard]] GroupKey WhoseRoom(auto&& nodes) const {
       for (const Reservation* reservation : owed_to) {
@@ -68,8 +68,6 @@ class Reservations {
                                         const Shares& shares) const;
   // `end` is kNever to get all that go before it.
   [[nodiscard]] Duty DutyOf(const Precedence& job, Millis end, const Shares& shares) const;
-  // What the queue's firm ones ask for.
-  [[nodiscard]] Usage PromisedTo(const Symbol& queue) const;
   [[nodiscard]] const Reservation* Of(const GroupKey& job) const { return Find(all_, job); }
   [[nodiscard]] const Reservation* InPool(std::uint32_t pool) const;
   [[nodiscard]] const All& all() const { return all_; }

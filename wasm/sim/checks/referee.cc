@@ -12,13 +12,19 @@ constexpr Millis kTimeToStart = 15 * kSecond;
 // From the choice of victims to their deletion.
 constexpr Millis kTimeToEvict = kSecond;
 
-std::int32_t PriorityOf(const Pod& pod) { return pod.priority.value_or(0); }
+// Ages are known only to the second.
+std::pair<std::int64_t, Millis> TurnOf(const Pod& pod) {
+  return {-std::int64_t{pod.priority.value_or(0)}, pod.meta.created / kSecond};
+}
 
 }  // namespace
 
 void Referee::OnPod(Change change, const Pod& pod) {
   if (!is_on_) return;
   const Millis now = agenda_.now();
+  if (first_ && pod.waiting() && pod.Job() != first_->job && change == Change::kAdded &&
+      TurnOf(pod) <= first_->turn)
+    first_.reset();
   if (change != Change::kDeleted && pod.takes_room()) {
     if (bound_at_.try_emplace(pod.meta.uid, now).second) OnBound(pod);
   } else if (bound_at_.erase(pod.meta.uid) != 0) {
@@ -33,7 +39,7 @@ void Referee::OnBound(const Pod& pod) {
   CheckLimit(pod);
   CheckDeadlines();
   preemptors_.erase(pod.Job());
-  if (first_ && (first_->job == pod.Job() || PriorityOf(pod) > first_->priority)) first_.reset();
+  if (first_ && (first_->job == pod.Job() || TurnOf(pod) <= first_->turn)) first_.reset();
 }
 
 void Referee::CheckLimit(const Pod& pod) {
@@ -67,24 +73,21 @@ void Referee::OnNews(const protocol::JobNews& news) {
   first_.reset();
 }
 
-// With several queues, who is first changes with their shares.
+// With several queues, who is first changes with their shares. And a preemptor passes everyone.
 void Referee::Audit(const PodFilter& waits) {
   if (!is_on_) return;
   CheckDeadlines();
   const std::vector<WaitingJob> jobs = WaitingJobs(server_, waits);
-  const auto turn = [](const WaitingJob* job) {
-    return std::pair(-std::int64_t{PriorityOf(job->first())}, job->first().meta.created);
-  };
   const WaitingJob* first = nullptr;
   for (const WaitingJob& job : jobs) {
     Accounts nothing;
     if (HasRoom(job, server_, nothing) != true) continue;
-    if (first == nullptr || turn(&job) < turn(first)) first = &job;
+    if (first == nullptr || TurnOf(job.first()) < TurnOf(first->first())) first = &job;
   }
   const auto start = first != nullptr ? EarliestStart(*first) : std::nullopt;
-  if (!start || !settings_.queues.empty()) return first_.reset();
+  if (!start || !settings_.queues.empty() || !preemptors_.empty()) return first_.reset();
   if (!first_ || first_->job != first->first().Job())
-    first_ = {first->first().Job(), PriorityOf(first->first()), *start + kTimeToStart};
+    first_ = {first->first().Job(), TurnOf(first->first()), *start + kTimeToStart};
 }
 
 void Referee::CheckDeadlines() {
@@ -104,8 +107,9 @@ std::optional<Millis> Referee::EarliestStart(const WaitingJob& job) const {
   std::multimap<Millis, const Pod*> ends;
   for (const auto& [name, pod] : server_.pods()) {
     const Millis* began = Find(bound_at_, pod.meta.uid);
-    if (began != nullptr && pod.terms->run_time > 0)
-      ends.emplace(*began + pod.terms->run_time, &pod);
+    if (began == nullptr) continue;
+    if (pod.terms->run_time == 0) return std::nullopt;
+    ends.emplace(*began + pod.terms->run_time, &pod);
   }
   if (!ends.empty() && ends.begin()->first < agenda_.now()) return std::nullopt;
   Accounts used = UsedByBoundPods(server_);

@@ -25,6 +25,8 @@ class Referee : public Watcher {
 
   void OnPod(Change change, const Pod& pod) override;
   void OnNode(Change /*change*/, const Node& /*node*/) override { first_.reset(); }
+  // Only the module knew for whom its victims had gone.
+  void OnRestart() { preemptors_.clear(); }
   void OnNews(const protocol::JobNews& news);
   // Call it whenever time has passed. `waits` is for the pods that Muster has to place.
   void Audit(const PodFilter& waits);
@@ -35,7 +37,7 @@ class Referee : public Watcher {
   // A job, and when it must have started.
   struct Due {
     GroupKey job;
-    std::int32_t priority = 0;
+    std::pair<std::int64_t, Millis> turn;
     Millis by = 0;
   };
 

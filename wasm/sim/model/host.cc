@@ -60,6 +60,7 @@ void Host::Configure(const Settings& settings) {
 
 void Host::Restart() {
   checks_.OnRestart(planning_);
+  referee_.OnRestart();
   calls_.clear();
   Start();
   // By copy, because a reservation may end at once.
