@@ -7,6 +7,7 @@ data:
   scheduler-config.yaml: |
     # A second, unmodified kube-scheduler, with `muster run --listen 127.0.0.1:8484` beside it.
     # Extenders apply to every profile, so do not add them to the cluster's default scheduler.
+    # Leave its feature gate GenericWorkload off: Muster places the native pod groups.
     apiVersion: kubescheduler.config.k8s.io/v1
     kind: KubeSchedulerConfiguration
     leaderElection:
