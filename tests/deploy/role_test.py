@@ -44,10 +44,12 @@ def is_needed(right: Right) -> bool:
 
 
 class RoleTest(unittest.TestCase):
+    maxDiff = None
+
     def test_it_has_what_the_stock_scheduler_needs(self) -> None:
         # An emulated 1.35 does not start with the last two, which the scheduler does not read.
-        gates = "--feature-gates=AllAlpha=true,AllBeta=true,EventedPLEG=false,StorageVersionAPI=false"
-        cluster = Cluster(self, gates, "--runtime-config=api/all=true")
+        gates = "AllAlpha=true,AllBeta=true,EventedPLEG=false,MutatingAdmissionPolicy=false"
+        cluster = Cluster(self, f"--feature-gates={gates}", "--runtime-config=api/all=true")
         cluster.kubectl("apply", "--kustomize", DEPLOY)
         names = ("muster", "system:kube-scheduler", "system:volume-scheduler")
         ours, stock, volumes = map(rights_of, cluster.get("clusterroles", *names)["items"])
