@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Muster VERSION 0.1.0 LANGUAGES CXX)
+project(Muster VERSION 0.2.0 LANGUAGES CXX)
 
 option(MUSTER_TESTS "Build the tests" OFF)
 option(MUSTER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

@@ -94,7 +94,7 @@ TEST_CASE("muster fit follows settings, and names the victims without touching t
   const std::string settings = scratch.Write(
       "settings.yaml", "queues: [{name: small, namespaces: [ml], limit: {nvidia.com/gpu: 4}}]");
   const Ran limited = cluster.Fit(JobOf(1, 8), {"--settings", settings});
-  Expect(limited, 4, "small");
+  Expect(limited, 4, "its queue's limit of 4");
   CHECK_THAT(limited.out, !ContainsSubstring("no queues"));
 
   const std::vector<Json> before = cluster.Pods("");

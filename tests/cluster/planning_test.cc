@@ -67,7 +67,8 @@ TEST_CASE("A gang larger than the cluster holds nothing and says why, while late
   CHECK(stack.Binds("small", 15));
   CHECK(stack.Binds("lone", 1));
   CHECK(stack.Showing("huge", "PodScheduled", "Unschedulable") == 20);
-  CHECK_FALSE(stack.scheduler.Err().contains("ml/huge"));  // It logs each bind call that fails.
+  CHECK(stack.muster->Stats()["calls"]["pod_binding"] == 16);
+  CHECK_FALSE(stack.scheduler.Err().contains("Error scheduling pod"));  // As after a bind call.
 
   AddRack(stack, "r2", 1);
   CHECK(Eventually([&] {

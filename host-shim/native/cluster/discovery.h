@@ -19,4 +19,6 @@ using DiscoveryHandler =
 
 void Discover(HttpClient& api, DiscoveryHandler done);
 
+inline constexpr auto kDisruptionBudgetsPath = "/apis/policy/v1/poddisruptionbudgets";
+
 }  // namespace muster::shim

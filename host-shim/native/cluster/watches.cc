@@ -52,7 +52,7 @@ void Watches::LookForResources() {
 
 void Watches::OnDiscovered(OfferedResources offered, const HttpResponse* problem) {
   if (options_.disruption_budgets)
-    offered[ApiResource::kDisruptionBudgets] = "/apis/policy/v1/poddisruptionbudgets";
+    offered[ApiResource::kDisruptionBudgets] = kDisruptionBudgetsPath;
   if (watchers_.empty()) {
     if (problem != nullptr && problem->status == 0)
       throw Failure("cannot reach ", api_.url(), ": ", problem->Problem());
