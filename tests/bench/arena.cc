@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 using test::Json;
 using test::TestPod;
 
-constexpr double kLimit = 120;
+constexpr double kPatience = 120;
 const std::string kVolcanoApi = "/apis/scheduling.volcano.sh/v1beta1";
 
 // The least that places gangs correctly: no admission to queues, no shares and no scores.
@@ -92,9 +92,9 @@ double Arena::TimeBacklog(const std::vector<TestPod>& pods) {
   cluster_.Create(pods);
   Start();
   INFO(NameOf(scheduler_));
-  if (bindings_.AwaitBindings(1, kLimit) >= kLimit) FAIL(process_->Err());
+  if (bindings_.AwaitBindings(1, kPatience) >= kPatience) FAIL(process_->Err());
   const std::size_t rest = pods.size() - bindings_.bindings();
-  const double seconds = bindings_.AwaitBindings(rest, kLimit);
+  const double seconds = bindings_.AwaitBindings(rest, kPatience);
   REQUIRE(bindings_.bindings() == pods.size());
   return seconds / static_cast<double>(rest);
 }
@@ -109,7 +109,7 @@ double Arena::TimeGang(int size) {
   std::this_thread::sleep_for(50ms + size * 5ms);  // For the scheduler to meet those.
   const double start = Now();
   cluster_.Create({last});
-  REQUIRE(bindings_.AwaitBindings(pods.size() + 1, kLimit) < kLimit);
+  REQUIRE(bindings_.AwaitBindings(pods.size() + 1, kPatience) < kPatience);
   const double seconds = Now() - start;
   cluster_.DeletePods("");
   if (scheduler_ == Scheduler::kVolcano) cluster_.Delete(kVolcanoApi + "/namespaces/ml/podgroups");

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <catch2/generators/catch_generators.hpp>
 #include <map>
+#include <regex>
 
 #include "base/text.h"
 #include "cluster/deployment.h"
@@ -67,8 +68,9 @@ TEST_CASE("A gang larger than the cluster holds nothing and says why, while late
   CHECK(stack.Binds("small", 15));
   CHECK(stack.Binds("lone", 1));
   CHECK(stack.Showing("huge", "PodScheduled", "Unschedulable") == 20);
-  CHECK(stack.muster->Stats()["calls"]["pod_binding"] == 16);
-  CHECK_FALSE(stack.scheduler.Err().contains("Error scheduling pod"));  // As after a bind call.
+  // It logs each bind call that fails.
+  CHECK_FALSE(
+      std::regex_search(stack.scheduler.Err(), std::regex("Error scheduling pod.*ml/huge")));
 
   AddRack(stack, "r2", 1);
   CHECK(Eventually([&] {

@@ -54,6 +54,11 @@ std::vector<GroupKey> Bulletin::RunDue(const Dispatcher& dispatcher, const Situa
   if (!reviews) return told;
   state_.next_review = kNever;
   state_.reviews_rest_until = now + std::max(kShortestRest, rest + steps / kStepsPerMilliOfRest);
+  // A start that passes must not stay on the pods, though nothing else may change.
+  for (const protocol::WaitingJob& job : jobs) {
+    if (job.expected_start && *job.expected_start + Stay::kTolerance >= now)
+      OnChange(*job.expected_start + Stay::kTolerance);
+  }
   Refresh(jobs, now, told);
   return told;
 }
@@ -72,7 +77,8 @@ void Bulletin::Refresh(const std::vector<protocol::WaitingJob>& jobs, Millis now
   std::ranges::sort(by_freshness);
   for (const auto& [freshness, job] : by_freshness) {
     if (const Millis opening = state_.writes.NextToken(kWrites); opening > now) {
-      state_.next_review = std::max(opening, state_.reviews_rest_until);
+      state_.next_review =
+          std::min(state_.next_review, std::max(opening, state_.reviews_rest_until));
       return;
     }
     // One for each pod, and one for the Event.

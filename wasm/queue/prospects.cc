@@ -123,24 +123,28 @@ class Writer {
     if (job.expected_start) {
       job.message += Concat(protocol::kExpectedStartMark, FormatTimestamp(*job.expected_start));
     } else if (own != nullptr) {
-      if (!own->awaited.empty()) TellOfUnknownEnd(job, own->awaited.front());
+      for (const Symbol& uid : own->awaited) {
+        if (TellOfUnknownEnd(job, uid)) break;
+      }
     } else if (forecast_ != nullptr) {
       if (const Symbol* uid = Find(forecast_->depends_on, pool)) TellOfUnknownEnd(job, *uid);
       else if (forecast_->is_cut_short) job.message += protocol::kTooFarBack;
     }
   }
 
-  void TellOfUnknownEnd(WaitingJob& job, const Symbol& uid) const {
+  // Returns false if the pod has gone, or its end is known.
+  bool TellOfUnknownEnd(WaitingJob& job, const Symbol& uid) const {
     const Pod* pod = situation_.cache.FindPod(uid);
-    if (pod == nullptr) return;
+    if (pod == nullptr) return false;
     const Stay::Ending ending = StayOf(*pod, situation_.groups, situation_.now).ending;
-    if (ending == Stay::Ending::kKnown) return;
+    if (ending == Stay::Ending::kKnown) return false;
     job.message +=
         Concat(protocol::kNoStartMark, NameFor(job.key.ns, pod->ShownJob(), situation_.settings),
                ending == Stay::Ending::kUnknown ? " states no run time"
                : ending == Stay::Ending::kNone  ? " never ends"
                : pod->terminating               ? " is still terminating"
                                                 : " has overrun its run time");
+    return true;
   }
 
   [[nodiscard]] std::string Blockers(const WaitingJob& job) const {
