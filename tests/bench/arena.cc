@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 using test::Json;
 using test::TestPod;
 
-constexpr double kPatience = 120;
+constexpr double kPatience = 20;
 const std::string kVolcanoApi = "/apis/scheduling.volcano.sh/v1beta1";
 
 // The least that places gangs correctly: no admission to queues, no shares and no scores.
@@ -95,7 +95,8 @@ double Arena::TimeBacklog(const std::vector<TestPod>& pods) {
   if (bindings_.AwaitBindings(1, kPatience) >= kPatience) FAIL(process_->Err());
   const std::size_t rest = pods.size() - bindings_.bindings();
   const double seconds = bindings_.AwaitBindings(rest, kPatience);
-  REQUIRE(bindings_.bindings() == pods.size());
+  if (bindings_.bindings() < pods.size())
+    FAIL(cluster_.Bound("") << " are bound. " << Shorten(process_->Err(), 3000));
   return seconds / static_cast<double>(rest);
 }
 

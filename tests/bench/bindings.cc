@@ -12,23 +12,31 @@ double Now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-// To this watch, a pod is added when it gets its node.
-Bindings::Bindings(const test::ControlPlane& cluster)
-    : watch_({"bash", "-c",
-              R"(exec "$0" --kubeconfig "$1" get --raw "$2" > >(grep --line-buffered -oP "$3"))",
-              test::SourcePath(".tools/cluster/bin/kubectl"), cluster.kubeconfig(),
-              "/api/v1/namespaces/ml/pods?watch&resourceVersion=0&fieldSelector=spec.nodeName!%3D",
-              R"(^\{"type":"ADDED".*?"name":"\K[^"]+)"}) {}
+// To this watch, a pod is added when it gets its node. Each line runs from a name to a version.
+void Bindings::Watch() {
+  read_ = 0;
+  watch_ = std::make_unique<test::Process>(std::vector<std::string>{
+      "sh", "-c", R"("$0" --kubeconfig "$1" get --raw "$2" | grep --line-buffered -oP "$3")",
+      test::SourcePath(".tools/cluster/bin/kubectl"), kubeconfig_,
+      "/api/v1/namespaces/ml/pods?watch&fieldSelector=spec.nodeName!%3D&resourceVersion=" +
+          version_,
+      R"(^\{"type":"ADDED".*?"name":"\K.*?"resourceVersion":"\d+)"});
+}
 
 std::vector<std::string> Bindings::NewlyBound() {
   std::this_thread::sleep_for(2ms);
-  const std::string out = watch_.Out();
+  const bool has_ended = !watch_->Running();  // The server ends one that lags in a rush.
+  const std::string out = watch_->Out();
   const std::size_t end = out.rfind('\n') + 1;
   std::istringstream lines(out.substr(read_, end - read_));
   read_ = end;
   std::vector<std::string> names;
-  for (std::string name; std::getline(lines, name);) names.push_back(name);
+  for (std::string line; std::getline(lines, line);) {
+    names.push_back(line.substr(0, line.find('"')));
+    version_ = line.substr(line.rfind('"') + 1);
+  }
   bindings_ += names.size();
+  if (has_ended) Watch();
   return names;
 }
 

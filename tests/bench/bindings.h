@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,9 @@ double Now();
 // A watch that tells when pods are bound. It decodes nothing, to leave the cores to the cluster.
 class Bindings {
  public:
-  explicit Bindings(const test::ControlPlane& cluster);
+  explicit Bindings(const test::ControlPlane& cluster) : kubeconfig_(cluster.kubeconfig()) {
+    Watch();
+  }
 
   // The names of the pods that were bound since the last call. It takes a moment, to pace a loop.
   std::vector<std::string> NewlyBound();
@@ -22,7 +25,11 @@ class Bindings {
   [[nodiscard]] std::size_t bindings() const { return bindings_; }
 
  private:
-  test::Process watch_;
+  void Watch();
+
+  std::string kubeconfig_;
+  std::string version_ = "0";
+  std::unique_ptr<test::Process> watch_;
   std::size_t read_ = 0;
   std::size_t bindings_ = 0;
 };

@@ -66,7 +66,7 @@ TEST_CASE("topology") {
   for (const test::TestPod& member : test::Trainers("gang", kMembers, kMembers, 8)) {
     const test::TestPod pod =
         member.Requests("cpu", "1m").Annotation("muster.sched/prefer-topology", "rack");
-    arrivals.push_back(pod.json.dump());
+    arrivals.push_back(pod.json.dump() + "\n");
     departures.push_back(test::DeletionLine(arrivals.back()));
   }
   const std::string query =

@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apiserver/pkg/util/feature"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	kueue "sigs.k8s.io/kueue/apis/kueue/v1beta2"
@@ -78,7 +79,8 @@ func place(ctx context.Context, room *scheduler.TASFlavorSnapshot, members int) 
 }
 
 func main() {
-	check(features.SetEnable(features.TASCacheTopologyTree, true)) // Faster than its default.
+	// Faster than its default.
+	check(feature.DefaultMutableFeatureGate.SetFromMap(map[string]bool{string(features.TASCacheTopologyTree): true}))
 	ctx := logr.NewContext(context.Background(), logr.Discard())
 	var cache *scheduler.Cache
 	var room *scheduler.TASFlavorSnapshot
