@@ -4,6 +4,9 @@
 #include <sstream>
 #include <thread>
 
+#include "base/text.h"
+#include "cluster/kubeconfig.h"
+
 namespace muster::bench {
 
 using namespace std::chrono_literals;
@@ -12,14 +15,22 @@ double Now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+Bindings::Bindings(const test::ControlPlane& cluster)
+    : folder_(cluster.folder()), url_(shim::FindApiServer({cluster.kubeconfig()}).url) {
+  Watch();
+}
+
 // To this watch, a pod is added when it gets its node. Each line runs from a name to a version.
 void Bindings::Watch() {
   read_ = 0;
   watch_ = std::make_unique<test::Process>(std::vector<std::string>{
-      "sh", "-c", R"("$0" --kubeconfig "$1" get --raw "$2" | grep --line-buffered -oP "$3")",
-      test::SourcePath(".tools/cluster/bin/kubectl"), kubeconfig_,
-      "/api/v1/namespaces/ml/pods?watch&fieldSelector=spec.nodeName!%3D&resourceVersion=" +
-          version_,
+      "sh", "-c",
+      R"(curl --silent --no-buffer --noproxy '*' --cacert "$0/ca.crt" --cert "$0/client.crt" \
+           --key "$0/client.key" "$1" | grep --line-buffered -oP "$2")",
+      folder_,
+      Concat(url_,
+             "/api/v1/namespaces/ml/pods?watch&fieldSelector=spec.nodeName!%3D&resourceVersion=",
+             version_),
       R"(^\{"type":"ADDED".*?"name":"\K.*?"resourceVersion":"\d+)"});
 }
 

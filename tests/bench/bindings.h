@@ -14,9 +14,7 @@ double Now();
 // A watch that tells when pods are bound. It decodes nothing, to leave the cores to the cluster.
 class Bindings {
  public:
-  explicit Bindings(const test::ControlPlane& cluster) : kubeconfig_(cluster.kubeconfig()) {
-    Watch();
-  }
+  explicit Bindings(const test::ControlPlane& cluster);
 
   // The names of the pods that were bound since the last call. It takes a moment, to pace a loop.
   std::vector<std::string> NewlyBound();
@@ -27,7 +25,8 @@ class Bindings {
  private:
   void Watch();
 
-  std::string kubeconfig_;
+  std::string folder_;
+  std::string url_;
   std::string version_ = "0";
   std::unique_ptr<test::Process> watch_;
   std::size_t read_ = 0;

@@ -91,7 +91,9 @@ Millis Reporter::NextDue() const {
 // A report costs the API server as much as a binding, so in a rush the bindings go first.
 Millis Reporter::Deferral() const {
   constexpr std::int64_t kRush = 32;
-  return parts_.gangs.claims().size() > kRush ? 10 * kSecond : 0;
+  const std::int64_t starting =
+      parts_.gangs.claims().size() + parts_.calls.pending(CallType::kBinding);
+  return parts_.config.gangs.planning && starting > kRush ? 10 * kSecond : 0;
 }
 
 Status Reporter::Restore(const ReportSchedule::State& state) {
