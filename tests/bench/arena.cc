@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 using test::Json;
 using test::TestPod;
 
-constexpr double kPatience = 20;
+constexpr double kPatience = 90;
 const std::string kVolcanoApi = "/apis/scheduling.volcano.sh/v1beta1";
 
 // The least that places gangs correctly: no admission to queues, no shares and no scores.

@@ -19,9 +19,9 @@ using test::Json;
 using test::TestPod;
 using test::Trainers;
 
-Cluster StartCluster(bool plans, int gpus) {
-  std::cout << (plans ? " With planning\n" : " With --no-planning\n");
-  return Cluster(gpus, test::PlanningFlags(plans));
+Cluster StartCluster(const std::string& flag, int gpus) {
+  std::cout << (flag.empty() ? " As shipped" : " With " + flag) << '\n';
+  return Cluster(gpus, flag.empty() ? std::vector<std::string>() : std::vector{flag});
 }
 
 void PrintPatchesForEachBinding(Cluster& cluster) {
@@ -41,9 +41,9 @@ void PrintPatchesForEachBinding(Cluster& cluster) {
 
 TEST_CASE("blocked") {
   std::cout << "The wait of a gang of 4, from its creation, behind a gang of 20 on 16 GPUs\n";
-  for (const bool plans : {true, false}) {
+  for (const char* flag : {"", "--no-planning"}) {
     constexpr double kLimit = 10;
-    Cluster cluster = StartCluster(plans, 16);
+    Cluster cluster = StartCluster(flag, 16);
     cluster.Create(Trainers("huge", 20, 20));
     std::this_thread::sleep_for(3s);
     std::vector<double> waits;
@@ -79,10 +79,13 @@ double RunGangs(Cluster& cluster, int gangs, int gpus, double limit) {
       const std::string gang = pod.substr(0, pod.find('-'));
       if (++bound[gang] == kSize) running.emplace_back(Now(), gang);
     }
-    if (running.empty() || Now() < running.front().first + kRunTime) continue;
-    cluster.Remove(test::GangOf(running.front().second, kSize, kSize));
-    running.pop_front();
-    ++ended;
+    std::vector<TestPod> done;
+    for (; !running.empty() && running.front().first + kRunTime <= Now(); ++ended) {
+      std::ranges::copy(test::GangOf(running.front().second, kSize, kSize),
+                        std::back_inserter(done));
+      running.pop_front();
+    }
+    if (!done.empty()) cluster.Remove(done);
   }
   double used = ended * kRunTime;
   for (const auto& [since, gang] : running) used += std::min(Now() - since, kRunTime);
@@ -93,8 +96,8 @@ TEST_CASE("turnover") {
   constexpr int kGangs = 100;
   constexpr int kGpus = 200;
   std::cout << "100 gangs of 8 that run for 10 s each, on 200 GPUs\n";
-  for (const bool plans : {true, false}) {
-    Cluster cluster = StartCluster(plans, kGpus);
+  for (const char* flag : {"", "--direct-bind", "--no-planning"}) {
+    Cluster cluster = StartCluster(flag, kGpus);
     PrintFigure("GPU use", 100 * RunGangs(cluster, kGangs, kGpus, 50), "%");
     PrintPatchesForEachBinding(cluster);
   }
@@ -109,9 +112,9 @@ TEST_CASE("contest") {
   for (std::size_t member = 0; member < 2; ++member) {
     for (int i = 0; i < kGangs; ++i) pods.push_back(Trainers(Concat("job", i), 2, 2)[member]);
   }
-  for (const bool plans : {true, false}) {
+  for (const char* flag : {"", "--no-planning"}) {
     constexpr double kLimit = 20;
-    Cluster cluster = StartCluster(plans, 1000);
+    Cluster cluster = StartCluster(flag, 1000);
     cluster.muster->SetRate(kQps, 1);
     {
       const test::Paused paused(cluster.scheduler);

@@ -48,8 +48,8 @@ TEST_CASE("backlog") { CompareBacklogs(WithVolcano({kMuster, kDirectBind, kStock
 TEST_CASE("singles") { CompareBacklogs({kStock, kMuster}, 500, 1600, 1); }
 
 TEST_CASE("members") {
-  for (const int nodes : {500, 5000})
-    CompareBacklogs({kStock, kMuster, kDirectBind}, nodes, 200, 8);
+  CompareBacklogs({kStock, kMuster, kDirectBind}, 500, 100, 8);
+  CompareBacklogs({kStock, kMuster, kDirectBind}, 5000, 25, 8);
 }
 
 TEST_CASE("latency") {

@@ -18,10 +18,12 @@ namespace fs = std::filesystem;
 const std::string kNamespace = "muster-system";
 const std::string kCore = "/api/v1/namespaces/" + kNamespace;
 
-// One for each test process, so that tests which run at once can all use the manifests' ports.
+// So that tests which run at once, and up to three deployments in each, can all use the manifests'
+// ports.
 std::string OwnLoopbackAddress() {
   const pid_t pid = ::getpid();
-  return Concat("127.", 1 + (pid >> 16), ".", (pid >> 8) & 255, ".", pid & 255);
+  static int made = 0;
+  return Concat("127.", 1 + (pid >> 16) + 64 * (made++ % 3), ".", (pid >> 8) & 255, ".", pid & 255);
 }
 
 }  // namespace
