@@ -65,7 +65,7 @@ void Arena::InstallVolcano() {
 }
 
 std::vector<TestPod> Arena::Gang(const std::string& name, int size) {
-  const std::vector<TestPod> pods = test::Trainers(name, size, size);
+  std::vector<TestPod> pods = test::Trainers(name, size, size);
   if (scheduler_ != Scheduler::kVolcano) return pods;
   cluster_.Post(kVolcanoApi + "/namespaces/ml/podgroups",
                 {{"apiVersion", "scheduling.volcano.sh/v1beta1"},

@@ -39,6 +39,7 @@ TEST_CASE("start") {
 
 TEST_CASE("eval") {
   constexpr int kPods = 10'000;
+  constexpr int kEvents = 3 * kPods;
   const std::string shape = "running";
   Upstream upstream;
   std::string events;
@@ -48,8 +49,8 @@ TEST_CASE("eval") {
   }
   const test::Scratch scratch;
   const std::string file = scratch.Write("events.jsonl", events);
-  const auto eval = [&] { return TimeProgram({test::ProgramPath(), "eval", file}) / (3 * kPods); };
-  Compare(Concat("A watch event of ", events.size() / (3 * kPods), " bytes"),
+  const auto eval = [&] { return TimeProgram({test::ProgramPath(), "eval", file}) / kEvents; };
+  Compare(Concat("A watch event of ", events.size() / kEvents, " bytes"),
           {{"muster eval", eval},
            InGo("Go's json.Unmarshal", "plain-json", 1000, shape),
            InGo("Go's protobuf Unmarshal", "plain-protobuf", 1000, shape)},

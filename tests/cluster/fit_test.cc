@@ -68,7 +68,8 @@ TEST_CASE("muster fit says now and where, or when and behind whom, or why never"
 
   // The run time counts from when the pods were bound.
   const Millis bound =
-      *ParseTimestamp(before[0]["metadata"]["creationTimestamp"].get<std::string>()) + kHour;
+      ParseTimestamp(before[0]["metadata"]["creationTimestamp"].get<std::string>()).value_or(0) +
+      kHour;
   Json scheduled = ConditionOf("PodScheduled", "True");
   scheduled["lastTransitionTime"] = FormatTimestamp(bound);
   for (const std::string pod : {"tune-0", "tune-1"}) {

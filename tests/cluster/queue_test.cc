@@ -54,7 +54,7 @@ TEST_CASE(
   CHECK_THAT(metrics, ContainsSubstring("\nmuster_queue_waiting_jobs{queue=\"default\"} 8\n"));
   const Ran check =
       Run({SourcePath(".tools/cluster/usr/bin/promtool"), "check", "metrics"}, metrics);
-  CHECK(check.out + check.err == "");
+  CHECK((check.out + check.err).empty());
 }
 
 std::vector<TestPod> JobIn(const std::string& queue, const std::string& name, int nodes) {

@@ -13,7 +13,7 @@ using Catch::Matchers::Matches;
 auto Tells(const std::vector<std::string>& lines) {
   const std::string others = "(.*\n)*";
   std::string pattern = others;
-  for (const std::string& line : lines) pattern += ".*" + line + ".*\n" + others;
+  for (const std::string& line : lines) pattern += Concat(".*", line, ".*\n", others);
   return Matches(pattern);
 }
 

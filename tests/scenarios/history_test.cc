@@ -1,6 +1,7 @@
 // `muster simulate --jobs`.
 #include "support/history.h"
 
+#include <array>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
@@ -226,7 +227,7 @@ TEST_CASE("Two settings are compared side by side") {
 TEST_CASE("A long history draws a bar on a terminal, and erases it") {
   const std::string input = GpuNodesAsJson(8);
   const std::string jobs = JobsAsCsv(MakeUpJobs(60, 8, 90));
-  const std::string sizes[] = {Concat(input.size()), Concat(jobs.size())};
+  const std::array sizes = {Concat(input.size()), Concat(jobs.size())};
   std::string shown;
   Millis now = 0;
   sim::RunCommand(

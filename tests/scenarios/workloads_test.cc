@@ -260,7 +260,7 @@ TEST_CASE("A changed Deployment rolls within its limits") {
              ContainsSubstring("default/w  1       the rollout goes on once w-2 runs"));
   for (const std::string strategy :
        {"{type: Recreate}", "{rollingUpdate: {maxUnavailable: 50%}}"}) {
-    CheckYamlHolds(running + Serving("Deployment", 2, 7, "strategy: " + strategy + ", ") +
+    CheckYamlHolds(running + Serving("Deployment", 2, 7, Concat("strategy: ", strategy, ", ")) +
                    "steps: [settle, assert: {pods: 2, bound: 2}, assert: {pod: w-2, bound: 1}, "
                    "assert: {pod: w-3, bound: 1}]");
   }

@@ -57,7 +57,8 @@ class Pool {
     for (const auto& [end, running] : running_) freed[running.expected_end] += running.gpus;
     std::int64_t free = free_;
     for (const auto& [at, gpus] : freed) {
-      if ((free += gpus) >= job.gpus) return {at, free - job.gpus};
+      free += gpus;
+      if (free >= job.gpus) return {at, free - job.gpus};
     }
     return {INT64_MAX, 0};
   }

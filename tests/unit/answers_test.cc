@@ -111,7 +111,7 @@ TEST_CASE(
     s.End(Concat("j", i));
     s.Wait(10 * kSecond);
   }
-  CHECK(s.requests.size() < 60 * 5);
+  CHECK(s.requests.size() < 300);  // Five a second.
   CHECK_THAT(s.Shown("j1007")["message"], Catch::Matchers::ContainsSubstring("; place 1, "));
 }
 

@@ -87,7 +87,7 @@ Request PodCalls::Send(const Context& context) {
 void PodCalls::OnResponse(const Response& response, const Context& context) {
   const auto type = std::exchange(state_.in_flight, std::nullopt);
   if (type == CallType::kStatusPatch && state_.patches.started) {
-    OnPatchResponse(*state_.patches.started, response, context);
+    OnPatchResponse(Checked(state_.patches.started), response, context);
   } else if (state_.bindings.started && state_.bindings.started->unsettled) {
     OnPodRead(*state_.bindings.started, response, context);
   } else if (state_.bindings.started) {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/check.h"
+
 namespace muster {
 namespace {
 
@@ -17,7 +19,7 @@ void Feed::Begin(op::Source label) { read_ = Read{std::move(label), parts_.Knows
 bool Feed::End() {
   if (!read_) return false;
   MoveCursor(*read_);
-  if (read_->knew_budgets != parts_.KnowsBudgets()) parts_.gangs.lineup().OnBudgetChanged();
+  if (Checked(read_).knew_budgets != parts_.KnowsBudgets()) parts_.gangs.lineup().OnBudgetChanged();
   read_.reset();
   return true;
 }

@@ -39,9 +39,10 @@ bool Lineages::ReplaceFounder(const std::optional<Pod>& before, const std::optio
 }
 
 Millis Lineages::FoundingOf(std::uint32_t lineage) const {
-  auto newest = foundings_.upper_bound({lineage, kNever});
-  return newest != foundings_.begin() && (--newest)->first.first == lineage ? newest->first.second
-                                                                            : 0;
+  const auto next = foundings_.upper_bound({lineage, kNever});
+  if (next == foundings_.begin()) return 0;
+  const auto [newest, founded] = std::prev(next)->first;
+  return newest == lineage ? founded : 0;
 }
 
 bool Lineages::IsOutdated(const Membership& membership, Millis created) const {

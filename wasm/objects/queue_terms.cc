@@ -10,7 +10,7 @@ namespace muster {
 namespace {
 
 // So that an end, and the ends of those that follow it, stay far from overflowing.
-constexpr Millis kLongestRunTime = 10 * 365 * kDay;
+constexpr Millis kLongestRunTime = kDay * 365 * 10;
 
 // Anything else, such as "False" or "no", is taken for a wish to be spared.
 bool IsTrue(std::string_view text) { return text == "true" || text == "True" || text == "TRUE"; }

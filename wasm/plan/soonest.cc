@@ -66,6 +66,7 @@ class Searcher {
       auto operator<=>(const Burden&) const = default;
     };
     std::vector<Burden> burdens;
+    burdens.reserve(survey_.nodes.size());
     for (std::size_t node = 0; node < survey_.nodes.size(); ++node)
       burdens.push_back(
           {.is_new = !request_.previous.contains(survey_.NameOf(node)), .node = node});

@@ -24,7 +24,7 @@ bool FitsOnOneOf(const std::set<Symbol>& nodes, const Job& job, const Room& room
 
 }  // namespace
 
-void Dispatcher::Add(JobQueue::Entry entry) {
+void Dispatcher::Add(const JobQueue::Entry& entry) {
   const GroupKey key = entry.turn.job;
   if (const JobQueue::Entry* known = queue_.EntryOf(key)) {
     Ask ask = *entry.ask;
@@ -297,7 +297,7 @@ bool Dispatcher::AwaitVictims(const Reservation& firm, const Situation& situatio
   if (until <= situation.now || !std::ranges::all_of(firm.room, exists) ||
       firm.AwaitsSparedPod(situation.cache))
     return false;
-  reservations_.ReviewAt(firm.turn.job, *until);
+  reservations_.ReviewAt(firm.turn.job, Checked(until));
   return true;
 }
 

@@ -52,7 +52,7 @@ class Dispatcher {
                                            std::int64_t& steps)>;
 
   // A job that is there already keeps what it has reserved, if it asks for the same.
-  void Add(JobQueue::Entry entry);
+  void Add(const JobQueue::Entry& entry);
   void Remove(const GroupKey& key);
   // The job's victims are spared after all.
   void CallOffPreemption(const GroupKey& key);

@@ -32,7 +32,8 @@ Status Dispatcher::Restore(State state,
     // Jobs that are about to be read anew may have left the line, which is then planned again.
     const Interned<Ask> ask = Checked(queue_.EntryOf(line.turns.begin()->job)).ask;
     const auto& turns = Checked(Find(queue_.lines(), ask)).turns;
-    if (turns != line.turns || (line.due && std::ranges::count(turns, *line.due) == 0)) continue;
+    if (turns != line.turns || (line.due && std::ranges::count(turns, Checked(line.due)) == 0))
+      continue;
     queue_.Note(ask, [&](JobQueue::Finding& finding) { finding = line; });
   }
   for (const auto& [job, reservation] : reservations_.all()) {

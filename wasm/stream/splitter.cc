@@ -113,7 +113,7 @@ void Splitter::StepInValue(char c) {
     Emit({}, /*too_large=*/true);
     state_ = State::kDropping;
   } else if (!value_.in_string) {
-    if (!json::IsSpace(c) && !(is_escaped && c == '"')) StepInStructure(c);
+    if (!json::IsSpace(c) && (!is_escaped || c != '"')) StepInStructure(c);
   } else if (c == '\n') {
     Break();
   } else {

@@ -26,7 +26,7 @@ bool IsCarefulDeletion(std::string_view text) {
   if (!options.is_object() || !options["preconditions"].is_object()) return false;
   const nlohmann::json uid = options["preconditions"]["uid"];
   for (const char* key : {"apiVersion", "kind", "dryRun", "preconditions"}) options.erase(key);
-  return options.empty() && uid.is_string() && uid != "";
+  return options.empty() && uid.is_string() && !uid.get_ref<const std::string&>().empty();
 }
 
 }  // namespace

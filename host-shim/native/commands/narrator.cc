@@ -27,6 +27,7 @@ std::string NamesOf(const auto& jobs) {
   std::map<std::string, std::int32_t> uses;
   for (const GroupKey& job : jobs) ++uses[job.DisplayName()];
   std::vector<std::string> names;
+  names.reserve(jobs.size());
   for (const GroupKey& job : jobs)
     names.push_back(uses[job.DisplayName()] > 1 ? FullName(job) : job.DisplayName());
   return SomeOf(names, kMostNamed);

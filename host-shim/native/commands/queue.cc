@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <memory>
 #include <optional>
 
 #include "base/some_of.h"
@@ -134,12 +135,14 @@ class QueueView {
  private:
   void List(const Sandbox& sandbox, const Endpoint& server, std::string ns) {
     ns_ = std::move(ns);
-    mirror_.emplace(sandbox, server, Listing::Scope{.ns = ns_, .only_unbound_pods = true}).List();
+    mirror_ = std::make_unique<Mirror>(sandbox, server,
+                                       Listing::Scope{.ns = ns_, .only_unbound_pods = true});
+    mirror_->List();
   }
 
   const ViewOptions& view_;
   const QueueOptions& options_;
-  std::optional<Mirror> mirror_;
+  std::unique_ptr<Mirror> mirror_;
   std::string ns_;     // Empty for all.
   std::string shown_;  // The rows that were printed last, as JSON.
 };

@@ -200,7 +200,7 @@ Parsed<Millis> ParseMoment(std::string_view cell, std::optional<DateOrder> order
   }
   const auto time = ParseTimestamp(Concat(year.size() == 2 ? "20" : "", year, "-", Padded(month),
                                           "-", Padded(day), NormalTime(cell)));
-  if (time >= 0) return *time;
+  if (time && *time >= 0) return *time;
   return std::unexpected("is not a time such as 2026-03-02 09:30:00");
 }
 

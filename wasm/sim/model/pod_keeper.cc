@@ -109,6 +109,7 @@ std::string PodKeeper::WhyMissing() const {
 
 std::vector<ObjectName> PodKeeper::Pods() const {
   std::vector<ObjectName> names;
+  names.reserve(members_.size());
   for (const auto& [slot, pod] : members_) names.push_back(pod->meta.name);
   return names;
 }
