@@ -30,6 +30,7 @@ echo "lint: biome"
 biome --error-on-warnings
 echo "lint: gofmt and go vet"
 diff /dev/null <(sources '*.go' | xargs gofmt -d)
-sources '*.go' | xargs dirname | sort -u | xargs -I{} go -C {} vet ./...
+# `make bench` vets the one that would have us compile Kueue.
+sources '*.go' ':!tests/bench/kueue' | xargs dirname | sort -u | xargs -I{} go -C {} vet ./...
 echo "lint: clang-tidy"
 sources '*.cc' | xargs python3 scripts/tidy.py
