@@ -1,4 +1,5 @@
 // The `muster` program as a whole.
+#include <iostream>
 #include <thread>
 
 #include "base/text.h"
@@ -79,6 +80,22 @@ TEST_CASE("simulate") {
   if (const std::string other = shim::Environment("MUSTER_BASELINE"); !other.empty())
     contenders.push_back(with("The baseline", other));
   Compare("muster simulate: 8,000 pods in gangs of 8 on 500 nodes", contenders, 3);
+}
+
+TEST_CASE("service") {
+  constexpr std::int64_t kNodes = 100;
+  std::cout << "10,000 jobs over four days, offered at 90 % of 100 nodes\n";
+  const test::Scratch scratch;
+  const auto jobs = test::MakeUpJobs(10'000, kNodes, 90);
+  const test::Ran ran = test::Run({test::ProgramPath(), "simulate", "-o", "json", "-", "--jobs",
+                                   scratch.Write("jobs.csv", test::JobsAsCsv(jobs))},
+                                  test::GpuNodesAsJson(kNodes));
+  const test::Json report = test::Json::parse(ran.out).at("policies").at(0);
+  const test::Service easy = test::EasyBackfill(jobs, kNodes * test::kGpusOfNode);
+  PrintFigure("GPU use", report.at("gpuUse"), "%");
+  PrintFigure("EASY on one pool", easy.gpu_use, "%");
+  PrintFigure("Mean wait", report.at("waits").at("mean"), "s");
+  PrintFigure("EASY on one pool", easy.mean_wait, "s");
 }
 
 TEST_CASE("history") {

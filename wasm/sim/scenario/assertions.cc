@@ -102,8 +102,9 @@ std::string TraitOf(const Pod& pod, Trait trait, const Reasons& reasons, const A
 bool Matches(const Pod& pod, Trait trait, std::string_view actual, std::string_view wanted) {
   if (wanted.empty() || (trait != Trait::kWhy && trait != Trait::kEvent)) return actual == wanted;
   const Condition* scheduled = FindCondition(pod.status.conditions, kPodScheduled);
-  return actual.contains(wanted) || (trait == Trait::kWhy && pod.waiting() &&
-                                     scheduled != nullptr && scheduled->message.view().contains(wanted));
+  return actual.contains(wanted) ||
+         (trait == Trait::kWhy && pod.waiting() && scheduled != nullptr &&
+          scheduled->message.view().contains(wanted));
 }
 
 // A misspelt name must not satisfy "bound: 0".
