@@ -14,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BLOCK = re.compile(r"^```console\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 STEP = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
-TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:]+Z|\b(\d+[hms])+\b")
+TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:]+Z|\b([\d.]+(ms|[hms]))+\b")
 # These only look, so they can be repeated until the cluster has caught up.
 LOOKS = ("muster groups", "muster queue", "muster fit", "muster replay")
 PATIENCE_SECONDS = 90
