@@ -79,13 +79,10 @@ double RunGangs(Cluster& cluster, int gangs, int gpus, double limit) {
       const std::string gang = pod.substr(0, pod.find('-'));
       if (++bound[gang] == kSize) running.emplace_back(Now(), gang);
     }
-    std::vector<TestPod> done;
-    for (; !running.empty() && running.front().first + kRunTime <= Now(); ++ended) {
-      std::ranges::copy(test::GangOf(running.front().second, kSize, kSize),
-                        std::back_inserter(done));
-      running.pop_front();
-    }
-    if (!done.empty()) cluster.Remove(done);
+    if (running.empty() || Now() < running.front().first + kRunTime) continue;
+    cluster.Remove(test::GangOf(running.front().second, kSize, kSize));
+    running.pop_front();
+    ++ended;
   }
   double used = ended * kRunTime;
   for (const auto& [since, gang] : running) used += std::min(Now() - since, kRunTime);
