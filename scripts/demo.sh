@@ -108,6 +108,8 @@ no_deadlock() {
   await has 16 'app in (blue,green)' .spec.nodeName
   say "Their pods came in turns, so each job could have taken half and waited for ever. Instead:"
   for job in blue green; do say "$job: $(count "app=$job" .spec.nodeName) of 16 pods bound"; done
+  say "The other is first in the queue, and would reserve the next nodes. We cancel it."
+  kubectl delete pods -l 'app in (blue,green)' --field-selector spec.nodeName= --wait=false >/dev/null
 }
 
 in_one_rack() {
