@@ -6,6 +6,7 @@
 
 #include "files/text_file.h"
 #include "runtime/sandbox.h"
+#include "scenarios/simulate.h"
 #include "support/process.h"
 
 namespace muster::test {
@@ -15,11 +16,6 @@ using Catch::Matchers::ContainsSubstring;
 
 const std::string kSnapshot = SourcePath("tests/scenarios/what-if/snapshot.json");
 const std::string kJob = SourcePath("tests/scenarios/what-if/job.yaml");
-
-Ran Simulate(std::vector<std::string> arguments, std::string_view input = {}) {
-  arguments.insert(arguments.begin(), {ProgramPath(), "simulate"});
-  return Run(arguments, input);
-}
 
 // One that is about a single mode configures it.
 TEST_CASE("Every scenario holds, with nothing left out of the model") {

@@ -46,11 +46,6 @@ std::string Times(const Json& report) {
   return text;
 }
 
-Ran RunSimulate(std::vector<std::string> arguments, std::string_view input = {}) {
-  arguments.insert(arguments.begin(), {ProgramPath(), "simulate"});
-  return Run(arguments, input);
-}
-
 TEST_CASE("A job ends its duration after it starts, and the report adds the jobs up") {
   const Json report =
       Report(GpuNodesAsJson(2), kHeader + "b,1100,200,2,8\na,1000,300,1,8\na,1600,400,1,1\n");
@@ -176,7 +171,7 @@ TEST_CASE("A recording is a history, with its own nodes or with others") {
 
 TEST_CASE("The release's recordings can be played") {
   const Ran ran =
-      RunSimulate({"--jobs", SourcePath("tests/recordings/rival-gangs.v1.jsonl"), "-o", "csv"});
+      Simulate({"--jobs", SourcePath("tests/recordings/rival-gangs.v1.jsonl"), "-o", "csv"});
   CHECK(ran.exit_code == 0);
   CHECK_THAT(ran.out, ContainsSubstring("\nurgent,1767621634,"));
 }
@@ -186,8 +181,7 @@ const std::string kJobs = SourcePath("docs/examples/history/jobs.csv");
 
 TEST_CASE("The manual's history is what the program reads and prints") {
   const std::string manual = shim::ReadFile(SourcePath("docs/what-if.md"));
-  for (const std::string& text :
-       {shim::ReadFile(kJobs), RunSimulate({kNodes, "--jobs", kJobs}).out}) {
+  for (const std::string& text : {shim::ReadFile(kJobs), Simulate({kNodes, "--jobs", kJobs}).out}) {
     CAPTURE(text);
     CHECK((!text.empty() && manual.contains(text)));
   }
@@ -197,8 +191,8 @@ TEST_CASE("A history may be in UTF-16, and the nodes on standard input") {
   const Scratch scratch;
   std::string wide = "\xFF\xFE";
   for (const char c : shim::ReadFile(kJobs)) wide += {c, '\0'};
-  const Ran ran = RunSimulate({"--jobs", scratch.Write("wide.csv", wide)}, shim::ReadFile(kNodes));
-  CHECK(ran.out == RunSimulate({kNodes, "--jobs", kJobs}).out);
+  const Ran ran = Simulate({"--jobs", scratch.Write("wide.csv", wide)}, shim::ReadFile(kNodes));
+  CHECK(ran.out == Simulate({kNodes, "--jobs", kJobs}).out);
 }
 
 TEST_CASE("Two settings are compared side by side") {
@@ -207,7 +201,7 @@ TEST_CASE("Two settings are compared side by side") {
   const std::string slow = scratch.Write("slow.yaml", "qps: 0.01\nburst: 1\n");
   const auto compare = [&](std::vector<std::string> more) {
     more.insert(more.end(), {"--settings", usual, "--settings", slow, kNodes, "--jobs", kJobs});
-    return RunSimulate(more);
+    return Simulate(more);
   };
   const Json policies = Json::parse(compare({"-o", "json"}).out)["policies"];
   CHECK(policies[1]["settings"] == slow);
@@ -217,10 +211,10 @@ TEST_CASE("Two settings are compared side by side") {
   CHECK(compare({"-o", "csv"}).out.starts_with("name,submit,start,end,settings\n"));
 
   const Ran misspelt =
-      RunSimulate({kNodes, "--settings", scratch.Write("bad.yaml", "qps: 1\nbrust: 1")});
+      Simulate({kNodes, "--settings", scratch.Write("bad.yaml", "qps: 1\nbrust: 1")});
   CHECK(misspelt.exit_code == 2);
   CHECK_THAT(misspelt.err, ContainsSubstring("bad.yaml, line 2: brust: unknown field"));
-  CHECK_THAT(RunSimulate({kNodes, "--settings", usual, "--settings", slow}).err,
+  CHECK_THAT(Simulate({kNodes, "--settings", usual, "--settings", slow}).err,
              ContainsSubstring("needs --jobs"));
 }
 

@@ -61,4 +61,10 @@ inline std::string CheckYamlHolds(const std::string& yaml) {
   return ran.out;
 }
 
+// Through the program.
+inline Ran Simulate(std::vector<std::string> arguments, std::string_view input = {}) {
+  arguments.insert(arguments.begin(), {ProgramPath(), "simulate"});
+  return Run(arguments, input);
+}
+
 }  // namespace muster::test
