@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/text.h"
 #include "bench/upstream.h"
 #include "runtime/sandbox.h"
 #include "support/json.h"
@@ -11,6 +12,11 @@
 namespace muster::bench {
 
 using test::Json;
+
+inline std::string Event(std::string_view type, std::string_view object) {
+  return Concat(R"({"type":")", type, R"(","object":)", object, "}\n");
+}
+
 using Messages = std::vector<std::string>;
 
 // muster.wasm in the program's own sandbox, an hour after the pods of Upstream have started.

@@ -11,10 +11,6 @@ namespace {
 
 using OrderedJson = nlohmann::ordered_json;
 
-std::string Event(std::string_view type, std::string_view object) {
-  return Concat(R"({"type":")", type, R"(","object":)", object, "}\n");
-}
-
 // A module whose calls are never sent.
 class Queue {
  public:

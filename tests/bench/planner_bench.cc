@@ -56,10 +56,8 @@ TEST_CASE("topology") {
   constexpr int kMembers = 1000;
   Guest guest(R"({"planning":true,"reconcile":"report","topology":["block","rack"]})"_json);
   for (int i = 0; i < kNodes; ++i) {
-    Json node = test::TestNode(Concat("n", i), "64");
-    node["metadata"]["labels"] = {{"block", Concat("b", i / 500)}, {"rack", Concat("r", i / 20)}};
-    node["status"]["allocatable"]["nvidia.com/gpu"] = 8;
-    guest.Send(node.dump());
+    const Json labels = {{"block", Concat("b", i / 500)}, {"rack", Concat("r", i / 20)}};
+    guest.Send(test::GpuNode(Concat("n", i), 8, "64", labels).dump());
   }
   Messages arrivals;
   Messages departures;

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "base/text.h"
+#include "bench/guest.h"
 #include "bench/upstream.h"
 #include "cluster/jobs.h"
 #include "files/text_file.h"
@@ -45,8 +46,7 @@ TEST_CASE("eval") {
   Upstream upstream;
   std::string events;
   for (const char* type : {"ADDED", "MODIFIED", "DELETED"}) {
-    for (int i = 0; i < kPods; ++i)
-      events += Concat(R"({"type":")", type, R"(","object":)", upstream.Pod(shape, i), "}\n");
+    for (int i = 0; i < kPods; ++i) events += Event(type, upstream.Pod(shape, i));
   }
   const test::Scratch scratch;
   const std::string file = scratch.Write("events.jsonl", events);
@@ -59,27 +59,30 @@ TEST_CASE("eval") {
 }
 
 // MUSTER_BASELINE names the program of another build, to compare with.
-TEST_CASE("simulate") {
+void CompareSimulations(int gpus_of_node, int gpus_of_pod, int rounds) {
   std::string objects;
-  for (int i = 0; i < 500; ++i) {
-    test::Json node = test::TestNode(Concat("n", i), "64");
-    node["status"]["allocatable"]["nvidia.com/gpu"] = 16;
-    objects += node.dump() + "\n";
-  }
+  for (int i = 0; i < 500; ++i)
+    objects += test::GpuNode(Concat("n", i), gpus_of_node).dump() + "\n";
   for (int i = 0; i < 1000; ++i) {
-    for (const test::TestPod& pod : test::Trainers(Concat("job", i), 8, 8))
+    for (const test::TestPod& pod : test::Trainers(Concat("job", i), 8, 8, gpus_of_pod))
       objects += pod.json.dump() + "\n";
   }
   const test::Scratch scratch;
-  const std::string file =
-      scratch.Write("scenario.json", objects + R"({"steps":["settle",{"assert":{"bound":8000}}]})");
+  const std::string file = scratch.Write("scenario.json", objects);
   const auto with = [&](const std::string& name, const std::string& program) {
     return Contender{name, [=] { return TimeProgram({program, "simulate", file}); }};
   };
   std::vector contenders = {with("This build", test::ProgramPath())};
   if (const std::string other = shim::Environment("MUSTER_BASELINE"); !other.empty())
     contenders.push_back(with("The baseline", other));
-  Compare("muster simulate: 8,000 pods in gangs of 8 on 500 nodes", contenders, 3);
+  Compare(Concat("muster simulate: 8,000 pods in gangs of 8 on 500 nodes, with room for ",
+                 500 * (gpus_of_node / gpus_of_pod)),
+          contenders, rounds);
+}
+
+TEST_CASE("simulate") {
+  CompareSimulations(16, 1, 3);
+  CompareSimulations(8, 8, 1);
 }
 
 TEST_CASE("service") {

@@ -14,15 +14,6 @@ namespace {
 const std::string kPods = "/api/v1/namespaces/ml/pods";
 const std::string kNodesPath = "/api/v1/nodes";
 
-Json GpuNode(const std::string& name, int gpus, const std::string& cpu, const Json& labels) {
-  Json node = TestNode(name, cpu);
-  node["metadata"]["labels"] = labels;
-  node["metadata"]["labels"]["kubernetes.io/hostname"] = name;
-  node["status"]["capacity"]["nvidia.com/gpu"] = node["status"]["allocatable"]["nvidia.com/gpu"] =
-      gpus;
-  return node;
-}
-
 shim::HttpRequest PostOf(const std::string& path, const Json& object) {
   return {"POST", path, "application/json", object.dump()};
 }
@@ -94,7 +85,7 @@ void ControlPlane::AddNodes(int count, int gpus) {
   std::vector<shim::HttpRequest> requests;
   requests.reserve(static_cast<std::size_t>(count));
   for (int i = 0; i < count; ++i)
-    requests.push_back(PostOf(kNodesPath, GpuNode(Concat("n", i), gpus, "64", Json::object())));
+    requests.push_back(PostOf(kNodesPath, GpuNode(Concat("n", i), gpus)));
   Perform(std::move(requests));
 }
 

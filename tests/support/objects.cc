@@ -73,6 +73,15 @@ Json TestNode(const std::string& name, const std::string& cpu, const std::string
           {"status", {{"capacity", resources}, {"allocatable", resources}}}};
 }
 
+Json GpuNode(const std::string& name, int gpus, const std::string& cpu, const Json& labels) {
+  Json node = TestNode(name, cpu);
+  node["metadata"]["labels"] = labels;
+  node["metadata"]["labels"]["kubernetes.io/hostname"] = name;
+  for (const char* list : {"capacity", "allocatable"})
+    node["status"][list]["nvidia.com/gpu"] = gpus;
+  return node;
+}
+
 Json ConditionOf(const std::string& type, const std::string& status, const std::string& reason,
                  const std::string& message) {
   Json condition = {{"type", type}, {"status", status}};

@@ -49,6 +49,8 @@ std::vector<TestPod> GangOf(const std::string& name, int pods, int minimum);
 
 Json TestNode(const std::string& name, const std::string& cpu = "4",
               const std::string& memory = "16Gi");
+Json GpuNode(const std::string& name, int gpus, const std::string& cpu = "64",
+             const Json& labels = Json::object());
 Json ConditionOf(const std::string& type, const std::string& status, const std::string& reason = "",
                  const std::string& message = "");
 // A load-watcher document, from the average CPU percentage of each node.
