@@ -101,13 +101,13 @@ int NewPreferredDomains(const Problem& problem, const Placement& placement) {
 // Members that are added one at a time, each only if it breaks no rule.
 class Occupancy {
  public:
-  explicit Occupancy(const Problem& problem) : problem_(problem), nodes_(problem.nodes) {}
+  explicit Occupancy(const Problem& problem) : problem_(problem), free_(problem.free) {}
 
   bool Add(std::size_t set, std::size_t node) {
     const Problem::PodSet& pods = problem_.pod_sets[set];
     if (pods.preference[node] == Problem::PodSet::kBarred) return false;
     for (std::size_t d = 0; d < pods.request.size(); ++d) {
-      if (nodes_[node].free[d] < pods.request[d]) return false;
+      if (free_[node * problem_.dimensions + d] < pods.request[d]) return false;
     }
     for (const std::size_t rule : pods.anti_affinities) {
       const int domain = problem_.anti_affinities[rule][node];
@@ -120,7 +120,7 @@ class Occupancy {
   void Change(std::size_t set, std::size_t node, int members) {
     const Problem::PodSet& pods = problem_.pod_sets[set];
     for (std::size_t d = 0; d < pods.request.size(); ++d) {
-      nodes_[node].free[d] -= members * pods.request[d];
+      free_[node * problem_.dimensions + d] -= members * pods.request[d];
     }
     for (const std::size_t rule : pods.anti_affinities) {
       members_[{rule, problem_.anti_affinities[rule][node]}] += members;
@@ -129,7 +129,7 @@ class Occupancy {
 
  private:
   const Problem& problem_;
-  std::vector<Problem::Node> nodes_;
+  plan::Amounts free_;
   std::map<std::pair<std::size_t, int>, int> members_;
 };
 
@@ -263,12 +263,12 @@ Problem RandomProblem(std::uint64_t seed) {
   Dice dice(seed);
   Problem problem;
   const int sets = dice.Roll(1, 4);
-  const std::size_t dimensions = 1 + dice.Index(2);
+  const std::size_t dimensions = problem.dimensions = 1 + dice.Index(2);
   const std::int64_t unit = dice.OneIn(10) ? std::int64_t{1} << 48 : 1;
   const bool has_members = dice.OneIn(4);
   problem.nodes.resize(dice.Index(sets == 1 ? 11 : 7));
   for (Problem::Node& node : problem.nodes) {
-    for (std::size_t d = 0; d < dimensions; ++d) node.free.push_back(dice.Roll(1, 9) * unit);
+    for (std::size_t d = 0; d < dimensions; ++d) problem.free.push_back(dice.Roll(1, 9) * unit);
     node.worth = dice.Roll(0, 2);
     node.has_members = has_members && dice.OneIn(4);
   }

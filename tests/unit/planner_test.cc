@@ -20,13 +20,20 @@ constexpr std::int64_t kSteps = 2'000'000;
 constexpr std::int32_t kBarred = Problem::PodSet::kBarred;
 
 struct Job : Problem {
-  explicit Job(const std::vector<Amounts>& free) {
-    for (const Amounts& amounts : free) nodes.push_back({.free = amounts});
+  explicit Job(const std::vector<Amounts>& rooms) {
+    for (const Amounts& room : rooms) AddNode(room);
+  }
+
+  void AddNode(const Amounts& room) {
+    nodes.emplace_back();
+    dimensions = room.size();
+    free.insert(free.end(), room.begin(), room.end());
   }
 
   // All of its members are needed.
   PodSet& Add(std::int32_t count, const Amounts& request) {
     needed += count;
+    dimensions = request.size();
     return pod_sets.emplace_back(PodSet{
         .request = request, .count = count, .preference = std::vector<std::int32_t>(nodes.size())});
   }
@@ -266,7 +273,7 @@ TEST_CASE("A required domain that is too hard to decide does not hide one that f
   job.Add(2, {0, 4});
   job.Add(4, {0, 3});
   CHECK(job.Placed(kFewSteps).back() == Nodes{10, 10, 11, 11});
-  job.nodes[11].free[1] = 0;
+  job.FreeOn(11)[1] = 0;
   CHECK(std::holds_alternative<plan::Undecided>(job.Plan(kFewSteps)));
 }
 
@@ -284,7 +291,7 @@ TEST_CASE("Servers beside 1,000 workers are decided on 5,000 nodes that all diff
   Job job({});
   for (std::int64_t node = 0; node < 5000; ++node) {
     const bool has_gpus = node % 5 == 0;
-    job.nodes.push_back({.free = {has_gpus ? 64'000 + node : node, has_gpus ? 8 : 0}});
+    job.AddNode({has_gpus ? 64'000 + node : node, has_gpus ? 8 : 0});
   }
   job.levels = {job.Runs(500), job.Runs(20), job.Runs(1)};
   job.Add(servers, {30'000, 0}).at_least = servers;

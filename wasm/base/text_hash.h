@@ -41,6 +41,7 @@ inline std::uint32_t HashOf(std::string_view text) {
 
 inline bool SameText(std::string_view one, std::string_view other) {
   if (one.size() != other.size()) return false;
+  if (one.data() == other.data()) return true;
   for (std::size_t at = 0; at + 8 < one.size(); at += 8) {
     if (WordAt<std::uint64_t>(one, at) != WordAt<std::uint64_t>(other, at)) return false;
   }

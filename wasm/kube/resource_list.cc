@@ -17,24 +17,19 @@ auto PlaceOf(auto& entries, std::string_view name) {
 void ResourceList::SetOther(std::string_view name, Amount amount) {
   const auto place = PlaceOf(others_, name);
   if (place != others_.end() && place->name == name) place->amount = amount;
-  else others_.insert(place, {Symbol(name), amount});
+  else others_.insert(place, {Symbol(name), IsExtendedResource(name), amount});
 }
 
-std::optional<Amount> ResourceList::Find(std::string_view name) const {
-  if (name == kCpu) return cpu_;
-  if (name == kMemory) return memory_;
-  constexpr std::size_t kFew = 16;
-  const auto place = others_.size() <= kFew
-                         ? std::ranges::find_if(others_, [&](auto& e) { return e.name == name; })
-                         : PlaceOf(others_, name);
-  if (place == others_.end() || place->name != name) return std::nullopt;
-  return place->amount;
+std::optional<Amount> ResourceList::FindAmongMany(std::string_view name) const {
+  const auto place = PlaceOf(others_, name);
+  return place != others_.end() && place->name == name ? std::optional(place->amount)
+                                                       : std::nullopt;
 }
 
 Amount ResourceList::Extended() const {
   Amount sum = 0;
-  for (const auto& [name, amount] : others_) {
-    if (IsExtendedResource(name)) sum = AddAmounts(sum, std::max<Amount>(amount, 0));
+  for (const auto& [name, is_extended, amount] : others_) {
+    if (is_extended) sum = AddAmounts(sum, std::max<Amount>(amount, 0));
   }
   return sum;
 }
@@ -42,12 +37,12 @@ Amount ResourceList::Extended() const {
 void ResourceList::Merge(const ResourceList& other, auto&& combine) {
   if (other.cpu_) cpu_ = combine(cpu_, *other.cpu_);
   if (other.memory_) memory_ = combine(memory_, *other.memory_);
-  for (const auto& [name, amount] : other.others_) {
+  for (const auto& [name, is_extended, amount] : other.others_) {
     const auto place = PlaceOf(others_, name);
     if (place != others_.end() && place->name == name) {
       place->amount = combine(std::optional(place->amount), amount);
     } else {
-      others_.insert(place, {name, combine(std::optional<Amount>(), amount)});
+      others_.insert(place, {name, is_extended, combine(std::optional<Amount>(), amount)});
     }
   }
 }

@@ -49,7 +49,16 @@ class ResourceList {
     else if (name == kMemory) memory_ = amount;
     else SetOther(name, amount);
   }
-  [[nodiscard]] std::optional<Amount> Find(std::string_view name) const;
+  [[nodiscard]] std::optional<Amount> Find(std::string_view name) const {
+    constexpr std::size_t kFew = 16;
+    if (name == kCpu) return cpu_;
+    if (name == kMemory) return memory_;
+    if (others_.size() > kFew) return FindAmongMany(name);
+    for (const Entry& entry : others_) {
+      if (entry.name == name) return entry.amount;
+    }
+    return std::nullopt;
+  }
   [[nodiscard]] Amount Get(std::string_view name) const { return Find(name).value_or(0); }
 
   [[nodiscard]] Amount cpu() const { return cpu_.value_or(0); }
@@ -61,7 +70,7 @@ class ResourceList {
   void Each(auto&& visit) const {
     if (cpu_) visit(kCpu, *cpu_);
     if (memory_) visit(kMemory, *memory_);
-    for (const auto& [name, amount] : others_) visit(name.view(), amount);
+    for (const Entry& entry : others_) visit(entry.name.view(), entry.amount);
   }
 
   // A sum stops at kLargestAmount.
@@ -84,12 +93,14 @@ class ResourceList {
  private:
   struct Entry {
     Symbol name;
+    bool is_extended = false;  // By its name.
     Amount amount = 0;
 
     [[nodiscard]] std::uint32_t hash() const { return HashAll(name, amount); }
     bool operator==(const Entry&) const = default;
   };
 
+  [[nodiscard]] std::optional<Amount> FindAmongMany(std::string_view name) const;
   void SetOther(std::string_view name, Amount amount);
   // Gives each resource of `other` the amount `combine(mine, theirs)`. Mine may be nothing.
   void Merge(const ResourceList& other, auto&& combine);

@@ -105,7 +105,7 @@ void LoadTracker::RunDue(Millis now) {
 }
 
 Score LoadTracker::ScoreFor(const Demand& pod, const Symbol& node, Millis now) const {
-  const NodeInfo* info = cache_.FindNodeInfo(node);
+  const NodeInfo* info = IsNeutral(settings_, pod) ? nullptr : cache_.FindNodeInfo(node);
   if (info == nullptr || !info->node) return ScoreNode(settings_, pod, nullptr, now);
   const ScoredNode scored{info->node->capacity, info->node->allocatable, info->placed.requests,
                           LoadOf(node)};

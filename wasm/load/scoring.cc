@@ -152,9 +152,13 @@ void LoadVariationRiskBalancing(const Inputs& in, Score& score) {
 
 }  // namespace
 
+bool IsNeutral(const ScoringSettings& settings, const Demand& pod) {
+  return pod.WantsDevices() && settings.extended_resources == ExtendedResources::kNeutral;
+}
+
 Score ScoreNode(const ScoringSettings& settings, const Demand& pod, const ScoredNode* node,
                 Millis now) {
-  if (pod.WantsDevices() && settings.extended_resources == ExtendedResources::kNeutral) {
+  if (IsNeutral(settings, pod)) {
     return {.value = kNeutralScore, .rank = kNeutralScore, .basis = Basis::kNeutral};
   }
   if (node == nullptr) return {};

@@ -54,6 +54,8 @@ struct ScoredNode {
   const NodeLoad& load;
 };
 
+// Whether all nodes score alike for the pod.
+bool IsNeutral(const ScoringSettings& settings, const Demand& pod);
 // `node` is null for a node that is not known.
 Score ScoreNode(const ScoringSettings& settings, const Demand& pod, const ScoredNode* node,
                 Millis now);

@@ -106,7 +106,7 @@ class ShortSet {
     for (const std::size_t node : open_) {
       Amount members = kLargestAmount;
       for (const std::size_t each : dimensions)
-        members = std::min(members, survey_.problem.nodes[node].free[each] / set_.request[each]);
+        members = std::min(members, survey_.problem.FreeOn(node)[each] / set_.request[each]);
       room = AddAmounts(room, members);
     }
     return room;

@@ -34,7 +34,7 @@ void Survey::Change(std::size_t node, const auto& amount_of) {
     Amount& left = left_[node * dimensions.size() + each];
     left = static_cast<Amount>(static_cast<std::uint64_t>(left) +
                                static_cast<std::uint64_t>(amount_of(dimensions[each])));
-    problem.nodes[node].free[each] = std::clamp<Amount>(left, 0, kLargestAmount);
+    problem.FreeOn(node)[each] = std::clamp<Amount>(left, 0, kLargestAmount);
   }
 }
 
@@ -63,9 +63,11 @@ void Survey::Free(std::size_t node, const Demand& pod, std::int32_t times) {
 }
 
 void Survey::Keep(const Footprint& kept, std::int32_t times) {
+  HashMap<Symbol, const Usage*> by_hash;
+  for (const auto& [name, usage] : kept) by_hash[name] = &usage;
   for (std::size_t node = 0; node < nodes.size() && !kept.empty(); ++node) {
-    if (const Usage* usage = Find(kept, NameOf(node)))
-      Change(node, [&](const Dimension& each) { return -times * AmountOf(*usage, each); });
+    if (const Usage* const* usage = Find(by_hash, NameOf(node)))
+      Change(node, [&](const Dimension& each) { return -times * AmountOf(**usage, each); });
   }
 }
 
@@ -77,7 +79,7 @@ void Survey::Bar(std::size_t node) {
 bool Survey::IsInTheWay(std::size_t node, const Demand& pod) const {
   for (const plan::Problem::PodSet& set : problem.pod_sets) {
     if (set.preference[node] == plan::Problem::PodSet::kBarred) continue;
-    const Amount members = plan::TimesThatFit(set.request, problem.nodes[node].free, set.count);
+    const Amount members = plan::TimesThatFit(set.request, problem.FreeOn(node), set.count);
     for (std::size_t each = 0; each < dimensions.size() && members < set.count; ++each) {
       const bool is_short =
           set.request[each] > 0 && Left(node, each) / set.request[each] <= members;
@@ -89,7 +91,7 @@ bool Survey::IsInTheWay(std::size_t node, const Demand& pod) const {
 
 bool Survey::HasRoomFor(std::size_t node, const Usage& usage) const {
   for (std::size_t each = 0; each < dimensions.size(); ++each) {
-    if (problem.nodes[node].free[each] < AmountOf(usage, dimensions[each])) return false;
+    if (problem.FreeOn(node)[each] < AmountOf(usage, dimensions[each])) return false;
   }
   return true;
 }

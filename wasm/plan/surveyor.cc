@@ -56,6 +56,7 @@ class Surveyor {
 
   Survey Run(const LoadTracker& load, Millis now) {
     survey_.dimensions = DimensionsOf(job_);
+    problem().dimensions = survey_.dimensions.size();
     problem().needed = job_.needed;
     for (const Job::PodSet& set : job_.pod_sets) AddPodSet(set);
     problem().levels.resize(layout_.levels().size());
@@ -63,6 +64,8 @@ class Surveyor {
     problem().preferred_level = layout_.LevelOf(job_.preferred_topology);
 
     const Symbol anchor = Anchor();
+    survey_.nodes.reserve(layout_.nodes().size());
+    problem().nodes.reserve(layout_.nodes().size());
     for (std::size_t place = 0; place < layout_.nodes().size(); ++place) {
       const Symbol& name = layout_.nodes()[place];
       const NodeInfo& info = Checked(cache_.FindNodeInfo(name));
@@ -70,6 +73,7 @@ class Surveyor {
       if (!anchor.empty() && !layout_.AreTogether(name, anchor, problem().required_level)) continue;
       if (AddPreferences(Checked(info.node), load, now)) AddNode(info, place);
     }
+    problem().free.resize(problem().nodes.size() * problem().dimensions);
     for (const PodAffinityTerm& term : anti_affinities_) AddAntiAffinity(term.topology_key);
     if (job_.NamesTopology()) {  // Then it also gets as few nodes as can be.
       Problem::Domains& own = problem().levels.emplace_back(problem().nodes.size());
@@ -125,8 +129,7 @@ class Surveyor {
 
   void AddNode(const NodeInfo& info, std::size_t place) {
     survey_.nodes.push_back(&info);
-    problem().nodes.push_back({.free = plan::Amounts(survey_.dimensions.size()),
-                               .has_members = job_.nodes_in_use.contains(Checked(info.node).name)});
+    problem().nodes.push_back({.has_members = job_.nodes_in_use.contains(Checked(info.node).name)});
     for (std::size_t level = 0; level < layout_.levels().size(); ++level)
       problem().levels[level].push_back(layout_.levels()[level][place]);
   }

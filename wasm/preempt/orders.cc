@@ -70,7 +70,7 @@ class Orderer {
         std::ranges::max_element(survey_.demands, {}, size) - survey_.demands.begin();
     const auto& set = survey_.problem.pod_sets[static_cast<std::size_t>(largest)];
     if (set.preference[node] == plan::Problem::PodSet::kBarred) return 0;
-    return plan::TimesThatFit(set.request, survey_.problem.nodes[node].free, set.count);
+    return plan::TimesThatFit(set.request, survey_.problem.FreeOn(node), set.count);
   }
 
   Clearing Clear(std::size_t node) {

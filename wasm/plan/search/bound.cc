@@ -10,16 +10,12 @@ namespace {
 // A sum that got this far bounds nothing.
 constexpr std::int64_t kPlenty = std::numeric_limits<std::int64_t>::max();
 
-std::size_t CountDimensions(const Problem& problem) {
-  return problem.pod_sets.empty() ? 0 : problem.pod_sets.front().request.size();
-}
-
 class SupplyCounter {
  public:
   explicit SupplyCounter(const Ledger& ledger)
       : ledger_(ledger), problem_(ledger.problem()), counted_seats_(ledger.seats().size()) {
     supply_.room.resize(problem_.pod_sets.size());
-    supply_.free.resize(CountDimensions(problem_));
+    supply_.free.resize(problem_.dimensions);
     supply_.seats.resize(problem_.anti_affinities.size());
   }
 
@@ -37,7 +33,7 @@ class SupplyCounter {
       AddRoom(set, node, room);
     }
     if (!is_usable) return;
-    const Amounts& free = problem_.nodes[node].free;
+    const auto free = problem_.FreeOn(node);
     for (std::size_t d = 0; d < free.size(); ++d) {
       if (is_requested_[d]) supply_.free[d] += std::min(free[d], kPlenty - supply_.free[d]);
     }
@@ -110,7 +106,7 @@ std::vector<Supply> SuppliesOfTails(const Ledger& ledger, const Nodes& nodes, st
 }
 
 Bound::Bound(const Problem& problem)
-    : by_dimension_(CountDimensions(problem)), by_anti_affinity_(problem.anti_affinities.size()) {
+    : by_dimension_(problem.dimensions), by_anti_affinity_(problem.anti_affinities.size()) {
   for (std::size_t set = 0; set < problem.pod_sets.size(); ++set) {
     const Problem::PodSet& pods = problem.pod_sets[set];
     for (std::size_t d = 0; d < by_dimension_.size(); ++d) {

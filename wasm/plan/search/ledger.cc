@@ -25,16 +25,9 @@ std::int32_t TimesThatFit(const Amounts& request, std::span<const std::int64_t> 
 }
 
 Ledger::Ledger(const Problem& problem)
-    : problem_(problem),
-      dimensions_(problem.nodes.empty() ? 0 : problem.nodes.front().free.size()),
-      seats_(problem),
-      spread_(problem.levels.size() + 1) {
+    : problem_(problem), free_(problem.free), seats_(problem), spread_(problem.levels.size() + 1) {
   for (const Problem::Domains& level : problem.levels) members_.emplace_back(CountDomains(level));
-  free_.reserve(problem.nodes.size() * dimensions_);
   for (std::size_t node = 0; node < problem.nodes.size(); ++node) {
-    const Amounts& free = problem.nodes[node].free;
-    Check(free.size() == dimensions_);
-    free_.insert(free_.end(), free.begin(), free.end());
     if (problem.nodes[node].has_members) CountInDomains(node, 1);
   }
 }
@@ -42,7 +35,8 @@ Ledger::Ledger(const Problem& problem)
 std::int32_t Ledger::RoomOn(std::size_t set, std::size_t node) const {
   const Problem::PodSet& pods = problem_.pod_sets[set];
   if (pods.preference[node] == Problem::PodSet::kBarred || !seats_.AreFree(set, node)) return 0;
-  return TimesThatFit(pods.request, std::span(free_).subspan(node * dimensions_, dimensions_),
+  return TimesThatFit(pods.request,
+                      std::span(free_).subspan(node * problem_.dimensions, problem_.dimensions),
                       seats_.AreNeeded(set, node) ? 1 : std::numeric_limits<std::int32_t>::max());
 }
 
@@ -63,8 +57,8 @@ void Ledger::Remove(const Share& share) {
 
 void Ledger::Book(const Share& share, std::int32_t change) {
   const Amounts& request = problem_.pod_sets[share.set].request;
-  for (std::size_t d = 0; d < dimensions_; ++d) {
-    free_[share.node * dimensions_ + d] -= change * request[d];
+  for (std::size_t d = 0; d < problem_.dimensions; ++d) {
+    free_[share.node * problem_.dimensions + d] -= change * request[d];
   }
   CountInDomains(share.node, change);
 }

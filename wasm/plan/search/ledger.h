@@ -47,7 +47,6 @@ class Ledger {
   void CountInDomains(std::size_t node, std::int32_t change);
 
   const Problem& problem_;
-  std::size_t dimensions_;
   Amounts free_;  // Of each node in turn.
   Seats seats_;
   std::vector<std::vector<std::int64_t>> members_;  // By level and domain.

@@ -16,10 +16,10 @@ namespace {
 
 void CheckShape(const Problem& problem) {
   const std::size_t nodes = problem.nodes.size();
+  Check(problem.free.size() == nodes * problem.dimensions);
   for (const Problem::PodSet& set : problem.pod_sets) {
     Check(0 <= set.at_least && set.at_least <= set.count && set.preference.size() == nodes);
-    Check(nodes == 0 || set.request.size() == problem.nodes.front().free.size());
-    Check(set.request.size() == problem.pod_sets.front().request.size());
+    Check(set.request.size() == problem.dimensions);
     for (const std::size_t rule : set.anti_affinities) Check(rule < problem.anti_affinities.size());
   }
   for (const Problem::Domains& level : problem.levels) {

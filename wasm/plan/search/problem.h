@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace muster::plan {
@@ -14,7 +15,6 @@ inline constexpr std::int32_t kNoDomain = -1;
 
 struct Problem {
   struct Node {
-    Amounts free;  // None is negative.
     // Of two nodes that serve alike, the one with the lower worth is taken, which leaves large and
     // empty nodes for the jobs that need them.
     std::int64_t worth = 0;
@@ -39,6 +39,8 @@ struct Problem {
   using Domains = std::vector<std::int32_t>;
 
   std::vector<Node> nodes;  // Of nodes that are alike in all else, the earlier is taken.
+  std::size_t dimensions = 0;
+  Amounts free;  // Of each node in turn. None is negative.
   std::vector<PodSet> pod_sets;
   // How many members must be placed, of whichever sets. The rest start too if there is room.
   std::int32_t needed = 0;
@@ -52,6 +54,10 @@ struct Problem {
   // Each allows one member in a domain, over all the sets that name it, and any number on nodes
   // that have no domain.
   std::vector<Domains> anti_affinities;
+
+  [[nodiscard]] auto FreeOn(this auto& self, std::size_t node) {
+    return std::span(self.free).subspan(node * self.dimensions, self.dimensions);
+  }
 };
 
 }  // namespace muster::plan

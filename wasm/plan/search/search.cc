@@ -90,7 +90,8 @@ bool Search::NextFill(Visit& visit, std::size_t node) {
     --visit.fill[*yielding];
     kept = *yielding + 1;
   }
-  free_ = problem_.nodes[node].free;
+  const auto on_node = problem_.FreeOn(node);
+  free_.assign(on_node.begin(), on_node.end());
   seats_ = visit.before.seats;
   for (std::size_t i = 0; i < sets_.size(); ++i) {
     if (i >= kept) visit.fill[i] = RoomLeft(visit, sets_[i], node);
@@ -107,7 +108,8 @@ bool Search::NextFill(Visit& visit, std::size_t node) {
 // The last place in the fill where a member fewer can help: the member takes a seat, or something
 // that the sets after it could run out of.
 std::optional<std::size_t> Search::LastToGiveWay(const Visit& visit, std::size_t node) const {
-  Amounts spare = problem_.nodes[node].free;
+  const auto on_node = problem_.FreeOn(node);
+  Amounts spare(on_node.begin(), on_node.end());
   const auto use = [&](std::size_t set, std::int32_t members) {
     const Amounts& request = problem_.pod_sets[set].request;
     for (std::size_t d = 0; d < spare.size(); ++d) {
