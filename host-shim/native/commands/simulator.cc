@@ -6,6 +6,7 @@
 
 #include "commands/progress.h"
 #include "files/text_file.h"
+#include "files/text_reader.h"
 #include "json/scan.h"
 #include "stream/files.h"
 #include "support/failure.h"
@@ -14,9 +15,7 @@ namespace muster::shim {
 namespace {
 
 // All that WebAssembly can address.
-constexpr SandboxLimits kLimits{.memory_bytes = std::int64_t{4} << 30};
-
-std::string ShownName(const std::string& file) { return file == "-" ? "standard input" : file; }
+constexpr SandboxLimits kLimits{.memory_bytes = std::int64_t{4} << 30, .call_deadline = kNever};
 
 // It has no name, so nothing is left behind however the program ends.
 Descriptor TemporaryFile() {
@@ -55,7 +54,7 @@ void Simulator::AddScenario(const std::string& file) {
     Write(file, bytes);
     blank = blank && std::ranges::all_of(bytes, json::IsSpace);
   });
-  if (blank) throw Failure(ShownName(file), " has no objects or steps");
+  if (blank) throw Failure(InputFile::NameOf(file), " has no objects or steps");
   EndFile("--file", file);
 }
 
@@ -69,7 +68,7 @@ void Simulator::Write(const std::string& file, std::string_view bytes) {
 
 void Simulator::EndFile(const char* flag, const std::string& file) {
   command_.arguments.insert(command_.arguments.end(),
-                            {flag, Concat(std::exchange(size_, 0)), ShownName(file)});
+                            {flag, Concat(std::exchange(size_, 0)), InputFile::NameOf(file)});
 }
 
 }  // namespace muster::shim

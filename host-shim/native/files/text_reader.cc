@@ -3,7 +3,6 @@
 #include <fcntl.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "json/scan.h"
@@ -13,18 +12,21 @@
 namespace muster::shim {
 
 InputFile::InputFile(const std::string& path)
-    : name_(path == "-" ? "standard input" : path),
+    : name_(NameOf(path)),
       descriptor_(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
   if (descriptor_.get() < 0) throw Failure("cannot read ", name_, ": ", LastSystemError());
 }
 
 bool InputFile::ReadInto(std::string& bytes) const {
-  std::array<char, std::size_t{64} << 10> buffer;
+  constexpr std::size_t kAtOnce = std::size_t{64} << 10;
+  const std::size_t before = bytes.size();
   ssize_t size = 0;
-  while ((size = ::read(descriptor_.get(), buffer.data(), buffer.size())) < 0) {
-    if (errno != EINTR) throw Failure("cannot read ", name_, ": ", LastSystemError());
-  }
-  bytes.append(buffer.data(), static_cast<std::size_t>(size));
+  bytes.resize_and_overwrite(before + kAtOnce, [&](char* buffer, std::size_t /*capacity*/) {
+    while ((size = ::read(descriptor_.get(), buffer + before, kAtOnce)) < 0 && errno == EINTR)
+      continue;
+    return before + static_cast<std::size_t>(std::max<ssize_t>(size, 0));
+  });
+  if (size < 0) throw Failure("cannot read ", name_, ": ", LastSystemError());
   return size > 0;
 }
 
@@ -50,7 +52,8 @@ std::string_view TextReader::Peek(std::size_t least) {
 
 void TextReader::Decode() {
   if (encoding_ != nullptr) return Convert();
-  AppendLines(bytes_);
+  if (text_.empty() && !after_cr_ && !bytes_.contains('\r')) text_.swap(bytes_);
+  else AppendLines(bytes_);
   bytes_.clear();
 }
 

@@ -17,6 +17,11 @@ class InputFile {
  public:
   explicit InputFile(const std::string& path);
 
+  // For messages.
+  static std::string NameOf(const std::string& path) {
+    return path == "-" ? "standard input" : path;
+  }
+
   // Appends one read, and returns false at the end.
   bool ReadInto(std::string& bytes) const;
   // For messages.

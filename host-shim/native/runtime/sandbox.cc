@@ -22,9 +22,9 @@ namespace {
 constexpr Millis kEpochLength = 50;
 constexpr std::int64_t kLargestTable = 100'000;
 
-wasmtime::Engine MakeEngine() {
+wasmtime::Engine MakeEngine(const SandboxLimits& limits) {
   wasmtime::Config config;
-  config.epoch_interruption(true);
+  config.epoch_interruption(limits.call_deadline != kNever);
   // Shared memory and a collected heap would both come on top of the memory cap.
   config.wasm_threads(false);
   config.wasm_gc(false);
@@ -191,7 +191,7 @@ struct Sandbox::Parts {
       : limits(sandbox_limits), module(Compile(engine, wasm)) {}
 
   SandboxLimits limits;
-  wasmtime::Engine engine = MakeEngine();
+  wasmtime::Engine engine = MakeEngine(limits);
   wasmtime::Module module;
   std::jthread clock{CountEpochs, std::cref(engine)};
 };

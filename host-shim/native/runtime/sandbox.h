@@ -13,7 +13,7 @@ namespace muster::shim {
 
 struct SandboxLimits {
   std::int64_t memory_bytes = std::int64_t{1} << 30;
-  Millis call_deadline = 10 * kSecond;
+  Millis call_deadline = 10 * kSecond;  // With kNever, the code runs without its checks.
 };
 
 // A compiled .wasm file, run under wasmtime. It gets no files, sockets or environment. All members
