@@ -67,9 +67,10 @@ Status Engine::Restore(EngineState state) {
   parts_.reclaimer.Restore(state.reclaimer);
   if (status) status = parts_.load.Restore(state.load);
   if (status) status = parts_.calls.Restore(std::move(state.calls));
+  if (!status) return status;
   // Before the gangs, to whose reservations this would be news.
   for (const Symbol& uid : parts_.calls.Pods()) PromiseRoom(uid);
-  if (status) status = parts_.gangs.Restore(state.gangs);
+  status = parts_.gangs.Restore(state.gangs);
   if (status) status = reporter_.Restore(state.reports);
   if (status) status = bind_calls_.Restore(state.bind_calls);
   if (status) status = evictions_.Restore(std::move(state.evictions));

@@ -47,8 +47,7 @@ void Lineup::OnPodChanged(const Pod* before, const Pod* after, const Symbol& cla
   if (dispatcher_.queue().empty()) return;
   const auto [freed, taken] = RoomChangeOf(before, after);
   if (!freed.empty()) {
-    const Stay stay = StayOf(*before, groups_, now);
-    dispatcher_.OnRoomFreed(freed, /*as_expected=*/stay.EndsBy(now));
+    dispatcher_.OnPodLeft(freed, StayOf(*before, groups_, now).end, SituationAt(now));
     if (before->terms->is_service) dispatcher_.Note(&News::service_has_left);
   }
   if (!taken.empty() && taken != claimed) OnClaimed(*after, taken, now);

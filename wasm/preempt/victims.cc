@@ -32,11 +32,10 @@ bool IsAllChecked(const GroupKey& job, const Situation& situation) {
 // Other preemptors of the queue have been promised their part, and their caps hold for all.
 Trial::Quota QuotaOf(const Ask& ask, const Reservations::Duty& duty, const Shares& shares) {
   Trial::Quota quota{ask.queue, shares.CapOf(ask.queue, ask.is_protected),
-                     shares.Of(ask.queue).used, ask.least.request};
+                     duty.SpokenFor(ask.queue, shares), ask.least.request};
   for (const Reservation* other : duty.owed_to) {
-    if (!other->is_firm || other->queue != ask.queue) continue;
-    quota.used.Add(other->request);
-    other->headroom.Each([&](std::string_view resource, Amount most) {
+    if (other->queue != ask.queue) continue;
+    other->cap.Each([&](std::string_view resource, Amount most) {
       quota.cap.Set(resource, std::min(most, quota.cap.Find(resource).value_or(most)));
     });
   }

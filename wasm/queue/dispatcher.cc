@@ -50,13 +50,22 @@ void Dispatcher::CallOffPreemption(const GroupKey& key) {
   MoveToOwnLine(key, false);
 }
 
-void Dispatcher::OnRoomFreed(const Symbol& node, bool as_expected) {
+void Dispatcher::OnRoomFreed(const Symbol& node, bool keeps_starts) {
   constexpr std::size_t kMostWorthTelling = 32;
-  reservations_.OnRoomFreed(as_expected);
+  reservations_.OnRoomFreed(keeps_starts);
   News& news = state_.news;
   if (queue_.empty() || news.much_is_freed) return;
   news.freed_nodes.insert(node);
   news.much_is_freed = news.freed_nodes.size() > kMostWorthTelling;
+}
+
+void Dispatcher::OnPodLeft(const Symbol& node, Millis end, const Situation& situation) {
+  const auto may_gain = [&](const Reservation& each) {
+    return each.MayGainFrom(node, end, *Checked(queue_.EntryOf(each.turn.job)).ask->least.job,
+                            situation);
+  };
+  OnRoomFreed(node, end <= situation.now ||
+                        std::ranges::none_of(reservations_.all() | std::views::values, may_gain));
 }
 
 void Dispatcher::OnRoomTaken(const Symbol& node, const Symbol& queue, Millis end) {
@@ -64,8 +73,7 @@ void Dispatcher::OnRoomTaken(const Symbol& node, const Symbol& queue, Millis end
   // The verdict of a job that has reserved the node counts it as free.
   for (const auto& [job, reservation] : reservations_.all()) {
     if (reservation.is_firm || !reservation.room.contains(node)) continue;
-    queue_.Note(Checked(queue_.EntryOf(job)).ask,
-                [&](JobQueue::Finding& finding) { finding.due = reservation.turn; });
+    MakeDue(reservation.turn);
     state_.is_unsettled = true;
   }
 }
@@ -105,12 +113,15 @@ bool Dispatcher::IsUndecided(const GroupKey& key) const {
   return line == nullptr || line->due || state_.news != News{} || reservations_.has_changed();
 }
 
+void Dispatcher::MakeDue(const Turn& turn) {
+  queue_.Note(Checked(queue_.EntryOf(turn.job)).ask,
+              [&](JobQueue::Finding& finding) { finding.due = turn; });
+}
+
 void Dispatcher::Reconsider(const Round& round) {
   const Millis now = round.situation.now;
   for (const auto& [job, reservation] : reservations_.all()) {
-    if (!reservation.is_firm || reservation.review_at > now) continue;
-    queue_.Note(Checked(queue_.EntryOf(job)).ask,
-                [&](JobQueue::Finding& finding) { finding.due = reservation.turn; });
+    if (reservation.is_firm && reservation.review_at <= now) MakeDue(reservation.turn);
   }
   News news = std::exchange(state_.news, {});
   news.reservations_have_changed = reservations_.TakeChange() || news.reservations_have_changed;
@@ -277,7 +288,7 @@ void Dispatcher::MakeRoom(const JobQueue::Entry& entry, const Precedence& job, R
                    .awaited = std::move(preemption.awaited)};
   round.situation.shares.CapOf(ask.queue, ask.is_protected)
       .Each([&](std::string_view resource, Amount most) {
-        if (firm.request.Of(resource) > 0) firm.headroom.Set(resource, most);
+        if (firm.request.Of(resource) > 0) firm.cap.Set(resource, most);
       });
   reservations_.MakeFirm(std::move(firm));
   MoveToOwnLine(entry.turn.job, true);
@@ -305,7 +316,7 @@ bool Dispatcher::AwaitVictims(const Reservation& firm, const Situation& situatio
 void Dispatcher::MoveToOwnLine(const GroupKey& key, bool own) {
   const Interned<Ask> shared = Checked(queue_.EntryOf(key)).ask;
   const Turn turn = Checked(queue_.EntryOf(key)).turn;
-  queue_.Note(shared, [&](JobQueue::Finding& finding) { finding.due = turn; });
+  MakeDue(turn);
   queue_.Remove(key);
   Ask ask = *shared;
   ask.only_for = own ? key : GroupKey();

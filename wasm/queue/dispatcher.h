@@ -57,9 +57,11 @@ class Dispatcher {
   // The job's victims are spared after all.
   void CallOffPreemption(const GroupKey& key);
 
-  void OnRoomFreed(const Symbol& node, bool as_expected = false);
+  void OnRoomFreed(const Symbol& node, bool keeps_starts = false);
+  // The same, by a pod that was to stay until `end`.
+  void OnPodLeft(const Symbol& node, Millis end, const Situation& situation);
   void OnRoomTaken(const Symbol& node, const Symbol& queue, Millis end);
-  void OnEndChanged() { reservations_.OnRoomFreed(/*as_expected=*/false); }
+  void OnEndChanged() { reservations_.OnRoomFreed(/*keeps_starts=*/false); }
   void OnNodesChanged();
   void Note(bool News::* what) { state_.news.*what = !queue_.empty(); }
 
@@ -88,6 +90,7 @@ class Dispatcher {
     Judge judge{situation, steps};
   };
 
+  void MakeDue(const Turn& turn);
   void Reconsider(const Round& round);
   [[nodiscard]] bool CanHaveHelped(const News& news, const Ask& ask, const JobQueue::Line& line,
                                    const Round& round) const;

@@ -112,7 +112,7 @@ class Player {
   void End(const Symbol& node, const Stay& stay) {
     const Symbol queue = future_.accounts.QueueOf(stay.pod->ref.uid);
     if (!queue.empty()) shares_.UsedBy(queue).Count(*stay.demand, -1);
-    dispatcher_.OnRoomFreed(node, /*as_expected=*/true);
+    dispatcher_.OnRoomFreed(node, /*keeps_starts=*/true);
     NoteShares();
   }
 

@@ -89,6 +89,20 @@ bool Reservation::AwaitsSparedPod(const Cache& cache) const {
   });
 }
 
+bool Reservation::MayGainFrom(const Symbol& node, Millis end, const Job& job,
+                              const Situation& situation) const {
+  if (start == kNever || room.empty() || room.contains(node) || !headroom.empty()) return true;
+  const std::optional<Node>& known = situation.room.InfoOf(node).node;
+  if (end < start || !known) return false;
+  Usage staying;
+  for (const Stay& stay : situation.room.StaysOn(node, situation.now)) {
+    if (!stay.EndsBy(start)) staying.Count(*stay.demand, +1);
+  }
+  return std::ranges::any_of(job.pod_sets, [&](const Job::PodSet& set) {
+    return !FirstAbove(known->allocatable, staying, UsageOf(*set.kind.shape.demand));
+  });
+}
+
 void Reservation::AddKept(const Situation& situation, Footprint& kept) const {
   for (const auto& [node, wanted] : room) {
     Usage freed;

@@ -35,9 +35,10 @@ struct Reservation {
   Footprint room;               // None while it waits for quota.
   std::vector<Symbol> awaited;  // The UIDs of the pods that must end. The last to end comes first.
   Millis start = kNever;        // Unless that is known.
-  // What the queue's later jobs may still use by then, of each resource that is capped. For a firm
-  // one it is the cap itself, which what is used and what is promised must stay within.
+  // What the queue's later jobs may still use by then, of each resource that is capped.
   ResourceList headroom;
+  // A firm one has this instead: what the queue's use and its firm reservations must stay within.
+  ResourceList cap;
   Patience patience;
   // Its room is being made by preemption. It stays where it is, and is kept from every other job.
   bool is_firm = false;
@@ -52,7 +53,11 @@ struct Reservation {
   }
   // Whether a firm one counts on a pod that has been spared since, by this preemption or another.
   [[nodiscard]] bool AwaitsSparedPod(const Cache& cache) const;
-  // Adds what such a job must leave free now: its room, less what will be freed in time.
+  // Whether a pod that has left the node early, and was to stay until `end`, may change it.
+  [[nodiscard]] bool MayGainFrom(const Symbol& node, Millis end, const Job& job,
+                                 const Situation& situation) const;
+  // Adds what a job that outlasts it must leave free now: its room, less what will be freed in
+  // time.
   void AddKept(const Situation& situation, Footprint& kept) const;
 };
 

@@ -26,15 +26,21 @@ Footprint Reservations::Duty::Kept(const Situation& situation) const {
   return kept;
 }
 
+Usage Reservations::Duty::SpokenFor(const Symbol& queue, const Shares& shares) const {
+  Usage usage = shares.Of(queue).used;
+  for (const Reservation* reservation : owed_to) {
+    if (reservation->queue == queue && reservation->is_firm) usage.Add(reservation->request);
+  }
+  return usage;
+}
+
 const Reservation* Reservations::Duty::WhoseQuota(const Symbol& queue, const Usage& request,
                                                   const Shares& shares) const {
-  Usage spoken_for = shares.Of(queue).used;
+  if (owed_to.empty()) return nullptr;
+  const Usage spoken_for = SpokenFor(queue, shares);
   for (const Reservation* reservation : owed_to) {
-    if (reservation->queue == queue && reservation->is_firm) spoken_for.Add(reservation->request);
-  }
-  for (const Reservation* reservation : owed_to) {
-    if (reservation->queue == queue &&
-        FirstAbove(reservation->headroom, reservation->is_firm ? spoken_for : Usage(), request))
+    if (reservation->queue == queue && (FirstAbove(reservation->headroom, {}, request) ||
+                                        FirstAbove(reservation->cap, spoken_for, request)))
       return reservation;
   }
   return nullptr;
@@ -123,7 +129,7 @@ void Reservations::MakeFirm(Reservation reservation) {
 void Reservations::Drop(const GroupKey& job) {
   if (all_.erase(job) == 0) return;
   has_changed_ = true;
-  OnRoomFreed(/*as_expected=*/false);
+  OnRoomFreed(/*keeps_starts=*/false);
 }
 
 void Reservations::DropIf(const std::function<bool(const Reservation&)>& gives_way) {
@@ -143,9 +149,9 @@ void Reservations::OnRoomTaken(const Symbol& node, const Symbol& queue, Millis e
   }
 }
 
-void Reservations::OnRoomFreed(bool as_expected) {
+void Reservations::OnRoomFreed(bool keeps_starts) {
   for (auto& [job, reservation] : all_) {
-    if (!as_expected || reservation.start == kNever) ReviewSoon(reservation);
+    if (!keeps_starts || reservation.start == kNever) ReviewSoon(reservation);
   }
 }
 

@@ -21,6 +21,8 @@ class Reservations {
     std::vector<const Reservation*> owed_to;
 
     [[nodiscard]] Footprint Kept(const Situation& situation) const;
+    // What the queue uses, and what its firm reservations are promised.
+    [[nodiscard]] Usage SpokenFor(const Symbol& queue, const Shares& shares) const;
     // The first whose quota the request would take, or null.
     [[nodiscard]] const Reservation* WhoseQuota(const Symbol& queue, const Usage& request,
                                                 const Shares& shares) const;
@@ -57,8 +59,8 @@ class Reservations {
 
   // `end` is when the pod will be gone, and `queue` is empty for another scheduler's.
   void OnRoomTaken(const Symbol& node, const Symbol& queue, Millis end);
-  // Pods that end when they were expected to change no known start.
-  void OnRoomFreed(bool as_expected);
+  // With `keeps_starts`, only those whose start is not known are worked out again.
+  void OnRoomFreed(bool keeps_starts);
   // Whether any has come, gone or moved since the last call.
   bool TakeChange() { return std::exchange(has_changed_, false); }
   [[nodiscard]] bool has_changed() const { return has_changed_; }

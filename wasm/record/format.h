@@ -207,7 +207,7 @@ struct Format {
     f("room", s.room); f("awaited", s.awaited); f("start", s.start); f("headroom", s.headroom);
     f("since", s.patience.since); f("lapses", s.patience.lapses);
     f("lapsed", s.patience.is_lapsed); f("firm", s.is_firm); f("due", s.review_at);
-    f("restsUntil", s.rests_until);
+    f("restsUntil", s.rests_until); f("cap", s.cap);
   }
   static void Fields(Dispatcher::News& s, auto&& f) {
     f("freedNodes", s.freed_nodes); f("muchIsFreed", s.much_is_freed);
