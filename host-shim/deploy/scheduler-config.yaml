@@ -12,8 +12,8 @@ clientConnection:
   # It writes to each pod that must wait, and all scheduling waits for that write.
   qps: 2000
   burst: 4000
-# Offer Muster every node that fits, and not a sample that may lack the planned one.
-percentageOfNodesToScore: 100
+# Stop at 100 nodes that fit. A member that must have its planned node is nominated for it.
+percentageOfNodesToScore: 1
 profiles:
   - schedulerName: muster
     plugins:

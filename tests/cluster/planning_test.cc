@@ -109,7 +109,8 @@ TEST_CASE("A gang takes the tightest rack in the order of its ranks, and spills 
   CHECK(NodesByRank(stack, "strict") == Names{"r2-0", "r2-1", "r2-2", "r2-3"});
 }
 
-TEST_CASE("Among 500 nodes a gang finds the one rack that holds it, also from samples of them") {
+TEST_CASE(
+    "Among 500 nodes a gang finds its one rack, or its one node, in the scheduler's samples") {
   ControlPlane cluster;
   for (int rack = 0; rack < 124; ++rack) AddRack(cluster, Concat("r", rack), rack == 77 ? 8 : 4);
   const Muster muster(cluster, {"--listen", "127.0.0.1:0", "--gang-timeout", "30m"});
@@ -121,6 +122,16 @@ TEST_CASE("Among 500 nodes a gang finds the one rack that holds it, also from sa
     cluster.Create(InOneRack("train", 8, "require"));
     REQUIRE(Eventually([&] { return cluster.Bound("train") == 8; }));
     for (const std::string& node : NodesByRank(cluster, "train")) CHECK(node.starts_with("r77-"));
+
+    std::vector<TestPod> sharers = Trainers("share", 8, 8);
+    const TestPod last = sharers.back();
+    sharers.pop_back();
+    cluster.Create(sharers);
+    REQUIRE(
+        Eventually([&] { return cluster.Showing("share", "PodScheduled", "Unschedulable") == 7; }));
+    cluster.Create({last});
+    REQUIRE(Eventually([&] { return cluster.Bound("share") == 8; }));
+    CHECK(PodsByNode(cluster, "share").size() == 1);
     cluster.DeletePods("");
   }
 }

@@ -104,6 +104,8 @@ struct Planning : Session {
   // Lets time pass, and counts the requests.
   void Pass(Millis duration) {
     for (const Json& request : RunFor(duration)) {
+      if (request["body"].contains("/status/nominatedNodeName"_json_pointer))
+        nominations.push_back(request["body"]["status"]["nominatedNodeName"]);
       if (request["body"].value("kind", "") == "Event") events.push_back(request["body"]);
       else if (request["method"] == "POST") ++bindings;
       else if (request["body"]["metadata"].contains("annotations")) ++requeues;
@@ -113,6 +115,7 @@ struct Planning : Session {
 
   std::map<std::string, Json> nodes;
   Lines events;
+  Json nominations = Json::array();  // Null for one that is ended.
   int bindings = 0;
   int requeues = 0;
   int reports = 0;

@@ -45,6 +45,20 @@ TEST_CASE("The first job that must wait reserves the nodes that will be free soo
   }
 }
 
+TEST_CASE("A reservation moves when a pod's early end frees another node sooner, and only then") {
+  Queueing s(2);
+  s.Run(Lasting(GpuGang("soon", 1), "1h"), {"n0"});
+  s.Run(Lasting(GpuGang("brief", 1, 2), "30m"), {"n1"});
+  s.Run(Lasting(GpuGang("long", 1, 2), "2h"), {"n1"});
+  s.Run(Lasting(GpuGang("longest", 1, 2), "3h"), {"n1"});
+  s.Submit(GpuGang("big", 1));
+  s.Wait(kMinute);
+  s.End("longest");
+  CHECK(s.Waiting("big")["nodes"] == Json::array({"n0"}));
+  s.End("long");
+  CHECK(s.Waiting("big")["nodes"] == Json::array({"n1"}));
+}
+
 TEST_CASE("A later job may use reserved room only if it will end before the reserved start") {
   Queueing s(2);
   s.Run(Lasting(GpuGang("running", 1), "1h"), {"n0"});
@@ -58,6 +72,11 @@ TEST_CASE("A later job may use reserved room only if it will end before the rese
   CHECK(s.NodesOf("deadline") == "n1");
   CHECK(s.NewsOf("backfilled") == "short deadline");
   CHECK(s.news().back()["other"]["name"] == "big");
+  Json marked;
+  for (const Json& pod : s.List("pods")) {
+    if (pod.value("backfilled", false)) marked.push_back(pod);
+  }
+  CHECK(NamesIn(marked) == "deadline short-0");
   CHECK(s.Waiting("big")["expectedStart"] == kStart + kHour);
   CHECK(s.Says("big").contains("the cluster has 0"));
 }

@@ -48,6 +48,12 @@ TEST_CASE("A member that comes before the watch shows it is refused, and requeue
              R"({"kind":"PodList","items":[]})"_json});
   s.AddNodes(1);
   const Pods gang = GpuGang("g", 1);
+  const auto is_put_off = [&](Millis waited) {
+    return s.Ask({{"op", "admit"}, {"pod", gang[0].json}, {"waitedMs", waited}})
+        .contains("askAgainMs");
+  };
+  CHECK(is_put_off(199));
+  CHECK_FALSE(is_put_off(200));
   CHECK(s.Filter(gang[0])["code"] == "not_planned");
   s.Add(gang);
   CHECK(s.Plan(gang) == "n0");
@@ -65,6 +71,24 @@ TEST_CASE("A requeue for a plan goes before the reports that wait") {
   CHECK(s.NextRequest()["path"] == "/api/v1/namespaces/ml/pods/g-0/status");
 }
 
+TEST_CASE("A requeue waits while the scheduler retries all pods anyway, but not for long") {
+  Planning s;
+  s.AddNodes(1);
+  const TestPod running = s.Fill("n0");
+  const Pods first = {GpuGang("first", 1)[0].Unschedulable()};
+  const TestPod second = GpuGang("second", 1)[0].Unschedulable();
+  s.Add({first[0], second});
+  s.Delete(running);
+  const Millis busy = GENERATE(100, 4000);
+  for (Millis passed = 0; passed < busy; passed += 40) {
+    CHECK(s.requeues == (passed < 3 * kSecond ? 0 : 1));
+    REQUIRE(s.Filter(second)["code"] == "does_not_fit");
+    s.Pass(40);
+  }
+  s.Pass(50);
+  CHECK(s.requeues == 1);
+}
+
 TEST_CASE("A member whose node is not in a sample takes one like it") {
   Planning s;
   s.SkipSchemas();
@@ -75,23 +99,102 @@ TEST_CASE("A member whose node is not in a sample takes one like it") {
   CHECK(s.Plan(gang) == "n100 n1");
 }
 
-TEST_CASE("A member in a rack asks again until a sample has its node, and in the end swaps") {
+TEST_CASE(
+    "Members that share a node are nominated for it when a sample lacks it, unless in a rush") {
+  Planning s;
+  s.SkipSchemas();
+  s.AddNodes(300);
+  const Pods gang = GpuGang("g", 2, 4);
+  s.Add(gang);
+  REQUIRE(s.Plan(gang) == "n0 n0");
+  SECTION("quiet") {
+    CHECK(s.Filter(gang[0], Sample(100))["code"] == "node_not_offered");
+    s.Pass(0);
+    CHECK(s.nominations == Json::array({"n0", "n0"}));
+    CHECK(s.Filter(gang[0], {"n0"})["ok"] == true);
+  }
+  SECTION("rush") {
+    s.Add(GpuGang("other", 33));
+    CHECK(s.Filter(gang[0], Sample(100))["nodes"] == Json::array({"n100"}));
+    s.Pass(0);
+    CHECK(s.nominations.empty());
+  }
+}
+
+TEST_CASE(
+    "A requeue nominates only where the scheduler samples, and not for longer than the claim") {
+  Planning s;
+  s.SkipSchemas();
+  const bool is_large = GENERATE(true, false);
+  s.AddNodes(is_large ? 101 : 100);
+  const Pods gang = GpuGang("g", 2);
+  s.Add({gang[0].Unschedulable(), gang[1]});
+  s.Pass(0);
+  CHECK(std::exchange(s.nominations, Json::array()) ==
+        (is_large ? R"(["n0","n1"])"_json : "[]"_json));
+  s.Delete(gang[1]);
+  s.Pass(0);
+  CHECK(s.nominations == (is_large ? "[null]"_json : "[]"_json));
+}
+
+TEST_CASE("A nomination that a predecessor left on a waiting member is ended") {
+  Planning s;
+  s.Configure(R"({"sources":["nodes"]})"_json);
+  const auto nominated = [](const TestPod& pod) {
+    return pod.With("/status/nominatedNodeName", "n0");
+  };
+  s.Add({nominated(GpuGang("g", 2)[0]), nominated(GpuPod("preemptor-of-no-gang"))});
+  s.Pass(0);
+  CHECK(s.nominations.empty());
+  s.SendAll({{{"op", "source"}, {"resource", "nodes"}, {"phase", "list"}},
+             R"({"kind":"NodeList","items":[]})"_json});
+  s.Pass(0);
+  CHECK(s.nominations == "[null]"_json);
+}
+
+TEST_CASE("A filter call is put off while its gang is being created, for a moment") {
+  Planning s;
+  s.AddNodes(2);
+  const Pods gang = GpuGang("g", 2);
+  s.Add(gang[0]);
+  const auto filter = [&](Millis waited) {
+    return s.Ask(
+        {{"op", "admit"}, {"pod", gang[0].json}, {"nodes", {"n0", "n1"}}, {"waitedMs", waited}});
+  };
+  CHECK(filter(0)["askAgainMs"] == 1);
+  s.Pass(199);
+  CHECK(filter(199).contains("askAgainMs"));
+  SECTION("the last member comes") {
+    s.Add(gang[1]);
+    CHECK(s.Plan(gang) == "n0 n1");
+    CHECK(s.requeues == 0);
+    CHECK(filter(199)["nodes"] == Json::array({"n0"}));
+  }
+  SECTION("the gang has had its moment") {
+    s.Pass(1);
+    CHECK(filter(0)["code"] == "too_few_members");
+    CHECK_FALSE(filter(0).contains("askAgainMs"));
+  }
+  SECTION("the host cannot wait") { CHECK_FALSE(s.Filter(gang[0]).contains("askAgainMs")); }
+}
+
+TEST_CASE("A member in a rack asks again until a sample has its node, and in the end moves") {
   Planning s;
   s.SkipSchemas();
   for (int i = 0; i < 300; ++i)
-    s.AddNode(Concat("n", i), 8, {{kRack, i == 99 || i == 100 ? "r" : Concat(i)}});
+    s.AddNode(Concat("n", i), 8, {{kRack, i >= 99 && i <= 101 ? "r" : Concat(i)}});
   const Pods gang = Annotated(GpuGang("g", 2), "muster.sched/require-topology", kRack);
   s.Add(gang);
   REQUIRE(s.Plan(gang) == "n99 n100");
   CHECK(s.Filter(gang[0], Sample(100))["code"] == "node_not_offered");
   s.Pass(0);
-  CHECK(s.requeues == 1);
+  CHECK(s.nominations == Json::array({"n99", "n100"}));
   SECTION("found") { CHECK(s.Filter(gang[0], Sample(0))["nodes"] == Json::array({"n99"})); }
   SECTION("never offered") {
     int misses = 1;
     while (misses < 100 && s.Filter(gang[0], Sample(100))["ok"] == false) ++misses;
     CHECK(misses == 9);
-    CHECK(s.Plan(gang) == "n100 n99");
+    CHECK(s.Plan(gang) == "n101 n100");
   }
 }
 

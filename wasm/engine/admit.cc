@@ -30,6 +30,26 @@ Gangs::Admission AdmitPlaced(const Symbol& node, Offer offer) {
   return {.nodes = std::vector{std::ranges::count(offer, node) != 0 ? node : offer.front()}};
 }
 
+// A refusal costs the pod three writes and up to two seconds of back-off. So the scheduler is kept
+// waiting for a gang that is being created, or for our watch, but never falls further behind than
+// this for it.
+constexpr Millis kLongestPutOff = 200;
+
+// In milliseconds, or 0 if the refusal stands.
+Millis PauseBefore(Refusal refusal, const op::Admit& op, const Pod* stored,
+                   const Components& parts) {
+  if (!op.waited || *op.waited >= kLongestPutOff || !parts.config.gangs.planning) return 0;
+  if (!parts.InCharge() || !parts.Ready()) return 0;
+  const bool is_incomplete =
+      refusal == Refusal::kTooFewMembers || refusal == Refusal::kUnknownMinimum;
+  const bool is_early =
+      stored == nullptr
+          ? refusal == Refusal::kNotPlanned
+          : is_incomplete &&
+                parts.now < parts.gangs.StateOf(stored->membership.key).first_seen + kLongestPutOff;
+  return is_early ? 1 + *op.waited / 4 : 0;
+}
+
 }  // namespace
 
 Status Engine::Handle(const op::Admit& op, const Pod* stored) {
@@ -40,11 +60,14 @@ Status Engine::Handle(const op::Admit& op, const Pod* stored) {
     PlanDue();
   }
   auto [refusal, nodes] = Decide(op, stored);
+  const Millis pause = refusal ? PauseBefore(*refusal, op, stored, parts_) : 0;
   output_.Reply(op.id, protocol::Admission{
                            .ok = !refusal,
                            .message = refusal ? WordsFor(*refusal, op.pod.BestKnown(stored)) : "",
                            .code = refusal,
-                           .nodes = std::move(nodes)});
+                           .nodes = std::move(nodes),
+                           .ask_again_after = pause});
+  if (pause > 0) return {};
 
   // A lone pod that is admitted stays as it was, in the queue or not, until it has its node.
   const bool is_noted = stored != nullptr &&

@@ -150,13 +150,15 @@ void Engine::Settle() {
   }
   parts_.changed_pods.clear();
   for (const Symbol& node : std::exchange(parts_.lost_nodes, {})) bind_calls_.OnNodeLost(node);
-  if (FollowLeadership() && !closed_) PlanOnce();
-  else Drain();
+  if (!FollowLeadership() || closed_) return Drain();
+  reporter_.OnTakingCharge();
+  PlanOnce();
 }
 
 void Engine::Drain() {
   for (bool moved = true; moved;) {
     moved = ReviewNodes();
+    reporter_.OnPlansChanged();
     moved = HandOutResults() || moved;
     moved = ReviewGroups() || moved;
   }

@@ -81,6 +81,7 @@ struct Admit {
   Symbol id;
   PodArgument pod;
   std::optional<std::vector<Symbol>> nodes;
+  std::optional<Millis> waited;  // How long the call has been put off, if the host can do that.
 };
 
 struct Reserve {

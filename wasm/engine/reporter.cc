@@ -41,11 +41,12 @@ void Reporter::OnGroupChanged(const GroupKey& key) {
                    parts_.now);
 }
 
-// A pod in no group has none to change once it is bound.
 void Reporter::OnPodChanged(const Symbol& uid) {
-  const Pod* pod = parts_.config.gangs.planning && Reports() ? parts_.cache.FindPod(uid) : nullptr;
-  if (pod != nullptr && pod->membership.key.empty() && LastWordTo(*pod))
-    OnGroupChanged(LoneKeyOf(*pod));
+  const Pod* pod = parts_.config.gangs.planning ? parts_.cache.FindPod(uid) : nullptr;
+  if (pod == nullptr) return;
+  ReviewNomination(*pod);
+  // A pod in no group has none to change once it is bound.
+  if (Reports() && pod->membership.key.empty() && LastWordTo(*pod)) OnGroupChanged(LoneKeyOf(*pod));
 }
 
 std::optional<Report> Reporter::LastWordTo(const Pod& pod) const {
@@ -77,23 +78,25 @@ void Reporter::OnPatchFailed(const Symbol& uid) {
 void Reporter::RunDue() {
   if (!parts_.InCharge()) return;
   while (const auto due = parts_.gangs.PopRequeue(parts_.now)) Requeue(*due);
-  while (const auto due = schedule_.PopDue(parts_.now - Deferral()))
-    WriteReport(due->key, due->report);
+  while (NextReport() <= parts_.now) {
+    const auto due = schedule_.PopDue(parts_.now);
+    WriteReport(Checked(due).key, Checked(due).report);
+  }
 }
 
 Millis Reporter::NextDue() const {
   if (!parts_.InCharge()) return kNever;
-  const Millis report = schedule_.NextDue();
-  return std::min({report == kNever ? kNever : report + Deferral(), parts_.gangs.NextRequeue(),
+  return std::min({NextReport(), parts_.gangs.NextRequeue(),
                    Announces() ? parts_.gangs.lineup().bulletin().NextDue() : kNever});
 }
 
 // A report costs the API server as much as a binding, so in a rush the bindings go first.
-Millis Reporter::Deferral() const {
-  constexpr std::int64_t kRush = 32;
+Millis Reporter::NextReport() const {
+  const Millis due = schedule_.NextDue();
+  if (due == kNever || !parts_.config.gangs.planning) return due;
   const std::int64_t starting =
       parts_.gangs.claims().size() + parts_.calls.pending(CallType::kBinding);
-  return parts_.config.gangs.planning && starting > kRush ? 10 * kSecond : 0;
+  return std::clamp(starting > kRush ? kNever : parts_.gangs.lull(), due, due + 10 * kSecond);
 }
 
 Status Reporter::Restore(const ReportSchedule::State& state) {
@@ -113,6 +116,7 @@ void Reporter::WriteReport(const GroupKey& key, const Report& report) {
   std::vector<const Pod*> told;
   for (const Pod* pod : PodsOf(key)) {
     if (!parts_.groups.IsOurs(*pod) || pod->finished() || pod->IsLeaving()) continue;
+    ReviewNomination(*pod);  // The write that was to end it may have failed.
     const PodStatus expected = parts_.calls.ExpectedStatus(*pod, parts_.now);
     const auto last_word = is_gang ? std::nullopt : LastWordTo(*pod);
     const bool needless = !is_gang && !last_word && (report.ready || pod->bound()) &&
@@ -131,10 +135,34 @@ void Reporter::WriteReport(const GroupKey& key, const Report& report) {
 }
 
 void Reporter::Requeue(const Gangs::Requeue& due) {
-  const StatusPatch patch{.requeue = Symbol(Concat(parts_.now)), .is_urgent = due.is_urgent};
+  StatusPatch patch{.requeue = Symbol(Concat(parts_.now)), .is_urgent = due.is_urgent};
   for (const Pod* pod : due.pods) {
+    if (due.nominates) patch.nomination = parts_.gangs.claims().NodeOf(pod->ref.uid);
     if (!Enqueue(*pod, patch)) return;
   }
+}
+
+// The scheduler keeps room for a nominated pod, which a member that has no claim must not hold.
+void Reporter::ReviewNomination(const Pod& pod) {
+  if (!parts_.config.gangs.planning || pod.membership.key.empty()) return;
+  if (!parts_.groups.WaitsForUs(pod) || !parts_.InCharge()) return;
+  if (!parts_.gangs.claims().NodeOf(pod.ref.uid).empty()) return;
+  const bool may_show_one =
+      !pod.status.nominated_node.empty() || parts_.calls.FindCalls(pod.ref.uid) != nullptr;
+  if (may_show_one && !parts_.calls.ExpectedStatus(pod, parts_.now).nominated_node.empty())
+    Enqueue(pod, {.nomination = Symbol(), .is_urgent = true});
+}
+
+void Reporter::OnPlansChanged() {
+  for (const Symbol& uid : parts_.gangs.TakeFormerNominees()) {
+    if (const Pod* pod = parts_.cache.FindPod(uid)) ReviewNomination(*pod);
+  }
+}
+
+void Reporter::OnTakingCharge() {
+  const auto is_nominated = [](const Pod* pod) { return !pod->status.nominated_node.empty(); };
+  for (const ObjectName& name : SortedKeys(parts_.cache.pods(), is_nominated))
+    ReviewNomination(Checked(parts_.cache.FindPod(name)));
 }
 
 // Returns false if the queue is full.

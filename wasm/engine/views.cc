@@ -142,6 +142,7 @@ protocol::PodView Views::OfPod(const Pod& pod) const {
           .queue = parts_.gangs.lineup().accounts().QueueOf(pod.ref.uid),
           .started = runs ? pod.Started() : 0,
           .expected_end = run_time > 0 ? pod.Started() + run_time : 0,
+          .backfilled = runs && parts_.gangs.lineup().journal().WasBackfilled(pod.ref.uid),
           .created = pod.created};
 }
 

@@ -49,8 +49,11 @@ Gangs::Admission Gangs::Admit(const Pod& pod, std::optional<Offer> offer, Millis
   if (!claims_.NodeOf(pod.ref.uid).empty())
     return offer ? Steer(pod, key, *offer, now) : Admission{};
   if (offer) EndRestIfOffered(pod, key, now);
-  if (const auto refusal = WhyNotNow(key)) return {refusal};
-  return offer ? AdmitFreely(pod, key, *offer, now) : Admission{};
+  Admission admission{WhyNotNow(key)};
+  if (offer && !admission.refusal) admission = AdmitFreely(pod, key, *offer, now);
+  constexpr Millis kLongestGap = 50;
+  if (admission.refusal == Refusal::kDoesNotFit && WasTried(pod)) lull_ = now + kLongestGap;
+  return admission;
 }
 
 // A gang that rests because the scheduler had a node for none of its members has kept nothing from
@@ -112,6 +115,7 @@ Gangs::Admission Gangs::Steer(const Pod& pod, const GroupKey& key, Offer offer, 
     groups_.MarkChanged(key);
   } else {
     start.to_requeue.insert(uid);
+    BeginNominating(start);
     requeues_.SetIfEarlier(key, Steering::WhenToAskAgain(start, offer, now));
   }
   SetTimer(key, gang);
@@ -177,8 +181,12 @@ std::optional<Refusal> Gangs::Accept(const Pod& pod, const Symbol& node, Millis 
 
   const Symbol queue = lineup_.accounts().QueueOf(pod.ref.uid);
   if (pod.membership.key.empty() && !queue.empty()) {
-    lineup_.journal().OnStarted(
-        {pod.ShownJob(), queue, pod.created, 1, leeway.before.WhoseRoom(std::span(&node, 1))}, now);
+    lineup_.journal().OnStarted({pod.ShownJob(),
+                                 queue,
+                                 pod.created,
+                                 {pod.ref.uid},
+                                 leeway.before.WhoseRoom(std::span(&node, 1))},
+                                now);
   }
   return std::nullopt;
 }

@@ -42,6 +42,8 @@ struct Start {
   bool is_loose = false;
   // It needs what the planner cannot count, such as devices, and another plan may need the same.
   bool may_have_rivals = false;
+  // Its requeues name each member's node, which the scheduler then tries first and by itself.
+  bool nominates = false;
   bool is_broken = false;  // It has lost a claim or a held member, and must be planned again.
   Millis planned_at = 0;
   Millis stalls_at = kNever;
@@ -53,6 +55,7 @@ struct Start {
 // A group's struggle to start.
 struct Gang {
   GangState state = GangState::kIdle;
+  Millis first_seen = 0;  // While planning was on.
   bool was_complete = false;
   bool has_had_plan = false;  // While direct binding was on.
   std::int32_t requeues = 0;  // How often its members have been woken since one last came.

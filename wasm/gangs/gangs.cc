@@ -165,6 +165,7 @@ void Gangs::Review(const GroupChange& change, Millis now) {
   if (group == nullptr) return Forget(key, now);
   const Minimum minimum = groups_.MinimumOf(key, *group);
   Gang& gang = gangs_[key];
+  if (settings_.planning && gang.first_seen == 0) gang.first_seen = now;
 
   const bool complete = minimum.kind == Minimum::Kind::kGang && IsComplete(*group, minimum);
   if (change.has_turned) gang.was_complete = false;
@@ -261,7 +262,7 @@ std::optional<Gangs::Requeue> Gangs::PopRequeue(Millis now) {
   const auto key = requeues_.PopDue(now);
   if (!key) return std::nullopt;
   Gang& gang = Checked(Find(gangs_, *key));
-  Requeue requeue{.is_urgent = gang.state == kClaimed};
+  Requeue requeue{.is_urgent = gang.state == kClaimed, .nominates = gang.start.nominates};
   if (!requeue.is_urgent) {
     requeue.pods = groups_.MembersOf(Checked(groups_.FindGroup(*key)));
     std::erase_if(requeue.pods, [](const Pod* pod) { return !IsAsleep(*pod); });
@@ -269,9 +270,17 @@ std::optional<Gangs::Requeue> Gangs::PopRequeue(Millis now) {
     return requeue;
   }
   Start& start = gang.start;
+  // While the scheduler tries all that wait they come by themselves, and no sooner for a requeue.
+  if (const Millis later = std::min(lull_, start.planned_at + 3 * kSecond);
+      later > now && !start.nominates) {
+    requeues_.Set(*key, later);
+    return requeue;
+  }
   if (start.to_requeue.empty()) ++gang.requeues;
   for (const Symbol& uid : start.to_requeue.empty() ? start.awaited : start.to_requeue) {
-    if (const Pod& pod = Checked(cache_.FindPod(uid)); WasTried(pod)) requeue.pods.push_back(&pod);
+    const Pod& pod = Checked(cache_.FindPod(uid));
+    if (WasTried(pod) || (start.nominates && pod.status.nominated_node != claims_.NodeOf(uid)))
+      requeue.pods.push_back(&pod);
   }
   start.to_requeue.clear();
   requeues_.Set(*key, now + kRequeueBackoff.After(gang.requeues));
@@ -292,8 +301,7 @@ void Gangs::NoteStart(const GroupKey& key, const Gang& gang, Millis now) {
   const Symbol queue = lineup_.accounts().QueueOf(*gang.held.begin());
   if (queue.empty()) return;
   lineup_.journal().OnStarted(
-      {key, queue, TurnOf(groups_, key, now).created, std::ssize(gang.held), gang.start.overtakes},
-      now);
+      {key, queue, TurnOf(groups_, key, now).created, gang.held, gang.start.overtakes}, now);
 }
 
 // A scheduler that is down says nothing about the gang, so then the rest does not grow.

@@ -41,6 +41,7 @@ class Gangs {
     std::set<GroupKey> awaiting_node;
     std::set<GroupKey> awaiting_departure;
     std::optional<Millis> last_offer;
+    Millis lull = 0;
   };
 
   Gangs(const Cache& cache, GroupManager& groups, const LoadTracker& load,
@@ -55,6 +56,9 @@ class Gangs {
   [[nodiscard]] std::optional<Refusal> WhyNotNow(const GroupKey& key) const;
   // The host passes offers on, and so can keep other pods off the room that a split gang needs.
   void NoteOffer(Millis now);
+  // Whenever a pod ends, the scheduler tries all that wait, and writes an Event for each. It is
+  // taken to be at that until this time.
+  [[nodiscard]] Millis lull() const { return lull_; }
 
   // The member must be accepted and assumed. It leaves with a Release, or through Drop.
   void Hold(const GroupKey& key, const Symbol& uid, Millis now);
@@ -91,9 +95,12 @@ class Gangs {
   struct Requeue {
     std::vector<const Pod*> pods;
     bool is_urgent;  // Room is kept for them meanwhile.
+    bool nominates;  // Each for the node of its claim.
   };
   std::optional<Requeue> PopRequeue(Millis now);
   [[nodiscard]] Millis NextRequeue() const { return requeues_.Next(); }
+  // The UIDs of the members that have lost a claim for which they may have been nominated.
+  std::vector<Symbol> TakeFormerNominees() { return std::exchange(former_nominees_, {}); }
 
   [[nodiscard]] const Gang& StateOf(const GroupKey& key) const;
   [[nodiscard]] const Claims& claims() const { return claims_; }
@@ -135,6 +142,7 @@ class Gangs {
   void ReviewWaiting(const GroupChange& change, Gang& gang, Millis now);
   void Claim(const GroupKey& key, Gang& gang, const Roster& roster, const Plan& plan,
              GroupKey overtakes, Millis now);
+  void BeginNominating(Start& start) const;
   void PlanAgain(const GroupKey& key, Gang& gang, Millis now);
   void NoteProgress(const GroupKey& key, Gang& gang, Millis now);
   void AwaitMembers(const GroupKey& key, Gang& gang, Millis now);
@@ -172,8 +180,10 @@ class Gangs {
   Deadlines<GroupKey> timers_;  // The end of an attempt, or of a rest.
   Deadlines<GroupKey> requeues_;
   std::optional<Millis> last_offer_;
+  Millis lull_ = 0;
   std::vector<Release> releases_;
   std::vector<GroupKey> just_planned_;
+  std::vector<Symbol> former_nominees_;
 };
 
 }  // namespace muster

@@ -10,8 +10,12 @@ using enum protocol::JobNews::Event;
 
 void Journal::OnStarted(const Started& started, Millis now) {
   const bool is_backfilled = !started.overtakes.name.empty();
+  for (const Symbol& uid : started.pods) {
+    if (is_backfilled) state_.backfilled.insert(uid);
+    else state_.backfilled.erase(uid);
+  }
   std::string message =
-      Concat("starts with ", CountOf(started.pods, "pod"), " in queue ", started.queue);
+      Concat("starts with ", CountOf(std::ssize(started.pods), "pod"), " in queue ", started.queue);
   if (started.created > 0) {
     const Millis wait = std::max<Millis>(now - started.created, 0);
     state_.waits[started.queue].Observe(wait);

@@ -44,6 +44,7 @@ void Lineup::Leave(const GroupKey& key) {
 
 void Lineup::OnPodChanged(const Pod* before, const Pod* after, const Symbol& claimed, Millis now) {
   Recharge(Checked(after != nullptr ? after : before).ref.uid);
+  if (after == nullptr) journal_.OnPodDeleted(before->ref.uid);
   if (dispatcher_.queue().empty()) return;
   const auto [freed, taken] = RoomChangeOf(before, after);
   if (!freed.empty()) {

@@ -96,7 +96,14 @@ void Gangs::Claim(const GroupKey& key, Gang& gang, const Roster& roster, const P
       if (WasTried(pod)) start.to_requeue.insert(pod.ref.uid);
     }
   }
+  if (!start.to_requeue.empty()) BeginNominating(start);
   AwaitMembers(key, gang, now);
+}
+
+// Once one member needs a requeue all get one, since a sample would lack their nodes too.
+void Gangs::BeginNominating(Start& start) const {
+  if (start.is_loose || !MayBeSampled(cache_) || std::exchange(start.nominates, true)) return;
+  start.to_requeue = start.awaited;
 }
 
 // Around the members that it holds. If that fails they are let go, and the whole gang waits again.
@@ -137,6 +144,7 @@ void Gangs::AwaitMembers(const GroupKey& key, Gang& gang, Millis now) {
 void Gangs::DropClaim(Gang& gang, const Symbol& uid) {
   claims_.Drop(uid);
   lineup_.Recharge(uid);
+  if (gang.start.nominates) former_nominees_.push_back(uid);
   gang.start.to_requeue.erase(uid);
   gang.start.steered.erase(uid);
   gang.start.awaited.erase(uid);

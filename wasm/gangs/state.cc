@@ -25,8 +25,8 @@ bool IsCoherent(const Gang& gang) {
 }  // namespace
 
 Gangs::State Gangs::Save() const {
-  State state{gangs_.ordered(),    {},         lineup_.Save(), requeues_.all(), awaiting_node_,
-              awaiting_departure_, last_offer_};
+  State state{gangs_.ordered(),    {},          lineup_.Save(), requeues_.all(), awaiting_node_,
+              awaiting_departure_, last_offer_, lull_};
   for (const auto& [key, gang] : gangs_) {
     for (const auto* members : {&gang.start.awaited, &gang.start.steered}) {
       for (const Symbol& uid : *members) state.claims[uid] = claims_.NodeOf(uid);
@@ -38,6 +38,7 @@ Gangs::State Gangs::Save() const {
 Status Gangs::Restore(const State& state) {
   for (const auto& [key, gang] : state.gangs) gangs_[key] = gang;
   last_offer_ = state.last_offer;
+  lull_ = state.lull;
   for (const auto& [key, gang] : gangs_) {
     const auto broken = [&](std::string_view cause) {
       return Inconsistent("the gang ", Quote(key.DisplayName()), " ", cause);

@@ -21,6 +21,10 @@ constexpr Millis kSchedulersLag = kSecond;
 
 }  // namespace
 
+bool MayBeSampled(const Cache& cache) {
+  return std::cmp_greater(cache.node_count(), kSmallestSample);
+}
+
 std::vector<Symbol> Steering::Steer(const Start& start, Offer offer, Millis now) {
   const Symbol own = claims_.NodeOf(pod_.ref.uid);
   if (start.is_loose) {
@@ -32,14 +36,23 @@ std::vector<Symbol> Steering::Steer(const Start& start, Offer offer, Millis now)
   }
   if (std::ranges::count(offer, own) != 0) return {own};
 
-  // While its node may yet be offered, another would upset the order of ranks for nothing.
   const bool may_yet_come = offer.size() >= kSmallestSample
                                 ? start.offered_in_vain < kLapsForRanks * cache_.node_count()
                                 : now < start.planned_at + kSchedulersLag;
-  if (topology_.NamesLevel() && may_yet_come) return {};
+  if (may_yet_come && KeepsToPlan(start)) return {};
   const bool found = MoveToOne(offer) || SwapForOne(start, offer);
   if (!found) return {};
   return {claims_.NodeOf(pod_.ref.uid)};
+}
+
+// Another node would upset the order of ranks, or part members that are to share one. The second
+// is worth a refusal only while few other pods wait for the scheduler.
+bool Steering::KeepsToPlan(const Start& start) const {
+  if (topology_.NamesLevel() || start.nominates) return true;
+  const std::int64_t others =
+      claims_.size() - std::ssize(start.awaited) - std::ssize(start.steered);
+  return MayBeSampled(cache_) && others <= kRush &&
+         claims_.PodsOn(claims_.NodeOf(pod_.ref.uid)).size() > 1;
 }
 
 bool Steering::Follow(const Start& start, const Symbol& node) {
@@ -94,6 +107,7 @@ bool Steering::MayUse(const Pod& member, const Symbol& node) const {
 }
 
 const Pod* Steering::TwinOn(const Symbol& node, const Start& start) const {
+  if (start.nominates) return nullptr;
   for (const Symbol& uid : claims_.PodsOn(node)) {
     if (!start.awaited.contains(uid)) continue;
     const Pod& twin = Checked(cache_.FindPod(uid));

@@ -14,8 +14,14 @@ namespace muster {
 // The nodes in which kube-scheduler has found room for a pod.
 using Offer = std::span<const Symbol>;
 
-// Answers one offer for one pod, so that the scheduler carries the plans out. Above 100 nodes an
-// offer may be only a sample, so a node that is missing from it proves nothing by itself.
+// With more pods than this on their way to their nodes, whatever else costs a write gives way.
+inline constexpr std::int64_t kRush = 32;
+
+// Whether the cluster is so large that an offer may be only a sample.
+bool MayBeSampled(const Cache& cache);
+
+// Answers one offer for one pod, so that the scheduler carries the plans out. A node that is
+// missing from a sample proves nothing by itself.
 class Steering {
  public:
   // `kept` is the reserved room that the pod must leave free, unless its claim is there.
@@ -47,8 +53,10 @@ class Steering {
   [[nodiscard]] bool IsInRequiredDomain(const Symbol& node, const Symbol& anchor) const;
 
  private:
+  [[nodiscard]] bool KeepsToPlan(const Start& start) const;
   [[nodiscard]] bool MayUse(const Pod& member, const Symbol& node) const;
   // An awaited member of the same shape whose claim is there, if each may use the other's node.
+  // None is, once the scheduler keeps each member's room by its nomination.
   [[nodiscard]] const Pod* TwinOn(const Symbol& node, const Start& start) const;
   bool SwapForOne(const Start& start, Offer offer);
   // To unclaimed room in the same domain of the narrowest level.

@@ -24,12 +24,14 @@ struct Admission {
   std::string message;
   std::optional<Refusal> code;
   std::optional<std::vector<Symbol>> nodes;  // Those that remain of the offer. Nothing for all.
+  Millis ask_again_after = 0;                // If set, the refusal is not yet for the scheduler.
 
   void Fields(this auto& self, auto&& field) {
     field("ok", self.ok);
     field("message", self.message);
     field("code", self.code, kIfSet);
     field("nodes", self.nodes, kIfSet);
+    field("askAgainMs", self.ask_again_after, kIfSet);
   }
 };
 
@@ -110,9 +112,10 @@ struct PodView {
   GroupKey group;
   std::string reservation;
   RawJson status;  // As in a v1 Pod.
-  Symbol queue;    // With planning on, as are the next two.
+  Symbol queue;    // With planning on, as are the next three.
   Millis started = 0;
   Millis expected_end = 0;
+  bool backfilled = false;
   Millis created = 0;
 
   [[nodiscard]] GroupKey Job() const { return group.empty() ? GroupKey{ns, name}.Shown() : group; }
@@ -135,6 +138,7 @@ struct PodView {
     field("queue", self.queue, kIfSet);
     field("started", self.started, kIfSet);
     field("expectedEnd", self.expected_end, kIfSet);
+    field("backfilled", self.backfilled, kIfSet);
     field("created", self.created, kIfSet);
   }
 };

@@ -161,6 +161,7 @@ struct Format {
     f("topology", s.topology); f("requiredLevel", s.required_level); f("awaited", s.awaited);
     f("steered", s.steered); f("toRequeue", s.to_requeue); f("loose", s.is_loose);
     f("mayHaveRivals", s.may_have_rivals); f("overtakes", s.overtakes);
+    f("nominates", s.nominates);
     f("plannedAt", s.planned_at); f("stallsAt", s.stalls_at); f("inVain", s.offered_in_vain);
   }
   static void History(Gang& s, auto&& f) {
@@ -171,14 +172,14 @@ struct Format {
     f("wasComplete", s.was_complete);
   }
   static void Fields(Gang& s, auto&& f) {
-    f("hasHadPlan", s.has_had_plan);
+    f("firstSeen", s.first_seen); f("hasHadPlan", s.has_had_plan);
     f("state", s.state); f("turn", s.turn); f("start", s.start); f("lastExpiry", s.last_expiry);
     f("exclusions", s.exclusions); History(s, f);
   }
   static void Fields(Gangs::State& s, auto&& f) {
     f("gangs", s.gangs); f("claims", s.claims); f("queue", s.lineup); f("requeues", s.requeues);
     f("awaitingNode", s.awaiting_node); f("awaitingDeparture", s.awaiting_departure);
-    f("lastOffer", s.last_offer);
+    f("lastOffer", s.last_offer); f("lull", s.lull);
   }
   static void Fields(ReportSchedule::Entry& s, auto&& f) {
     f("ready", s.report.ready); f("reason", s.report.reason); f("message", s.report.message);
@@ -230,6 +231,7 @@ struct Format {
   static void Fields(Lineup::State& s, auto&& f) {
     f("dispatcher", s.dispatcher); f("bulletin", s.bulletin); f("waits", s.journal.waits);
     f("haveReserved", s.journal.have_reserved); f("unfiled", s.unfiled);
+    f("backfilled", s.journal.backfilled);
   }
   static void Fields(Evictions::Eviction& s, auto&& f) {
     f("preemptor", s.preemptor); f("step", s.step); f("victims", s.victims);

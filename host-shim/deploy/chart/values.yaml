@@ -37,6 +37,7 @@ scheduler:
     tag: "" # The API server's version, if empty.
   qps: 2000
   burst: 4000
+  percentageOfNodesToScore: 1 # But at least 100 nodes. More packs more tightly, and is slower.
   extraArgs: []
   resources:
     requests: { cpu: 100m, memory: 256Mi }

@@ -103,11 +103,25 @@ void Extender::Filter(const Call& call, NodesRequest request) {
     Log(Level::kWarn, "the scheduler scores all nodes as empty, so GPUs are not packed; ",
         "set the extender's nodeCacheCapable to true");
   }
-  const auto shared = std::make_shared<const NodesRequest>(std::move(request));
+  const std::int64_t number = ++last_call_;
+  filters_.try_emplace(number, call, std::move(request), loop_);
+  Admit(number);
+}
+
+void Extender::Admit(std::int64_t number) {
+  const auto fields = [&filter = filters_.at(number), this](json::Writer& out) {
+    WritePodAndNodes(out, filter.request);
+    out.Field("waitedMs", loop_.Now() - filter.since);
+  };
   host_.Ask<protocol::Admission>(
-      "admit", [&](json::Writer& out) { WritePodAndNodes(out, *shared); },
-      [this, call, shared](const Answer<protocol::Admission>& answer) {
-        if (answer) return call->Respond(200, kJson, FilterResult(*shared, *answer));
+      "admit", fields, [this, number](const Answer<protocol::Admission>& answer) {
+        if (answer && answer->ask_again_after > 0)
+          return filters_.at(number).retry.After(answer->ask_again_after,
+                                                 [this, number] { Admit(number); });
+        const auto filter = filters_.extract(number);
+        const Call& call = filter.mapped().call;
+        if (answer)
+          return call->Respond(200, kJson, FilterResult(filter.mapped().request, *answer));
         if (IsCallersFault(answer.error())) return Reject(call, 400, answer.error().message);
         call->Respond(200, kJson, ErrorResult(answer.error().message));
       });
@@ -128,7 +142,7 @@ void Extender::Prioritize(const Call& call, const NodesRequest& request) {
 
 void Extender::Bind(const Call& call, BindRequest request) {
   if (draining_) return call->Respond(200, kJson, ErrorResult(kStopping));
-  const std::int64_t number = ++last_bind_;
+  const std::int64_t number = ++last_call_;
   binds_[number] = {call, std::move(request), loop_.Now()};
   call->OnHangUp([this, number] { OnHangUp(number); });
   Reserve(number);

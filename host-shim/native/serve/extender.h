@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "net/http_server.h"
 #include "runtime/host.h"
@@ -12,7 +13,8 @@
 namespace muster::shim {
 
 // Serves /extender/filter, /extender/prioritize and /extender/bind as the module's `admit`,
-// `score` and `reserve`. A bind call stays open for as long as the module holds its pod.
+// `score` and `reserve`. A filter call stays open while the module wants to be asked again, and a
+// bind call for as long as it holds the pod.
 class Extender {
  public:
   using Call = std::shared_ptr<Exchange>;
@@ -26,7 +28,7 @@ class Extender {
   // Refuses new bind calls, and gives up the held ones that it still can.
   void Drain();
   // Whether every call has had its answer.
-  [[nodiscard]] bool Idle() const { return binds_.empty(); }
+  [[nodiscard]] bool Idle() const { return filters_.empty() && binds_.empty(); }
 
  private:
   struct HeldBind {
@@ -35,8 +37,19 @@ class Extender {
     Millis since;
   };
 
+  struct FilterCall {
+    FilterCall(Call exchange, NodesRequest asked, EventLoop& loop)
+        : call(std::move(exchange)), request(std::move(asked)), since(loop.Now()), retry(loop) {}
+
+    Call call;
+    NodesRequest request;
+    Millis since;
+    Timer retry;
+  };
+
   void Reject(const Call& call, std::int32_t status, std::string_view cause);
   void Filter(const Call& call, NodesRequest request);
+  void Admit(std::int64_t number);
   void Prioritize(const Call& call, const NodesRequest& request);
   void Bind(const Call& call, BindRequest request);
   void Reserve(std::int64_t number);
@@ -47,8 +60,9 @@ class Extender {
 
   EventLoop& loop_;
   Host& host_;
+  std::map<std::int64_t, FilterCall> filters_;
   std::map<std::int64_t, HeldBind> binds_;
-  std::int64_t last_bind_ = 0;
+  std::int64_t last_call_ = 0;
   Millis next_hang_up_warning_ = 0;
   Millis next_rejection_warning_ = 0;
   bool has_seen_whole_nodes_ = false;

@@ -18,9 +18,10 @@ constexpr Millis kPerWrite = 20;
 constexpr Millis kWriteBurst = 100;
 constexpr std::int64_t kExtenderWeight = 10;
 
-// In a big cluster the search stops after a share of the nodes, which shrinks from 50 % to 5 %.
-std::size_t EnoughNodes(std::size_t nodes) {
-  const std::size_t percent = 50 - std::min<std::size_t>(nodes / 125, 45);
+// In a big cluster the search stops after a share of the nodes. By default that shrinks from 50 %
+// to 5 %, and the configuration that is shipped with planning has 1 %.
+std::size_t EnoughNodes(std::size_t nodes, bool is_as_shipped) {
+  const std::size_t percent = is_as_shipped ? 1 : 50 - std::min<std::size_t>(nodes / 125, 45);
   return std::max<std::size_t>(nodes * percent / 100, 100);
 }
 
@@ -95,6 +96,7 @@ void Scheduler::OnPod(Change change, const Pod& pod) {
 }
 
 void Scheduler::OnNode(Change change, const Node& node) {
+  last_miss_.reset();
   Site& site = sites_[node.name];
   if (change == Change::kDeleted) {
     std::erase(nodes_, &site);
@@ -161,9 +163,17 @@ void Scheduler::RunCycle() {
 void Scheduler::Try(Waiting& waiting) {
   const Pod& pod = *waiting.pod;
   ++waiting.attempts;
-  std::vector<Site*> feasible = FeasibleSites(pod);
+  if (const auto nominated = NominatedSite(pod);
+      !nominated.empty() && host_.planning() && UsesMuster(pod)) {
+    if (host_.Admit(pod, NamesOf(nominated)).ok) return Hold(pod, *nominated.front());
+  }
+  const bool has_missed = last_miss_ && last_miss_->shape == pod.shape &&
+                          last_miss_->scheduler == pod.scheduler && forced_.empty();
+  std::vector<Site*> feasible = has_missed ? std::vector<Site*>() : FeasibleSites(pod);
   if (feasible.empty()) {
-    const std::string message = NoNodeMessage(nodes_.size(), WhyNoSite(pod));
+    const std::string message =
+        has_missed ? last_miss_->message : NoNodeMessage(nodes_.size(), WhyNoSite(pod));
+    last_miss_ = {pod.shape, pod.scheduler, message};
     Tell(pod, "found no node: " + CauseIn(message));
     return Park(waiting, message);
   }
@@ -181,7 +191,10 @@ void Scheduler::Try(Waiting& waiting) {
     std::erase_if(feasible, [&](const Site* site) { return !kept.contains(site->node->name); });
     Check(!feasible.empty() && feasible.size() == kept.size());
   }
-  Site& site = Choose(pod, feasible);
+  Hold(pod, Choose(pod, feasible));
+}
+
+void Scheduler::Hold(const Pod& pod, Site& site) {
   Occupy(pod, site);
   held_.insert(pod.meta.uid);
   if (!pod.group.empty()) Tell(pod, "held");
@@ -201,13 +214,20 @@ std::vector<Symbol> Scheduler::NamesOf(const std::vector<Site*>& sites) {
   return names;
 }
 
-// Each search starts where the last one stopped. For a planned gang's members it looks at every
-// node, as the shipped configuration has it do; for other pods that would cost much and change
-// little.
+// The nominated node by itself, if the pod fits there. Other pods may take its room, which
+// kube-scheduler would keep; but a nomination comes with a claim, by which Muster keeps it.
+std::vector<Scheduler::Site*> Scheduler::NominatedSite(const Pod& pod) {
+  Site* site = Find(sites_, pod.status.nominated_node);
+  if (site == nullptr || site->node == nullptr || forced_.contains(pod.meta.name) ||
+      !Fits(pod.shape, *site->node, site->used))
+    return {};
+  return {site};
+}
+
+// Each search starts where the last one stopped.
 std::vector<Scheduler::Site*> Scheduler::FeasibleSites(const Pod& pod) {
   const Symbol* forced = Find(forced_, pod.meta.name);
-  const std::size_t enough =
-      host_.planning() && !pod.group.empty() ? nodes_.size() : EnoughNodes(nodes_.size());
+  const std::size_t enough = EnoughNodes(nodes_.size(), host_.planning() && UsesMuster(pod));
   std::vector<Site*> feasible;
   for (std::size_t tried = 0; tried < nodes_.size() && feasible.size() < enough; ++tried) {
     if (next_node_ >= nodes_.size()) next_node_ = 0;
@@ -277,6 +297,7 @@ void Scheduler::MarkUnscheduled(const Pod& pod, std::string_view reason, std::st
 
 // A binding that was thought lost can put a pod elsewhere than where it is reserved by now.
 void Scheduler::Occupy(const Pod& pod, Site& site) {
+  last_miss_.reset();
   const Placement* earlier = Find(placements_, pod.meta.uid);
   const bool stays = earlier != nullptr && earlier->site == &site;
   if (pod.bound() && !(stays && earlier->bound)) site.bound.Add(*pod.shape.demand);
@@ -290,6 +311,7 @@ void Scheduler::Occupy(const Pod& pod, Site& site) {
 void Scheduler::Vacate(const Symbol& uid) {
   const auto placement = placements_.extract(uid);
   if (!placement) return;
+  last_miss_.reset();
   const auto& [site, demand, bound] = placement->second;
   site->used.Remove(*demand);
   if (bound) site->bound.Remove(*demand);

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
+#include <string>
 #include <tuple>
 #include <vector>
 
@@ -65,6 +67,13 @@ class Scheduler : public Watcher {
     bool bound = false;
   };
 
+  // Why no node fits such a pod. The next is often just like it.
+  struct Miss {
+    Shape shape;
+    Symbol scheduler;
+    std::string message;
+  };
+
   void Tell(const Pod& pod, std::string_view what, const Symbol& node = {});
   bool Unpark(const Waiting& waiting);
   void Activate(const Symbol& uid);
@@ -73,8 +82,10 @@ class Scheduler : public Watcher {
   void PlanCycle();
   void RunCycle();
   void Try(Waiting& waiting);
+  void Hold(const Pod& pod, Site& site);
   [[nodiscard]] const Account& UsedOn(const Site& site, const Pod& for_pod) const;
   static std::vector<Symbol> NamesOf(const std::vector<Site*>& sites);
+  std::vector<Site*> NominatedSite(const Pod& pod);
   std::vector<Site*> FeasibleSites(const Pod& pod);
   [[nodiscard]] Rejections WhyNoSite(const Pod& pod) const;
   Site& Choose(const Pod& pod, const std::vector<Site*>& feasible);
@@ -93,6 +104,7 @@ class Scheduler : public Watcher {
   std::size_t next_node_ = 0;
   HashMap<Symbol, Placement> placements_;
   std::map<ObjectName, Symbol> forced_;
+  std::optional<Miss> last_miss_;  // Until a node or its room changes.
 
   // Each waiting pod is active, parked, held or backing off.
   HashMap<Symbol, Waiting> waiting_;

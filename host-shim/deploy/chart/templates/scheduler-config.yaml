@@ -18,8 +18,8 @@ data:
       # It writes to each pod that must wait, and all scheduling waits for that write.
       qps: {{ int .Values.scheduler.qps }}
       burst: {{ int .Values.scheduler.burst }}
-    # Offer Muster every node that fits, and not a sample that may lack the planned one.
-    percentageOfNodesToScore: 100
+    # Stop at 100 nodes that fit. A member that must have its planned node is nominated for it.
+    percentageOfNodesToScore: {{ int .Values.scheduler.percentageOfNodesToScore }}
     profiles:
       - schedulerName: muster
         plugins:
