@@ -163,7 +163,6 @@ export class Journal {
       this.#check(this.calls.onFinished(output, moment), muster, moment);
     } else if (output.out === "job") {
       this.news.onJob(output, moment.at);
-      this.stays.onJob(output, moment);
     }
   }
 

@@ -36,6 +36,7 @@ export interface PodHistory {
   /** As the module has it, which may be before the timeline. */
   started?: Millis;
   expectedEnd?: Millis;
+  wasBackfilled?: boolean;
   states: PodState[];
   events: PodEvent[];
   /** The latest text of each, by type. */
@@ -129,6 +130,7 @@ export class PodHistories {
     history.group = pod.group;
     history.queue = pod.queue ?? history.queue;
     history.started ??= pod.started;
+    history.wasBackfilled ??= pod.backfilled;
     history.expectedEnd = pod.expectedEnd ?? history.expectedEnd;
     this.#setState(history, stateOf(pod, moment), moment);
     for (const { type, status, reason, message } of pod.status.conditions) {

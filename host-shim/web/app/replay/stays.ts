@@ -1,4 +1,4 @@
-import type { GroupKey, JobOutput, Millis } from "../../binding/index.ts";
+import type { GroupKey, Millis } from "../../binding/index.ts";
 import { groupId, keyOfPod } from "./names.ts";
 import type { PodHistory } from "./pod-histories.ts";
 import type { Moment } from "./timeline.ts";
@@ -25,7 +25,6 @@ export class Stays {
   readonly extent = { from: Infinity, to: -Infinity };
   readonly #open = new Map<string, Stay>();
   readonly #serials = new Map<string, number>();
-  readonly #backfills = new Map<string, Moment[]>();
 
   onChange(pod: PodHistory): void {
     const state = pod.states.at(-1);
@@ -42,29 +41,11 @@ export class Stays {
     this.#open.delete(pod.ref.uid);
   }
 
-  onJob({ event, key }: JobOutput, moment: Moment): void {
-    if (event !== "backfilled") return;
-    this.#backfills.set(groupId(key), [...(this.#backfills.get(groupId(key)) ?? []), moment]);
-  }
-
   /** Jobs are numbered as they appear, which gives neighbours different colours. */
   serialOf(job: GroupKey): number {
     const serial = this.#serials.get(groupId(job)) ?? this.#serials.size;
     this.#serials.set(groupId(job), serial);
     return serial;
-  }
-
-  /** Whether the module said so of the job while this pod was part of it. */
-  wasBackfilled({ pod, left }: Stay, position: number): boolean {
-    const [first, last] = [
-      pod.states[0]?.position ?? 0,
-      Math.min(left?.position ?? Infinity, position),
-    ];
-    return [jobOf(pod), keyOfPod(pod.ref)].some((key) =>
-      this.#backfills
-        .get(groupId(key))
-        ?.some((one) => one.position >= first && one.position <= last),
-    );
   }
 
   #begin(pod: PodHistory, node: string, bound: Moment): Stay {

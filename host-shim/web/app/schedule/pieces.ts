@@ -41,7 +41,7 @@ export function pieceOfStay(
     from,
     to: hasLeft ? left.at : expectedEnd && Math.max(expectedEnd, now.at),
     share: shareOf(pod.requests, row, measure),
-    isBackfilled: stays.wasBackfilled(stay, now.position),
+    isBackfilled: pod.wasBackfilled,
     isEvicted: evicted !== undefined && evicted.position <= now.position,
     isLate: !hasLeft && expectedEnd !== undefined && expectedEnd + 1000 < now.at,
   };

@@ -97,6 +97,7 @@ test("a recording and the live view have the schedule, the queue and a report", 
   await visit();
   await expectWaitingGang(page, "00:35:00");
   await expect(block(page, /segment has run since 00:00:00/)).toBeVisible();
+  await expect(block(page, /quick-test.*backfilled/)).toBeVisible();
   await show(page, "Report");
   await expect(page.getByRole("row", { name: "GPU use" })).toContainText("100 %");
 
