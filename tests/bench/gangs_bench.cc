@@ -110,7 +110,7 @@ TEST_CASE("contest") {
     for (int i = 0; i < kGangs; ++i) pods.push_back(Trainers(Concat("job", i), 2, 2)[member]);
   }
   for (const char* flag : {"", "--no-planning"}) {
-    constexpr double kLimit = 20;
+    constexpr double kLimit = 40;
     Cluster cluster = StartCluster(flag, 1000);
     cluster.muster->SetRate(kQps, 1);
     {

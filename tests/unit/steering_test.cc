@@ -71,21 +71,23 @@ TEST_CASE("A requeue for a plan goes before the reports that wait") {
   CHECK(s.NextRequest()["path"] == "/api/v1/namespaces/ml/pods/g-0/status");
 }
 
-TEST_CASE("A requeue waits while the scheduler retries all pods anyway, but not for long") {
+TEST_CASE("A requeue waits while the scheduler retries many pods anyway, but not for long") {
   Planning s;
   s.AddNodes(1);
   const TestPod running = s.Fill("n0");
   const Pods first = {GpuGang("first", 1)[0].Unschedulable()};
-  const TestPod second = GpuGang("second", 1)[0].Unschedulable();
-  s.Add({first[0], second});
+  const Pods others =
+      Each(GpuGang("second", 32, 1, 8), [](const TestPod& pod) { return pod.Unschedulable(); });
+  s.Add(first);
+  s.Add(others);
   s.Delete(running);
   const Millis busy = GENERATE(100, 4000);
   for (Millis passed = 0; passed < busy; passed += 40) {
     CHECK(s.requeues == (passed < 3 * kSecond ? 0 : 1));
-    REQUIRE(s.Filter(second)["code"] == "does_not_fit");
+    REQUIRE(s.Filter(others[0])["code"] == "does_not_fit");
     s.Pass(40);
   }
-  s.Pass(50);
+  s.Pass(300);
   CHECK(s.requeues == 1);
 }
 

@@ -44,6 +44,12 @@ void Gangs::NoteOffer(Millis now) {
   }
 }
 
+// A few pods are soon done with.
+void Gangs::NoteRetries(Millis now) {
+  constexpr Millis kLongestGap = 300;
+  if (settings_.planning && groups_.waiting_pods() > kRush) lull_ = now + kLongestGap;
+}
+
 Gangs::Admission Gangs::Admit(const Pod& pod, std::optional<Offer> offer, Millis now) {
   const GroupKey key = groups_.KeyOf(pod);
   if (!claims_.NodeOf(pod.ref.uid).empty())
@@ -51,8 +57,7 @@ Gangs::Admission Gangs::Admit(const Pod& pod, std::optional<Offer> offer, Millis
   if (offer) EndRestIfOffered(pod, key, now);
   Admission admission{WhyNotNow(key)};
   if (offer && !admission.refusal) admission = AdmitFreely(pod, key, *offer, now);
-  constexpr Millis kLongestGap = 50;
-  if (admission.refusal == Refusal::kDoesNotFit && WasTried(pod)) lull_ = now + kLongestGap;
+  if (admission.refusal == Refusal::kDoesNotFit && WasTried(pod)) NoteRetries(now);
   return admission;
 }
 

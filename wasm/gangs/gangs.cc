@@ -102,8 +102,10 @@ void Gangs::NoteHangUp(const GroupKey& key, Millis after) {
 // Pods leave a busy cluster all the time, and must not let the gangs that fail hold without a gap
 // between them.
 void Gangs::OnPodChanged(const Pod* before, const Pod* after, Millis now) {
-  if (TakesRoom(before) && !TakesRoom(after))
+  if (TakesRoom(before) && !TakesRoom(after)) {
     ShortenRests(awaiting_departure_, settings_.timeout * std::ssize(timers_.all()));
+    NoteRetries(now);
+  }
   if (claims_.empty()) return lineup_.OnPodChanged(before, after, kNoSymbol, now);
 
   const bool keeps_shape = before != nullptr && after != nullptr && before->shape == after->shape;

@@ -152,6 +152,7 @@ class Gangs {
   void ReviewClaimsOn(const Symbol& node, bool drop_all);
 
   // answers.cc
+  void NoteRetries(Millis now);
   void EndRestIfOffered(const Pod& pod, const GroupKey& key, Millis now);
   Admission Steer(const Pod& pod, const GroupKey& key, Offer offer, Millis now);
   [[nodiscard]] Admission AdmitFreely(const Pod& pod, const GroupKey& key, Offer offer, Millis now);
