@@ -112,7 +112,8 @@ TEST_CASE("contest") {
   for (const char* flag : {"", "--no-planning"}) {
     constexpr double kLimit = 40;
     Cluster cluster = StartCluster(flag, 1000);
-    cluster.muster->SetRate(kQps, 1);
+    cluster.muster->SetRate(kQps,
+                            kQps / 10);  // With no burst, each late tick would cost a request.
     {
       const test::Paused paused(cluster.scheduler);
       cluster.Create(pods);
@@ -125,6 +126,7 @@ TEST_CASE("contest") {
     PrintFigure("Bindings from then on",
                 100 * static_cast<double>(cluster.bindings() - before) / seconds / kQps,
                 "% of the limit");
+    PrintPatchesForEachBinding(cluster);
   }
 }
 

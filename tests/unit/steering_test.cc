@@ -123,6 +123,27 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("Where all room is claimed, like members of two gangs change places for a sample") {
+  Planning s;
+  s.SkipSchemas();
+  s.AddNodes(101);
+  const Pods first = GpuGang("a", 1);
+  Pods second = GpuGang("b", 100);
+  Texts offer = Sample(1);
+  bool changes = false;
+  SECTION("alike") { changes = true; }
+  SECTION("the offer is whole") { offer.pop_back(); }
+  SECTION("another run time") { second = Annotated(second, "muster.sched/run-time", "1h"); }
+  SECTION("another priority") { second = With(second, "/spec/priority", -1); }
+  SECTION("a topology") { second = Annotated(second, "muster.sched/prefer-topology", kRack); }
+  s.Add(first);
+  REQUIRE(s.Plan(first) == "n0");
+  s.Add(second);
+  REQUIRE(s.Plan({second[0]}) == "n1");
+  CHECK(s.Filter(first[0], offer)["ok"] == changes);
+  CHECK(s.Plan({first[0], second[0]}) == (changes ? "n1 n0" : "n0 n1"));
+}
+
 TEST_CASE(
     "A requeue nominates only where the scheduler samples, and not for longer than the claim") {
   Planning s;

@@ -103,7 +103,8 @@ Gangs::Admission Gangs::Steer(const Pod& pod, const GroupKey& key, Offer offer, 
   const Symbol planned = claims_.NodeOf(uid);
   const Footprint kept = LeewayOf(pod, key, now).kept;
   Steering steering(cache_, planner_, claims_, pod, TopologyOf(key), kept, gang.exclusions);
-  std::vector<Symbol> nodes = steering.Steer(start, offer, now);
+  const auto strangers = [&](const Pod& other) { return MayChangePlaces(pod, other); };
+  std::vector<Symbol> nodes = steering.Steer(start, offer, strangers, now);
   if (!nodes.empty()) {
     start.steered.insert(uid);
     if (claims_.NodeOf(uid) != planned)
@@ -125,6 +126,19 @@ Gangs::Admission Gangs::Steer(const Pod& pod, const GroupKey& key, Offer offer, 
   }
   SetTimer(key, gang);
   return {Refusal::kNodeNotOffered};
+}
+
+// Only if neither plan depends on its nodes, and no reservation could tell the two pods apart.
+bool Gangs::MayChangePlaces(const Pod& member, const Pod& other) const {
+  const Gang& own = StateOf(groups_.KeyOf(member));
+  const Gang& theirs = StateOf(groups_.KeyOf(other));
+  const auto takes_any_node = [](const Gang& gang) {
+    return !gang.start.topology.NamesLevel() && !gang.start.may_have_rivals &&
+           !gang.start.nominates && gang.exclusions.empty();
+  };
+  return theirs.start.MayMove(other.ref.uid) && takes_any_node(own) && takes_any_node(theirs) &&
+         member.priority == other.priority && own.start.overtakes == theirs.start.overtakes &&
+         groups_.RunTimeOf(member) == groups_.RunTimeOf(other);
 }
 
 // While no job waits, the scheduler's word is enough, and its view may be newer than ours.

@@ -50,6 +50,10 @@ struct Start {
   std::int64_t offered_in_vain = 0;  // Nodes, since a member was last steered.
 
   [[nodiscard]] bool empty() const { return awaited.empty() && steered.empty(); }
+  // No claim may, once the scheduler keeps each member's room by its nomination.
+  [[nodiscard]] bool MayMove(const Symbol& uid) const {
+    return !nominates && awaited.contains(uid);
+  }
 };
 
 // A group's struggle to start.

@@ -19,28 +19,37 @@ constexpr std::int64_t kLapsForNode = 8;
 // The scheduler may not yet have seen what made room for the plan.
 constexpr Millis kSchedulersLag = kSecond;
 
+Steering::Partners FellowsIn(const Start& start) {
+  return [&start](const Pod& member) { return start.MayMove(member.ref.uid); };
+}
+
 }  // namespace
 
 bool MayBeSampled(const Cache& cache) {
   return std::cmp_greater(cache.node_count(), kSmallestSample);
 }
 
-std::vector<Symbol> Steering::Steer(const Start& start, Offer offer, Millis now) {
+std::vector<Symbol> Steering::Steer(const Start& start, Offer offer, const Partners& strangers,
+                                    Millis now) {
+  const Partners fellows = FellowsIn(start);
   const Symbol own = claims_.NodeOf(pod_.ref.uid);
   if (start.is_loose) {
     std::vector<Symbol> open;
     std::ranges::copy_if(offer, std::back_inserter(open), [&](const Symbol& node) {
-      return MayTakeFreely(node, own) || TwinOn(node, start) != nullptr;
+      return MayTakeFreely(node, own) || TwinOn(node, fellows) != nullptr;
     });
     return open;
   }
   if (std::ranges::count(offer, own) != 0) return {own};
 
-  const bool may_yet_come = offer.size() >= kSmallestSample
-                                ? start.offered_in_vain < kLapsForRanks * cache_.node_count()
-                                : now < start.planned_at + kSchedulersLag;
+  const bool is_sample = offer.size() >= kSmallestSample;
+  const bool may_yet_come = is_sample ? start.offered_in_vain < kLapsForRanks * cache_.node_count()
+                                      : now < start.planned_at + kSchedulersLag;
   if (may_yet_come && KeepsToPlan(start)) return {};
-  const bool found = MoveToOne(offer) || SwapForOne(start, offer);
+  // A node that is missing from a whole offer is at fault, and is not passed on to another gang.
+  const std::vector<Symbol> nearby = Nearby(offer);
+  const bool found = MoveToOne(nearby) || SwapForOne(offer, fellows) ||
+                     (is_sample && SwapForOne(nearby, strangers));
   if (!found) return {};
   return {claims_.NodeOf(pod_.ref.uid)};
 }
@@ -58,7 +67,7 @@ bool Steering::KeepsToPlan(const Start& start) const {
 bool Steering::Follow(const Start& start, const Symbol& node) {
   const Symbol own = claims_.NodeOf(pod_.ref.uid);
   if (own == node) return true;
-  if (SwapForOne(start, {&node, 1})) return true;
+  if (SwapForOne({&node, 1}, FellowsIn(start))) return true;
   if (!MayTakeFreely(node, own)) return false;
   claims_.Set(pod_, node);
   return true;
@@ -106,21 +115,19 @@ bool Steering::MayUse(const Pod& member, const Symbol& node) const {
   return known != nullptr && KindOf(member, cache_, exclusions_).MayUse(*known);
 }
 
-const Pod* Steering::TwinOn(const Symbol& node, const Start& start) const {
-  if (start.nominates) return nullptr;
+const Pod* Steering::TwinOn(const Symbol& node, const Partners& partners) const {
   for (const Symbol& uid : claims_.PodsOn(node)) {
-    if (!start.awaited.contains(uid)) continue;
     const Pod& twin = Checked(cache_.FindPod(uid));
-    if (twin.shape == pod_.shape && MayUse(twin, claims_.NodeOf(pod_.ref.uid)) &&
+    if (twin.shape == pod_.shape && partners(twin) && MayUse(twin, claims_.NodeOf(pod_.ref.uid)) &&
         MayUse(pod_, node))
       return &twin;
   }
   return nullptr;
 }
 
-bool Steering::SwapForOne(const Start& start, Offer offer) {
+bool Steering::SwapForOne(Offer offer, const Partners& partners) {
   for (const Symbol& node : offer) {
-    if (const Pod* twin = TwinOn(node, start)) {
+    if (const Pod* twin = TwinOn(node, partners)) {
       claims_.Set(*twin, claims_.NodeOf(pod_.ref.uid));
       claims_.Set(pod_, node);
       return true;
@@ -133,14 +140,22 @@ bool Steering::MoveToOne(Offer offer) {
   const Symbol own = claims_.NodeOf(pod_.ref.uid);
   std::optional<std::pair<std::int64_t, Symbol>> best;
   for (const Symbol& node : offer) {
-    if (!layout().AreTogether(node, own) || !MayTakeFreely(node, own) || !MayUse(pod_, node))
-      continue;
+    if (!MayTakeFreely(node, own) || !MayUse(pod_, node)) continue;
     const std::pair choice(WorthOf(Checked(cache_.FindNodeInfo(node)), claims_.UsageOf(node)),
                            node);
     if (!best || choice < *best) best = choice;
   }
   if (best) claims_.Set(pod_, best->second);
   return best.has_value();
+}
+
+std::vector<Symbol> Steering::Nearby(Offer offer) const {
+  const Symbol own = claims_.NodeOf(pod_.ref.uid);
+  std::vector<Symbol> nearby;
+  std::ranges::copy_if(offer, std::back_inserter(nearby),
+                       [&](const Symbol& node) { return layout().AreTogether(node, own); });
+  std::ranges::sort(nearby);
+  return nearby;
 }
 
 }  // namespace muster

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <utility>
@@ -24,6 +25,9 @@ bool MayBeSampled(const Cache& cache);
 // missing from a sample proves nothing by itself.
 class Steering {
  public:
+  // Whether a pod's claim may change places with that of the pod that is steered.
+  using Partners = std::function<bool(const Pod&)>;
+
   // `kept` is the reserved room that the pod must leave free, unless its claim is there.
   Steering(const Cache& cache, const Planner& planner, Claims& claims, const Pod& pod,
            TopologyRequest topology, const Footprint& kept,
@@ -37,8 +41,9 @@ class Steering {
         exclusions_(exclusions) {}
 
   // For a pod with a claim: the nodes that it may go to, which are none if the offer misses its
-  // plan. Its claim may move, or change places with that of a member like it.
-  std::vector<Symbol> Steer(const Start& start, Offer offer, Millis now);
+  // plan. Its claim may move, or change places with that of a pod like it: a member of its gang, or
+  // else one of the `strangers`.
+  std::vector<Symbol> Steer(const Start& start, Offer offer, const Partners& strangers, Millis now);
   // Whether its claim is now on the node where the scheduler has put it.
   bool Follow(const Start& start, const Symbol& node);
 
@@ -55,12 +60,14 @@ class Steering {
  private:
   [[nodiscard]] bool KeepsToPlan(const Start& start) const;
   [[nodiscard]] bool MayUse(const Pod& member, const Symbol& node) const;
-  // An awaited member of the same shape whose claim is there, if each may use the other's node.
-  // None is, once the scheduler keeps each member's room by its nomination.
-  [[nodiscard]] const Pod* TwinOn(const Symbol& node, const Start& start) const;
-  bool SwapForOne(const Start& start, Offer offer);
-  // To unclaimed room in the same domain of the narrowest level.
+  // A partner of the same shape whose claim is there, if each may use the other's node.
+  [[nodiscard]] const Pod* TwinOn(const Symbol& node, const Partners& partners) const;
+  bool SwapForOne(Offer offer, const Partners& partners);
+  // To unclaimed room.
   bool MoveToOne(Offer offer);
+  // Those in its claim's domain of the narrowest level. They are sorted, so that members that are
+  // offered the same nodes take the same.
+  [[nodiscard]] std::vector<Symbol> Nearby(Offer offer) const;
   [[nodiscard]] const Layout& layout() const {
     if (layout_ == nullptr) layout_ = &planner_.LayoutFor(topology_.required, topology_.preferred);
     return *layout_;
