@@ -46,7 +46,7 @@ metadata:
 spec:
   type: Limited
   limited:
-    nominalConcurrencyShares: 0
+    nominalConcurrencyShares: 1  # With 0 none would be served.
     borrowingLimitPercent: 0
     limitResponse:
       type: Queue
