@@ -6,7 +6,7 @@ metadata:
 value: 1000000000 # The highest that is not reserved for the system.
 description: For Muster's own pods, so that no workload preempts its scheduler.
 ---
-# What keeps one replica running, leading and binding, in a busy cluster.
+# What keeps one replica running, and leading, in a busy cluster.
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
@@ -37,35 +37,3 @@ spec:
           resources: [leases]
           namespaces: ["muster-system"]
           verbs: [get, create, update]
----
-apiVersion: flowcontrol.apiserver.k8s.io/v1
-kind: FlowSchema
-metadata:
-  name: muster-events
-spec:
-  priorityLevelConfiguration: { name: muster-events }
-  matchingPrecedence: 1000
-  rules:
-    - subjects:
-        - kind: ServiceAccount
-          serviceAccount: { namespace: "muster-system", name: muster }
-      resourceRules:
-        - apiGroups: [events.k8s.io]
-          resources: [events]
-          namespaces: ["*"]
-          verbs: [create, patch]
----
-# When a pod ends, kube-scheduler tries every pod that waits, and sends all their Events at once.
-# Taken a few at a time, those hold up neither the bindings nor the server's other clients.
-apiVersion: flowcontrol.apiserver.k8s.io/v1
-kind: PriorityLevelConfiguration
-metadata:
-  name: muster-events
-spec:
-  type: Limited
-  limited:
-    nominalConcurrencyShares: 1  # With 0 none would be served.
-    borrowingLimitPercent: 0
-    limitResponse:
-      type: Queue
-      queuing: { queues: 1, handSize: 1, queueLengthLimit: 2000 }

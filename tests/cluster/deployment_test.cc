@@ -105,18 +105,12 @@ TEST_CASE("The deployed pod passes its probes, leads, and serves pods with devic
       [&] { return stack.Get("/api/v1/namespaces/ml/events").dump().contains("Scheduled"); }));
 
   // The server names the flow schema that it applied in a header.
-  const auto schema = [&](const std::string& name) -> std::string {
-    return stack.Get("/apis/flowcontrol.apiserver.k8s.io/v1/flowschemas/" +
-                     name)["metadata"]["uid"];
-  };
+  const std::string schema = stack.Get(
+      "/apis/flowcontrol.apiserver.k8s.io/v1/flowschemas/muster-election")["metadata"]["uid"];
   const Ran lease = stack.Kubectl(
       {Deployment::kAsAccount, "get", "lease", "muster", "-n", "muster-system", "-o=json", "-v=8"});
   CHECK(lease.out.contains("holderIdentity"));
-  CHECK(lease.err.contains(schema("muster-election")));
-  const Ran event = stack.Kubectl({Deployment::kAsAccount, "create",
-                                   "--raw=/apis/events.k8s.io/v1/namespaces/ml/events",
-                                   "--filename=/dev/null", "-v=8"});
-  CHECK(event.err.contains(schema("muster-events")));
+  CHECK(lease.err.contains(schema));
 }
 
 }  // namespace
