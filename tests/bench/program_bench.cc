@@ -113,7 +113,8 @@ TEST_CASE("history") {
                                               file};
     return Contender{name, [=] { return TimeProgram(command); }};
   };
-  Compare("A history on 100 nodes", {playing(1000, 8), playing(10'000, 8), playing(10'000, 1)}, 3);
+  Compare("A history on 100 nodes",
+          {playing(10'000, 8), playing(1000, 8), playing(100'000, 8), playing(10'000, 1)}, 3);
 }
 
 }  // namespace
