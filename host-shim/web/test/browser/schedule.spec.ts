@@ -193,6 +193,34 @@ test("a job that waits for its queue's limit is not shown to reserve nodes", asy
   await expect(block(page, /greedy has reserved|kept for vision\/greedy/)).toHaveCount(0);
 });
 
+test("a job of one GPU can be seen in the lowest of rows", async ({ page, visit }) => {
+  const containers = [{ name: "main", resources: { limits: { "nvidia.com/gpu": "1" } } }];
+  const status = { capacity: { "nvidia.com/gpu": "8" } };
+  const steps = [
+    ...Array.from({ length: 100 }, (_, i) => ({
+      kind: "Node",
+      metadata: { name: `n${i}` },
+      status,
+    })),
+    ...Array.from({ length: 8 }, (_, i) => ({
+      kind: "Pod",
+      metadata: { name: `small-${i}` },
+      spec: { schedulerName: "muster", nodeName: "n0", containers },
+    })),
+    { advance: "1h" },
+  ];
+  await visit(DEMO);
+  await load(page, "small.json", JSON.stringify({ steps }));
+  await scrubTo(page, 30 * MINUTE);
+  const small = block(page, /small-3/);
+  await expect(small).toHaveCSS("height", "2px");
+  const { x = 0, y = 0 } = (await small.boundingBox()) ?? {};
+  const clip = { x: x + 10, y, width: 10, height: 2 };
+  const drawn = await page.screenshot({ clip });
+  await small.evaluate((element) => element.style.setProperty("visibility", "hidden"));
+  expect(drawn.equals(await page.screenshot({ clip }))).toBe(false);
+});
+
 test("of 1,000 nodes and 10,000 jobs, only those on screen are drawn", async ({ page, visit }) => {
   await visit(DEMO);
   await page.locator("[type=file]").setInputFiles({
