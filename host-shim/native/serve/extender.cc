@@ -97,7 +97,7 @@ void Extender::Reject(const Call& call, std::int32_t status, std::string_view ca
   call->RespondText(status, cause);
 }
 
-void Extender::Filter(const Call& call, NodesRequest request) {
+void Extender::Filter(const Call& call, NodesRequest&& request) {
   // The scheduler goes on with the nodes of our answer, and forgets the pods that are on them.
   if (request.nodes_field == "Nodes" && !std::exchange(has_seen_whole_nodes_, true)) {
     Log(Level::kWarn, "the scheduler scores all nodes as empty, so GPUs are not packed; ",

@@ -48,7 +48,7 @@ class Extender {
   };
 
   void Reject(const Call& call, std::int32_t status, std::string_view cause);
-  void Filter(const Call& call, NodesRequest request);
+  void Filter(const Call& call, NodesRequest&& request);
   void Admit(std::int64_t number);
   void Prioritize(const Call& call, const NodesRequest& request);
   void Bind(const Call& call, BindRequest request);
