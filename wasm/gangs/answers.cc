@@ -103,7 +103,9 @@ Gangs::Admission Gangs::Steer(const Pod& pod, const GroupKey& key, Offer offer, 
   const Symbol planned = claims_.NodeOf(uid);
   const Footprint kept = LeewayOf(pod, key, now).kept;
   Steering steering(cache_, planner_, claims_, pod, TopologyOf(key), kept, gang.exclusions);
-  const auto strangers = [&](const Pod& other) { return MayChangePlaces(pod, other); };
+  const auto strangers = [&](const Symbol& other) {
+    return MayChangePlaces(pod, Checked(cache_.FindPod(other)));
+  };
   std::vector<Symbol> nodes = steering.Steer(start, offer, strangers, now);
   if (!nodes.empty()) {
     start.steered.insert(uid);

@@ -20,7 +20,7 @@ constexpr std::int64_t kLapsForNode = 8;
 constexpr Millis kSchedulersLag = kSecond;
 
 Steering::Partners FellowsIn(const Start& start) {
-  return [&start](const Pod& member) { return start.MayMove(member.ref.uid); };
+  return [&start](const Symbol& uid) { return start.MayMove(uid); };
 }
 
 }  // namespace
@@ -117,8 +117,9 @@ bool Steering::MayUse(const Pod& member, const Symbol& node) const {
 
 const Pod* Steering::TwinOn(const Symbol& node, const Partners& partners) const {
   for (const Symbol& uid : claims_.PodsOn(node)) {
+    if (!partners(uid)) continue;
     const Pod& twin = Checked(cache_.FindPod(uid));
-    if (twin.shape == pod_.shape && partners(twin) && MayUse(twin, claims_.NodeOf(pod_.ref.uid)) &&
+    if (twin.shape == pod_.shape && MayUse(twin, claims_.NodeOf(pod_.ref.uid)) &&
         MayUse(pod_, node))
       return &twin;
   }

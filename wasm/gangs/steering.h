@@ -26,7 +26,7 @@ bool MayBeSampled(const Cache& cache);
 class Steering {
  public:
   // Whether a pod's claim may change places with that of the pod that is steered.
-  using Partners = std::function<bool(const Pod&)>;
+  using Partners = std::function<bool(const Symbol& uid)>;
 
   // `kept` is the reserved room that the pod must leave free, unless its claim is there.
   Steering(const Cache& cache, const Planner& planner, Claims& claims, const Pod& pod,
