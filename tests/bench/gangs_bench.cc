@@ -112,8 +112,8 @@ TEST_CASE("contest") {
   for (const char* flag : {"", "--no-planning"}) {
     constexpr double kLimit = 40;
     Cluster cluster = StartCluster(flag, 1000);
-    cluster.muster->SetRate(kQps,
-                            kQps / 10);  // With no burst, each late tick would cost a request.
+    // With no burst, each late tick would cost a request.
+    cluster.muster->SetRate(kQps, kQps / 10);
     {
       const test::Paused paused(cluster.scheduler);
       cluster.Create(pods);

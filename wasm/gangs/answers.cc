@@ -20,6 +20,11 @@ void RuleOut(std::vector<Exclusion>& exclusions, const Pod& pod, const NodeSet& 
   exclusion->nodes = Interned(std::move(all));
 }
 
+bool TakesAnyNode(const Gang& gang) {
+  return !gang.start.topology.NamesLevel() && !gang.start.may_have_rivals &&
+         !gang.start.nominates && gang.exclusions.empty();
+}
+
 std::optional<Refusal> RefusalFor(Verdict::Kind verdict) {
   using enum Verdict::Kind;
   switch (verdict) {
@@ -103,10 +108,7 @@ Gangs::Admission Gangs::Steer(const Pod& pod, const GroupKey& key, Offer offer, 
   const Symbol planned = claims_.NodeOf(uid);
   const Footprint kept = LeewayOf(pod, key, now).kept;
   Steering steering(cache_, planner_, claims_, pod, TopologyOf(key), kept, gang.exclusions);
-  const auto strangers = [&](const Symbol& other) {
-    return MayChangePlaces(pod, Checked(cache_.FindPod(other)));
-  };
-  std::vector<Symbol> nodes = steering.Steer(start, offer, strangers, now);
+  std::vector<Symbol> nodes = steering.Steer(start, offer, StrangersFor(pod, gang), now);
   if (!nodes.empty()) {
     start.steered.insert(uid);
     if (claims_.NodeOf(uid) != planned)
@@ -131,16 +133,15 @@ Gangs::Admission Gangs::Steer(const Pod& pod, const GroupKey& key, Offer offer, 
 }
 
 // Only if neither plan depends on its nodes, and no reservation could tell the two pods apart.
-bool Gangs::MayChangePlaces(const Pod& member, const Pod& other) const {
-  const Gang& own = StateOf(groups_.KeyOf(member));
-  const Gang& theirs = StateOf(groups_.KeyOf(other));
-  const auto takes_any_node = [](const Gang& gang) {
-    return !gang.start.topology.NamesLevel() && !gang.start.may_have_rivals &&
-           !gang.start.nominates && gang.exclusions.empty();
+Steering::Partners Gangs::StrangersFor(const Pod& member, const Gang& own) const {
+  if (!TakesAnyNode(own)) return [](const Symbol& /*uid*/) { return false; };
+  return [this, &member, &own](const Symbol& uid) {
+    const Pod& other = Checked(cache_.FindPod(uid));
+    const Gang& theirs = StateOf(groups_.KeyOf(other));
+    return theirs.start.MayMove(uid) && TakesAnyNode(theirs) && member.priority == other.priority &&
+           own.start.overtakes == theirs.start.overtakes &&
+           groups_.RunTimeOf(member) == groups_.RunTimeOf(other);
   };
-  return theirs.start.MayMove(other.ref.uid) && takes_any_node(own) && takes_any_node(theirs) &&
-         member.priority == other.priority && own.start.overtakes == theirs.start.overtakes &&
-         groups_.RunTimeOf(member) == groups_.RunTimeOf(other);
 }
 
 // While no job waits, the scheduler's word is enough, and its view may be newer than ours.

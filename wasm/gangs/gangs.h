@@ -155,7 +155,7 @@ class Gangs {
   void NoteRetries(Millis now);
   void EndRestIfOffered(const Pod& pod, const GroupKey& key, Millis now);
   Admission Steer(const Pod& pod, const GroupKey& key, Offer offer, Millis now);
-  [[nodiscard]] bool MayChangePlaces(const Pod& member, const Pod& other) const;
+  [[nodiscard]] Steering::Partners StrangersFor(const Pod& member, const Gang& own) const;
   [[nodiscard]] Admission AdmitFreely(const Pod& pod, const GroupKey& key, Offer offer, Millis now);
   [[nodiscard]] Lineup::Leeway LeewayOf(const Pod& pod, const GroupKey& key, Millis now) const;
 

@@ -19,6 +19,8 @@ constexpr std::int64_t kLapsForNode = 8;
 // The scheduler may not yet have seen what made room for the plan.
 constexpr Millis kSchedulersLag = kSecond;
 
+bool IsWhole(Offer offer) { return offer.size() < kSmallestSample; }
+
 Steering::Partners FellowsIn(const Start& start) {
   return [&start](const Symbol& uid) { return start.MayMove(uid); };
 }
@@ -42,7 +44,7 @@ std::vector<Symbol> Steering::Steer(const Start& start, Offer offer, const Partn
   }
   if (std::ranges::count(offer, own) != 0) return {own};
 
-  const bool is_sample = offer.size() >= kSmallestSample;
+  const bool is_sample = !IsWhole(offer);
   const bool may_yet_come = is_sample ? start.offered_in_vain < kLapsForRanks * cache_.node_count()
                                       : now < start.planned_at + kSchedulersLag;
   if (may_yet_come && KeepsToPlan(start)) return {};
@@ -77,12 +79,11 @@ bool Steering::HasSeenAllItCanGet(const Start& start, Offer offer, Millis now) c
   // A nominated node is offered first, and by itself.
   const bool is_nomination = offer.size() == 1 && offer.front() == pod_.status.nominated_node;
   return now >= start.planned_at + kSchedulersLag && !is_nomination &&
-         (offer.size() < kSmallestSample ||
-          start.offered_in_vain >= kLapsForNode * cache_.node_count());
+         (IsWhole(offer) || start.offered_in_vain >= kLapsForNode * cache_.node_count());
 }
 
 Millis Steering::WhenToAskAgain(const Start& start, Offer offer, Millis now) {
-  return offer.size() < kSmallestSample ? std::max(now, start.planned_at + kSchedulersLag) : now;
+  return IsWhole(offer) ? std::max(now, start.planned_at + kSchedulersLag) : now;
 }
 
 NodeSet Steering::MissingFrom(Offer offer) const {
