@@ -57,6 +57,7 @@ trap exit TERM INT
 setpriv --pdeathsig KILL "$tools/etcd" --data-dir etcd --unsafe-no-fsync \
   --listen-client-urls "$etcd" --advertise-client-urls "$etcd" --listen-peer-urls "$peer" \
   >etcd.log 2>&1 &
+echo "$!" >etcd.pid
 echo "$etcd" >etcd.url
 
 answers() {

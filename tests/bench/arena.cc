@@ -1,5 +1,6 @@
 #include "bench/arena.h"
 
+#include <ctime>
 #include <fstream>
 #include <thread>
 
@@ -34,6 +35,14 @@ test::Process StartVolcano(const test::ControlPlane& cluster) {
                         "--schedule-period=10ms", "--kube-api-qps=2000", "--kube-api-burst=4000",
                         "--leader-elect=false", "--cache-dumper=false"},
                        {"DEBUG_SOCKET_DIR=" + cluster.folder()});
+}
+
+double CpuTimeOf(pid_t process) {
+  clockid_t clock{};
+  timespec time{};
+  REQUIRE(::clock_getcpuclockid(process, &clock) == 0);
+  REQUIRE(::clock_gettime(clock, &time) == 0);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }
 
 }  // namespace
@@ -88,19 +97,35 @@ void Arena::Start() {
   process_.reset(new test::Process(start()));  // NOLINT(modernize-make-unique): it cannot move.
 }
 
-double Arena::TimeBacklog(const std::vector<TestPod>& pods) {
+Cost Arena::SoFar() const {
+  const auto of_server = [&](std::string_view name) {
+    return CpuTimeOf(std::stoi(shim::ReadFile(Concat(cluster_.folder(), "/", name, ".pid"))));
+  };
+  return {Now(), of_server("apiserver") + of_server("etcd"), CpuTimeOf(process_->pid()),
+          muster_ ? CpuTimeOf(muster_->pid()) : 0};
+}
+
+Cost Arena::Since(const Cost& start, std::size_t shared_by) const {
+  Cost cost = SoFar();
+  for (const auto part : {&Cost::elapsed, &Cost::control_plane, &Cost::scheduler, &Cost::muster})
+    cost.*part = (cost.*part - start.*part) / static_cast<double>(shared_by);
+  return cost;
+}
+
+Cost Arena::TimeBacklog(const std::vector<TestPod>& pods) {
   cluster_.Create(pods);
   Start();
   INFO(NameOf(scheduler_));
   if (bindings_.AwaitBindings(1, kPatience) >= kPatience) FAIL(process_->Err());
   const std::size_t rest = pods.size() - bindings_.bindings();
-  const double seconds = bindings_.AwaitBindings(rest, kPatience);
+  const Cost start = SoFar();
+  bindings_.AwaitBindings(rest, kPatience);
   if (bindings_.bindings() < pods.size())
     FAIL(cluster_.Bound("") << " are bound. " << Shorten(process_->Err(), 3000));
-  return seconds / static_cast<double>(rest);
+  return Since(start, rest);
 }
 
-double Arena::TimeGang(int size) {
+Cost Arena::TimeGang(int size) {
   if (!process_) Start();
   paused_.reset();
   std::vector<TestPod> pods = Gang(Concat("gang", gangs_++), size);
@@ -108,15 +133,15 @@ double Arena::TimeGang(int size) {
   pods.pop_back();
   cluster_.Create(pods);
   std::this_thread::sleep_for(50ms + size * 5ms);  // For the scheduler to meet those.
-  const double start = Now();
+  const Cost start = SoFar();
   cluster_.Create({last});
   REQUIRE(bindings_.AwaitBindings(pods.size() + 1, kPatience) < kPatience);
-  const double seconds = Now() - start;
+  const Cost cost = Since(start);
   cluster_.DeletePods("");
   if (scheduler_ == Scheduler::kVolcano) cluster_.Delete(kVolcanoApi + "/namespaces/ml/podgroups");
   std::this_thread::sleep_for(500ms);
   paused_.emplace(*process_);
-  return seconds;
+  return cost;
 }
 
 }  // namespace muster::bench

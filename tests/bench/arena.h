@@ -22,6 +22,15 @@ std::string NameOf(Scheduler scheduler);
 // Whether MUSTER_VOLCANO names Volcano's scheduler, and MUSTER_VOLCANO_CRDS the folder of its CRDs.
 bool HasVolcano();
 
+// What some work has taken, in seconds.
+struct Cost {
+  double elapsed = 0;
+  // Of CPU time.
+  double control_plane = 0;  // The API server and etcd.
+  double scheduler = 0;
+  double muster = 0;
+};
+
 // A new control plane with nodes of 8 GPUs, on which one scheduler is timed.
 class Arena {
  public:
@@ -29,14 +38,16 @@ class Arena {
 
   // The pods of a gang, with one GPU each, in the scheduler's own terms.
   std::vector<test::TestPod> Gang(const std::string& name, int size);
-  // Seconds for each pod, from the first binding to the last. The scheduler starts once all exist.
-  double TimeBacklog(const std::vector<test::TestPod>& pods);
-  // Seconds from the creation of a gang's last pod to its last binding, on a quiet cluster.
-  double TimeGang(int size);
+  // For each pod, from the first binding to the last. The scheduler starts once all exist.
+  Cost TimeBacklog(const std::vector<test::TestPod>& pods);
+  // From the creation of a gang's last pod to its last binding, on a quiet cluster.
+  Cost TimeGang(int size);
 
  private:
   void InstallVolcano();
   void Start();
+  [[nodiscard]] Cost SoFar() const;
+  [[nodiscard]] Cost Since(const Cost& start, std::size_t shared_by = 1) const;
 
   Scheduler scheduler_;
   test::Deployment cluster_;

@@ -1,6 +1,9 @@
 // How soon pods are bound on a real control plane: by Muster, by Volcano, and by kube-scheduler
 // alone.
+#include <algorithm>
 #include <iostream>
+#include <map>
+#include <span>
 
 #include "base/text.h"
 #include "bench/arena.h"
@@ -13,7 +16,29 @@ namespace {
 using enum Scheduler;
 using test::TestPod;
 
-constexpr double kNanos = 1e9;
+// Compares the time that `round` takes with each scheduler, and then shows where its CPU time went.
+void CompareCosts(const std::string& work, const std::vector<Scheduler>& schedulers,
+                  const std::function<Cost(Scheduler)>& round, int rounds, WarmUp warm_up) {
+  std::map<Scheduler, std::vector<Cost>> costs;
+  std::vector<Contender> contenders;
+  contenders.reserve(schedulers.size());
+  for (const Scheduler each : schedulers) {
+    contenders.push_back(
+        {NameOf(each), [&, each] { return 1e9 * costs[each].emplace_back(round(each)).elapsed; }});
+  }
+  Compare(work, contenders, rounds, warm_up);
+
+  std::cout << "Its CPU time: in the API server and etcd, in the scheduler, and in Muster\n";
+  for (const Scheduler each : schedulers) {
+    std::vector<double> medians;
+    for (const auto part : {&Cost::control_plane, &Cost::scheduler, &Cost::muster}) {
+      const std::span timed = std::span(costs[each]).last(static_cast<std::size_t>(rounds));
+      std::ranges::sort(timed, {}, part);
+      medians.push_back(1e6 * timed[timed.size() / 2].*part);
+    }
+    PrintFigures(NameOf(each), medians, "us");
+  }
+}
 
 std::vector<Scheduler> WithVolcano(std::vector<Scheduler> schedulers) {
   if (HasVolcano()) schedulers.insert(schedulers.begin(), kVolcano);
@@ -32,15 +57,11 @@ void CompareBacklogs(const std::vector<Scheduler>& schedulers, int nodes, int jo
           size > 1 ? arena.Gang(name, size) : std::vector{TestPod(name).Requests("cpu", "100m")},
           std::back_inserter(pods));
     }
-    return kNanos * arena.TimeBacklog(pods);
+    return arena.TimeBacklog(pods);
   };
-  std::vector<Contender> contenders;
-  contenders.reserve(schedulers.size());
-  for (const Scheduler scheduler : schedulers)
-    contenders.push_back({NameOf(scheduler), std::bind_front(round, scheduler)});
-  Compare(Concat("Each pod of ", jobs, size > 1 ? Concat(" gangs of ", size) : " single pods",
+  CompareCosts(Concat("Each pod of ", jobs, size > 1 ? Concat(" gangs of ", size) : " single pods",
                  " on ", nodes, " nodes"),
-          contenders, 3, WarmUp::kNone);
+          schedulers, round, 3, WarmUp::kNone);
 }
 
 TEST_CASE("backlog") { CompareBacklogs(WithVolcano({kMuster, kDirectBind, kStock}), 200, 200, 8); }
@@ -53,16 +74,14 @@ TEST_CASE("members") {
 }
 
 TEST_CASE("latency") {
-  std::vector<std::pair<std::string, std::unique_ptr<Arena>>> arenas;
-  for (const Scheduler scheduler : WithVolcano({kMuster, kDirectBind}))
-    arenas.emplace_back(NameOf(scheduler), std::make_unique<Arena>(scheduler, 200));
+  const std::vector<Scheduler> schedulers = WithVolcano({kMuster, kDirectBind});
+  std::map<Scheduler, Arena> arenas;
+  for (const Scheduler scheduler : schedulers) arenas.try_emplace(scheduler, scheduler, 200);
   for (const auto& [size, rounds] : {std::pair{8, 15}, {512, 3}}) {
-    std::vector<Contender> contenders;
-    contenders.reserve(arenas.size());
-    for (const auto& [name, arena] : arenas)
-      contenders.push_back({name, [&] { return kNanos * arena->TimeGang(size); }});
-    Compare(Concat("From the last pod of a gang of ", size, " to its last binding, on 200 nodes"),
-            contenders, rounds);
+    CompareCosts(
+        Concat("From the last pod of a gang of ", size, " to its last binding, on 200 nodes"),
+        schedulers, [&](Scheduler scheduler) { return arenas.at(scheduler).TimeGang(size); },
+        rounds, WarmUp::kOneRound);
   }
 }
 

@@ -38,9 +38,14 @@ void Compare(const std::string& work, const std::vector<Contender>& contenders, 
 }
 
 void PrintFigure(std::string_view name, double value, std::string_view unit) {
+  PrintFigures(name, {value}, unit);
+}
+
+void PrintFigures(std::string_view name, const std::vector<double>& values, std::string_view unit) {
   std::cout << "  " << std::left << std::setw(28) << name << std::right << std::fixed
-            << std::setprecision(2) << std::setw(12) << value << ' ' << unit << '\n'
-            << std::flush;
+            << std::setprecision(2);
+  for (const double value : values) std::cout << std::setw(12) << value << ' ' << unit;
+  std::cout << '\n' << std::flush;
 }
 
 }  // namespace muster::bench

@@ -24,6 +24,7 @@ void Compare(const std::string& work, const std::vector<Contender>& contenders, 
 
 // One line of the results, for what is measured once.
 void PrintFigure(std::string_view name, double value, std::string_view unit);
+void PrintFigures(std::string_view name, const std::vector<double>& values, std::string_view unit);
 
 // The nanoseconds that `work` takes.
 double Time(auto&& work) {
