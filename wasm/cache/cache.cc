@@ -12,6 +12,11 @@ bool SameCondition(const Condition* one, const Condition* other) {
   return one == nullptr || other == nullptr ? one == other : *one == *other;
 }
 
+bool TakeSamePods(const Node& one, const Node& other) {
+  return one.labels == other.labels && one.taints == other.taints &&
+         one.cordoned == other.cordoned && one.allocatable == other.allocatable;
+}
+
 void CarryNotesOver(const Pod& from, Pod& to) {
   if (SameCondition(to.Scheduled(), from.Scheduled())) to.answer = from.answer;
   to.is_chosen = from.is_chosen;
@@ -54,9 +59,10 @@ void Cache::DeletePod(const ObjectName& name) {
 Status Cache::SetNode(Node node) {
   if (FindNode(node.name) == nullptr && node_count_ >= limits_.nodes)
     return OverLimit("nodes", limits_.nodes);
-  std::optional<Node>& stored = nodes_[node.name].node;
+  std::optional<Node>& stored = InfoFor(node.name).node;
   const std::optional<Node> before = std::exchange(stored, std::move(node));
   if (!before) ++node_count_;
+  if (!before || !TakeSamePods(*before, Checked(stored))) ++nodes_version_;
   observer_.OnNodeChanged(before ? &*before : nullptr, &Checked(stored));
   return {};
 }
@@ -67,6 +73,7 @@ void Cache::DeleteNode(const Symbol& name) {
   const Node gone = std::move(*info->node);
   info->node.reset();
   --node_count_;
+  ++nodes_version_;
   FreeIfUnused(gone.name);
   observer_.OnNodeChanged(&gone, nullptr);
 }
@@ -168,7 +175,7 @@ Status Cache::Restore(State state) {
   for (Node& node : state.nodes) {
     if (!IsDnsSubdomain(node.name) || FindNode(node.name) != nullptr)
       return Inconsistent("the node ", Quote(node.name), " is invalid or repeated");
-    NodeInfo& info = nodes_[node.name];
+    NodeInfo& info = InfoFor(node.name);
     info.node = std::move(node);
     ++node_count_;
   }
@@ -201,7 +208,7 @@ void Cache::Recount(const Pod* before, const Pod* after) {
 void Cache::Count(const Pod& pod, std::int32_t times) {
   const Symbol& node = pod.TakenNode();
   if (node.empty()) return;
-  NodeInfo& info = nodes_[node];
+  NodeInfo& info = InfoFor(node);
   Usage& usage = pod.OccupiedNode().empty() ? info.promised : info.placed;
   usage.Count(pod.demand(), times);
   Check(usage.pods >= 0);
@@ -210,9 +217,17 @@ void Cache::Count(const Pod& pod, std::int32_t times) {
   if (!info.node) FreeIfUnused(node);
 }
 
+NodeInfo& Cache::InfoFor(const Symbol& node) {
+  const auto [entry, is_new] = nodes_.try_emplace(node);
+  if (is_new) ++nodes_version_;
+  return entry->second;
+}
+
 void Cache::FreeIfUnused(const Symbol& node) {
   const NodeInfo& info = Checked(FindNodeInfo(node));
-  if (!info.node && info.pods.empty()) nodes_.erase(node);
+  if (info.node || !info.pods.empty()) return;
+  nodes_.erase(node);
+  ++nodes_version_;
 }
 
 void Cache::IndexVolumeClaims(const Pod* before, const Pod* after) {

@@ -94,6 +94,8 @@ class Cache {
   [[nodiscard]] const HashMap<Symbol, NodeInfo>& nodes() const { return nodes_; }
   [[nodiscard]] const Objects& objects(ApiResource resource) const { return objects_[resource]; }
   [[nodiscard]] std::int64_t node_count() const { return node_count_; }
+  // It rises whenever a node moves, or changes in which pods it can take.
+  [[nodiscard]] std::int64_t nodes_version() const { return nodes_version_; }
   [[nodiscard]] std::int64_t group_object_count() const {
     return CountLike(ApiResource::kPodGroups);
   }
@@ -107,6 +109,7 @@ class Cache {
   void Note(const Symbol& uid, auto Pod::* note, const auto& value, bool is_for_bound = false);
   void Recount(const Pod* before, const Pod* after);
   void Count(const Pod& pod, std::int32_t times);
+  NodeInfo& InfoFor(const Symbol& node);
   void FreeIfUnused(const Symbol& node);
   void IndexVolumeClaims(const Pod* before, const Pod* after);
   // The objects that come under the same limit.
@@ -118,6 +121,7 @@ class Cache {
   HashMap<ObjectName, const Pod*> pods_by_name_;
   HashMap<Symbol, NodeInfo> nodes_;
   std::int64_t node_count_ = 0;
+  std::int64_t nodes_version_ = 0;
   EnumArray<ApiResource, Objects> objects_;
   std::set<std::pair<ObjectName, Symbol>> volume_claims_and_uids_;
 };

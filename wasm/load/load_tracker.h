@@ -43,6 +43,9 @@ class LoadTracker {
   void RunDue(Millis now);
   [[nodiscard]] Millis NextDue() const { return cleanups_.Next(); }
 
+  [[nodiscard]] bool TellsNodesApartFor(const Demand& pod) const {
+    return !IsNeutral(settings_, pod);
+  }
   // Any node may be asked about.
   [[nodiscard]] Score ScoreFor(const Demand& pod, const Symbol& node, Millis now) const;
   [[nodiscard]] const NodeLoad& LoadOf(const Symbol& node) const;

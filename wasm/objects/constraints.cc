@@ -103,6 +103,12 @@ bool Constraints::Selects(const Node& node) const {
          (!node_affinity || Matches(*node_affinity, node.name, node.labels));
 }
 
+bool Constraints::IsDiscouragedBy(const Node& node) const {
+  return std::ranges::any_of(node.taints, [&](const Taint& taint) {
+    return taint.effect == Effect::kPreferNoSchedule && !Tolerates(tolerations, taint);
+  });
+}
+
 std::int64_t Constraints::PreferenceFor(const Node& node) const {
   std::int64_t sum = 0;
   for (const auto& [weight, term] : preferences) {

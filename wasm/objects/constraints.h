@@ -54,6 +54,8 @@ struct Constraints {
     return !IsKeptOffByCordon(node) && UntoleratedTaint(node) == nullptr && Selects(node);
   }
 
+  // By a PreferNoSchedule taint.
+  [[nodiscard]] bool IsDiscouragedBy(const Node& node) const;
   // The weights of the preferences that the node meets.
   [[nodiscard]] std::int64_t PreferenceFor(const Node& node) const;
 

@@ -12,7 +12,6 @@ namespace muster {
 namespace {
 
 using plan::Problem;
-using Dimension = Survey::Dimension;
 
 // "rack" from "example.com/rack".
 std::string_view NameOfLevel(std::string_view key) { return key.substr(key.rfind('/') + 1); }
@@ -81,9 +80,7 @@ class ShortSet {
     for (const std::size_t node : open_) {
       Amount members = set_.anti_affinities.empty() ? kLargestAmount : 1;
       for (std::size_t each = 0; each < set_.request.size(); ++each) {
-        const Symbol& resource = survey_.dimensions[each].resource;
-        const Amount all =
-            resource.empty() ? 1 : Checked(survey_.nodes[node]->node).Allocatable(resource);
+        const Amount all = survey_.terrain().CapacityOf(node, each);
         if (set_.request[each] > 0) members = std::min(members, all / set_.request[each]);
       }
       most = std::max(most, members);

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "plan/explain.h"
 #include "plan/search/place.h"
-#include "plan/surveyor.h"
 
 namespace muster {
 namespace {
@@ -15,6 +14,7 @@ using plan::Problem;
 
 // About a tenth of a second.
 constexpr std::int64_t kLargestSurvey = 1'000'000;
+constexpr std::size_t kMostTerrains = 32;
 
 // The survey for placing every member on the nodes that it likes best. Nothing if it likes all
 // alike.
@@ -25,9 +25,9 @@ std::optional<Survey> OnFavouriteNodes(const Survey& survey) {
     const std::vector<std::int32_t>& preferences = survey.problem.pod_sets[set].preference;
     members += survey.problem.pod_sets[set].count;
     if (preferences.empty()) continue;
-    const std::int32_t best = std::ranges::max(preferences) / Survey::kPerLiking;
+    const std::int32_t best = std::ranges::max(preferences) / kPerLiking;
     for (std::size_t node = 0; node < preferences.size(); ++node) {
-      if (preferences[node] < 0 || preferences[node] / Survey::kPerLiking == best) continue;
+      if (preferences[node] < 0 || preferences[node] / kPerLiking == best) continue;
       if (!narrower) narrower = survey;
       narrower->problem.pod_sets[set].preference[node] = Problem::PodSet::kBarred;
     }
@@ -95,9 +95,22 @@ std::expected<Survey, Verdict> Planner::SurveyOf(const Job& job, const Room& roo
                                    ", which its required topology names")});
   }
   steps -= looks;
-  Survey survey = SurveyFor(job, cache_, layout, load_, now);
+  Survey survey(job, TerrainOf(job, layout), load_, now);
   survey.TakeFreeRoom(room);
   return survey;
+}
+
+std::shared_ptr<const Terrain> Planner::TerrainOf(const Job& job, const Layout& layout) const {
+  if (std::exchange(nodes_version_, cache_.nodes_version()) != cache_.nodes_version())
+    terrains_.clear();
+  const Terrain::Key key = Terrain::Key::For(job, cache_);
+  std::size_t size = 0;
+  for (const auto& terrain : terrains_) {
+    if (terrain->key == key) return terrain;
+    size += terrain->size();
+  }
+  if (terrains_.size() == kMostTerrains || size > kLargestSurvey) terrains_.clear();
+  return terrains_.emplace_back(std::make_shared<Terrain>(TerrainFor(key, cache_, layout)));
 }
 
 // A key that is not among the levels goes above them, or for a preferred one, just below the

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <expected>
 #include <map>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -38,13 +39,21 @@ class Planner {
   // The topology as a job with these keys sees it. Valid until the next call.
   [[nodiscard]] const Layout& LayoutFor(const Symbol& required, const Symbol& preferred) const;
   // Call it when a node comes, goes or is relabelled, and when the setting changes.
-  void ForgetLayouts() { layouts_.clear(); }
+  void ForgetLayouts() {
+    layouts_.clear();
+    terrains_.clear();
+  }
 
  private:
+  [[nodiscard]] std::shared_ptr<const Terrain> TerrainOf(const Job& job,
+                                                         const Layout& layout) const;
+
   const Cache& cache_;
   const LoadTracker& load_;
   const std::optional<std::vector<Symbol>>& topology_;
   mutable std::map<std::vector<Symbol>, Layout> layouts_;  // By their keys.
+  mutable std::vector<std::shared_ptr<const Terrain>> terrains_;
+  mutable std::int64_t nodes_version_ = 0;  // The cache's, when those were made.
 };
 
 }  // namespace muster

@@ -7,8 +7,6 @@
 namespace muster {
 namespace {
 
-using Dimension = Survey::Dimension;
-
 // For one search, which then takes about a tenth of a second.
 constexpr std::int64_t kMostSteps = 2'000'000;
 
@@ -22,11 +20,51 @@ Amount AmountOf(const Demand& pod, const Dimension& dimension) {
       pod.host_ports, [&](const HostPort& port) { return port.ConflictsWith(dimension.port); });
 }
 
-Amount CapacityOf(const NodeInfo& info, const Dimension& dimension) {
-  return dimension.resource.empty() ? 1 : Checked(info.node).Allocatable(dimension.resource);
+// A port on every address also takes that port on each single one.
+Amount RequestOf(const Demand& demand, const Dimension& dimension) {
+  if (!dimension.resource.empty()) return demand.Of(dimension.resource);
+  const auto takes = [&](const HostPort& port) {
+    return port == dimension.port || (port.address.empty() && port.ConflictsWith(dimension.port));
+  };
+  return std::ranges::any_of(demand.host_ports, takes) ? 1 : 0;
+}
+
+Amount DevicesTaken(const NodeInfo& info, const Usage& claimed) {
+  return info.placed.requests.Extended() + info.promised.requests.Extended() +
+         claimed.requests.Extended();
+}
+
+std::int64_t WorthOfDevices(Amount all, Amount taken) {
+  constexpr Amount kMost = Amount{1} << 30;
+  return std::clamp<Amount>(all - taken, 0, kMost) * kMost + std::min(all, kMost - 1);
 }
 
 }  // namespace
+
+Survey::Survey(const Job& job, std::shared_ptr<const Terrain> terrain, const LoadTracker& load,
+               Millis now)
+    : problem(terrain->problem),
+      dimensions(terrain->key.dimensions),
+      nodes(terrain->nodes),
+      terrain_(std::move(terrain)) {
+  problem.needed = job.needed;
+  problem.nodes.resize(nodes.size());
+  for (std::size_t node = 0; node < nodes.size() && !job.nodes_in_use.names.empty(); ++node)
+    problem.nodes[node].has_members = job.nodes_in_use.contains(NameOf(node));
+
+  for (const Job::PodSet& members : job.pod_sets) {
+    plan::Problem::PodSet& set = problem.pod_sets[demands.size()];
+    const Demand& demand = *demands.emplace_back(&*members.kind.shape.demand);
+    set.count = members.count;
+    set.at_least = members.at_least;
+    for (const Dimension& each : dimensions) set.request.push_back(RequestOf(demand, each));
+    if (!load.TellsNodesApartFor(demand)) continue;
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+      if (set.preference[node] != plan::Problem::PodSet::kBarred)
+        set.preference[node] += load.ScoreFor(demand, NameOf(node), now).rank;
+    }
+  }
+}
 
 // Adds `amount_of(dimension)` to each of the node's amounts. Sums wrap, so that each can be undone.
 void Survey::Change(std::size_t node, const auto& amount_of) {
@@ -39,24 +77,23 @@ void Survey::Change(std::size_t node, const auto& amount_of) {
 }
 
 void Survey::TakeFreeRoom(const Room& room) {
-  left_.assign(nodes.size() * dimensions.size(), 0);
+  TakeAllRoom();
   for (std::size_t node = 0; node < nodes.size(); ++node) {
-    const NodeInfo& info = room.InfoOf(NameOf(node));
+    const NodeInfo& info = room.InfoOf(*nodes[node]);
     const Usage& claimed = room.ClaimedOn(NameOf(node));
     const bool is_spoken_for = info.promised.pods > 0 || claimed.pods > 0;
-    problem.nodes[node].worth = WorthOf(info, claimed);
+    const bool is_used = is_spoken_for || info.placed.pods > 0;
+    problem.nodes[node].worth =
+        WorthOfDevices(terrain_->devices[node], is_used ? DevicesTaken(info, claimed) : 0);
+    if (!is_used) continue;
     Change(node, [&](const Dimension& each) {
-      return CapacityOf(info, each) - AmountOf(info.placed, each) -
+      return -AmountOf(info.placed, each) -
              (is_spoken_for ? AmountOf(info.promised, each) + AmountOf(claimed, each) : 0);
     });
   }
 }
 
-void Survey::TakeAllRoom() {
-  left_.assign(nodes.size() * dimensions.size(), 0);
-  for (std::size_t node = 0; node < nodes.size(); ++node)
-    Change(node, [&](const Dimension& each) { return CapacityOf(*nodes[node], each); });
-}
+void Survey::TakeAllRoom() { problem.free = left_ = terrain_->capacities; }
 
 void Survey::Free(std::size_t node, const Demand& pod, std::int32_t times) {
   Change(node, [&](const Dimension& each) { return times * AmountOf(pod, each); });
@@ -102,7 +139,7 @@ std::uint32_t Survey::Pool() const {
   for (std::size_t node = 0; node < nodes.size(); ++node) {
     const auto fits_if_empty = [&](const plan::Problem::PodSet& set) {
       for (std::size_t each = 0; each < dimensions.size(); ++each) {
-        if (CapacityOf(*nodes[node], dimensions[each]) < set.request[each]) return false;
+        if (terrain_->CapacityOf(node, each) < set.request[each]) return false;
       }
       return set.preference[node] != plan::Problem::PodSet::kBarred;
     };
@@ -134,12 +171,7 @@ Footprint Survey::FootprintOf(const plan::Placement& placement) const {
 }
 
 std::int64_t WorthOf(const NodeInfo& info, const Usage& claimed) {
-  constexpr Amount kMost = Amount{1} << 30;
-  const Amount all = Checked(info.node).allocatable.Extended();
-  if (all == 0) return 0;
-  const Amount taken = info.placed.requests.Extended() + info.promised.requests.Extended() +
-                       claimed.requests.Extended();
-  return std::clamp<Amount>(all - taken, 0, kMost) * kMost + std::min(all, kMost - 1);
+  return WorthOfDevices(Checked(info.node).allocatable.Extended(), DevicesTaken(info, claimed));
 }
 
 }  // namespace muster

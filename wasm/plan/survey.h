@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "cache/cache.h"
+#include "load/load_tracker.h"
 #include "plan/room.h"
 #include "plan/search/place.h"
+#include "plan/terrain.h"
 
 namespace muster {
 
@@ -14,16 +18,8 @@ namespace muster {
 // be added and taken away, to try out what would be. It is valid until the cache changes.
 class Survey {
  public:
-  // What one amount of the problem counts: a resource, or else a host port.
-  struct Dimension {
-    Symbol resource;
-    HostPort port;
-
-    bool operator==(const Dimension&) const = default;
-  };
-
-  // What the job likes in a node counts for more than the node's load, which is from 0 to 100.
-  static constexpr std::int32_t kPerLiking = 101;
+  Survey(const Job& job, std::shared_ptr<const Terrain> terrain, const LoadTracker& load,
+         Millis now);
 
   // Its nodes have no room until one of these gives them some: what is neither taken nor claimed,
   // or what there would be if every pod left.
@@ -48,12 +44,13 @@ class Survey {
   [[nodiscard]] const Symbol& NameOf(std::size_t node) const {
     return Checked(nodes[node]->node).name;
   }
+  [[nodiscard]] const Terrain& terrain() const { return *terrain_; }
   [[nodiscard]] Footprint FootprintOf(const plan::Placement& placement) const;
 
   plan::Problem problem;
-  std::vector<Dimension> dimensions;
-  std::vector<const NodeInfo*> nodes;  // Those of the problem.
-  std::vector<const Demand*> demands;  // Of its pod sets.
+  std::span<const Dimension> dimensions;
+  std::span<const NodeInfo* const> nodes;  // Those of the problem.
+  std::vector<const Demand*> demands;      // Of its pod sets.
 
  private:
   void Change(std::size_t node, const auto& amount_of);
@@ -61,6 +58,7 @@ class Survey {
     return left_[node * dimensions.size() + dimension];
   }
 
+  std::shared_ptr<const Terrain> terrain_;
   std::vector<Amount> left_;  // Unlike the problem's amounts, these may be negative.
 };
 
