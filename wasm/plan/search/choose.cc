@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <compare>
 #include <iterator>
+#include <ranges>
 #include <tuple>
 
 namespace muster::plan {
@@ -137,14 +138,15 @@ class Chooser {
   Domains Fewest(const Domains& candidates) {
     std::vector<Offer> with_members;
     std::vector<Offer> others;
-    for (const Domain* domain : candidates) {
+    // Of equals the last comes first, so those of a uniform cluster are sorted already.
+    for (const Domain* domain : candidates | std::views::reverse) {
       (domain->has_members() ? with_members : others).push_back({domain->room, domain});
     }
     Domains chosen;
     RoomCounter counter(ledger_, set_);
     std::int64_t left = count_;
     for (std::vector<Offer>* offers : {&with_members, &others}) {
-      std::make_heap(offers->begin(), offers->end());
+      std::sort(offers->begin(), offers->end());
       while (left > 0) {
         const Domain* next = TakeNext(*offers, left);
         if (!next) break;
@@ -157,32 +159,30 @@ class Chooser {
     return chosen;
   }
 
-  // Takes the roomiest offer out of the heap, or the tightest if one is enough for what is `left`.
-  // Gains shrink when domains share seats, so each is counted again before it is believed.
-  const Domain* TakeNext(std::vector<Offer>& heap, std::int64_t left) {
-    while (!heap.empty()) {
-      std::pop_heap(heap.begin(), heap.end());
-      Offer& best = heap.back();
+  // Takes out the roomiest of the sorted offers, or the tightest if one is enough for what is
+  // `left`. Gains shrink when domains share seats, so each is counted again before it is believed.
+  const Domain* TakeNext(std::vector<Offer>& offers, std::int64_t left) {
+    while (!offers.empty()) {
+      Offer best = offers.back();
+      offers.pop_back();
       if (const std::int64_t gain = Gain(best.domain); gain < best.gain) {
         best.gain = gain;
-        std::push_heap(heap.begin(), heap.end());
+        if (gain > 0) offers.insert(std::upper_bound(offers.begin(), offers.end(), best), best);
         continue;
       }
-      if (best.gain == 0) return nullptr;
-      if (best.gain >= left && fit_ == Fit::kTightest) {
-        for (Offer& offer : heap) {
-          if (offer.gain < left || !IsTighter(offer.domain, best.domain)) continue;
-          if (Gain(offer.domain) >= left) std::swap(offer, best);
-        }
+      if (best.gain < left || fit_ != Fit::kTightest) return best.domain;
+      for (Offer& offer : offers) {
+        if (offer.gain < left || !IsTighter(offer.domain, best.domain)) continue;
+        if (Gain(offer.domain) >= left) std::swap(offer, best);
       }
-      const Domain* next = best.domain;
-      heap.pop_back();
-      return next;
+      return best.domain;
     }
     return nullptr;
   }
 
-  std::int64_t Gain(const Domain* domain) { return RoomCounter(ledger_, set_).Add(domain->spots); }
+  std::int64_t Gain(const Domain* domain) {
+    return HasSeats(ledger_, set_) ? RoomCounter(ledger_, set_).Add(domain->spots) : domain->room;
+  }
 
   Shares Fill(const Domains& domains) {
     const auto fills_later = [](const Spot& a, const Spot& b) { return FillsBefore(b, a); };

@@ -34,10 +34,12 @@ Ledger::Ledger(const Problem& problem)
 
 std::int32_t Ledger::RoomOn(std::size_t set, std::size_t node) const {
   const Problem::PodSet& pods = problem_.pod_sets[set];
-  if (pods.preference[node] == Problem::PodSet::kBarred || !seats_.AreFree(set, node)) return 0;
+  if (pods.preference[node] == Problem::PodSet::kBarred) return 0;
+  const bool needs_seat = !pods.anti_affinities.empty() && seats_.AreNeeded(set, node);
+  if (needs_seat && !seats_.AreFree(set, node)) return 0;
   return TimesThatFit(pods.request,
                       std::span(free_).subspan(node * problem_.dimensions, problem_.dimensions),
-                      seats_.AreNeeded(set, node) ? 1 : std::numeric_limits<std::int32_t>::max());
+                      needs_seat ? 1 : std::numeric_limits<std::int32_t>::max());
 }
 
 bool Ledger::HasMembers(std::size_t level, std::size_t node) const {

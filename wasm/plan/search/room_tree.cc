@@ -6,14 +6,14 @@
 namespace muster::plan {
 namespace {
 
-Domain Counted(Ledger& ledger, std::size_t set, std::span<const Spot> spots) {
-  Domain domain{.spots = spots, .room = RoomCounter(ledger, set).Add(spots)};
-  for (const Spot& spot : spots) {
+void Count(Ledger& ledger, std::size_t set, Domain& domain) {
+  for (const Spot& spot : domain.spots) {
+    domain.room += spot.room;
     if (spot.room > 0 && (!domain.first_to_fill || FillsBefore(spot, *domain.first_to_fill))) {
       domain.first_to_fill = &spot;
     }
   }
-  return domain;
+  if (HasSeats(ledger, set)) domain.room = RoomCounter(ledger, set).Add(domain.spots);
 }
 
 }  // namespace
@@ -27,7 +27,7 @@ RoomCounter::~RoomCounter() {
 }
 
 std::int64_t RoomCounter::Add(std::span<const Spot> spots) {
-  const bool has_seats = !ledger_.problem().pod_sets[set_].anti_affinities.empty();
+  const bool has_seats = HasSeats(ledger_, set_);
   std::int64_t room = 0;
   for (const Spot& spot : spots) {
     if (has_seats && spot.room > 0) {
@@ -59,7 +59,7 @@ RoomTree::RoomTree(Ledger& ledger, std::size_t set, const Nodes& nodes, std::int
                       .preference = problem.pod_sets[set].preference[node],
                       .worth = problem.nodes[node].worth});
   }
-  by_depth_[0].push_back(Counted(ledger, set, spots_));
+  Count(ledger, set, by_depth_[0].emplace_back(Domain{.spots = spots_}));
   for (std::size_t level = 0; level < problem.levels.size(); ++level) Divide(ledger, level);
 }
 
@@ -78,10 +78,12 @@ void RoomTree::Divide(Ledger& ledger, std::size_t level) {
   for (Domain& parent : by_depth_[depth - 1]) {
     const std::size_t first_child = domains.size();
     for (auto begin = parent.spots.begin(); begin != parent.spots.end();) {
-      const auto end = std::find_if(begin, parent.spots.end(), [&](const Spot& spot) {
+      const auto end = std::find_if(begin + 1, parent.spots.end(), [&](const Spot& spot) {
         return number(spot) != number(*begin);
       });
-      Domain& domain = domains.emplace_back(Counted(ledger, set_, {begin, end}));
+      Domain& domain = domains.emplace_back();
+      domain.spots = {begin, end};
+      Count(ledger, set_, domain);
       domain.depth = depth;
       domain.closeness = ledger.HasMembers(level, begin->node) ? depth : parent.closeness;
       domain.parent = &parent;

@@ -38,6 +38,9 @@ class RoomCounter {
   Nodes seated_;
 };
 
+inline bool HasSeats(const Ledger& ledger, std::size_t set) {
+  return !ledger.problem().pod_sets[set].anti_affinities.empty();
+}
 inline bool IsCountedExactly(const Problem::PodSet& set) { return set.anti_affinities.size() <= 1; }
 
 struct Domain {

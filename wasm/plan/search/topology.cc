@@ -14,6 +14,10 @@ std::size_t CountDomains(const Problem::Domains& domains) {
 Nodes InTopologyOrder(const Problem& problem) {
   Nodes nodes(problem.nodes.size());
   std::iota(nodes.begin(), nodes.end(), std::size_t{0});
+  const auto is_sorted = [](const Problem::Domains& level) {
+    return std::ranges::is_sorted(level);
+  };
+  if (std::ranges::all_of(problem.levels, is_sorted)) return nodes;
   Nodes sorted(nodes.size());
   for (const Problem::Domains& level : std::views::reverse(problem.levels)) {
     std::vector<std::size_t> next(CountDomains(level) + 1);
