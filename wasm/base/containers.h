@@ -50,6 +50,13 @@ auto SortedKeys(const auto& map) {
   return SortedKeys(map, [](const auto&) { return true; });
 }
 
+template <typename Key>
+std::vector<Key> Sorted(const HashSet<Key>& set) {
+  std::vector<Key> keys(set.begin(), set.end());
+  std::ranges::sort(keys);
+  return keys;
+}
+
 // How often each value occurs. Values that no longer occur are absent.
 template <typename Value>
 using Tally = std::map<Value, std::int32_t>;

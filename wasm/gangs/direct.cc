@@ -32,7 +32,7 @@ std::vector<Gangs::DirectBinding> Gangs::TakeDirectBindings() {
     if (gang == nullptr || gang->start.is_broken || std::exchange(gang->has_had_plan, true))
       continue;
     if (!std::ranges::all_of(gang->start.awaited, needs_no_filter)) continue;
-    for (const Symbol& uid : gang->start.awaited)
+    for (const Symbol& uid : Sorted(gang->start.awaited))
       bindings.push_back({Checked(cache_.FindPod(uid)).ref, claims_.NodeOf(uid)});
   }
   return bindings;

@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "base/containers.h"
 #include "gangs/gang_state.h"
 #include "plan/job.h"
 #include "queue/turn.h"
@@ -35,9 +36,9 @@ struct Start {
   TopologyRequest topology;  // As the gang asked for it when the plan was made.
   Symbol required_level;     // That, or else the one that its members' affinity comes to.
   GroupKey overtakes;        // The job in whose reserved room it is backfilled, if any.
-  std::set<Symbol> awaited;
-  std::set<Symbol> steered;     // Filter has sent them to their nodes.
-  std::set<Symbol> to_requeue;  // Of the awaited.
+  HashSet<Symbol> awaited;
+  HashSet<Symbol> steered;     // Filter has sent them to their nodes.
+  HashSet<Symbol> to_requeue;  // Of the awaited.
   // The scheduler may choose among all unclaimed room, because it knows better than the planner.
   bool is_loose = false;
   // It needs what the planner cannot count, such as devices, and another plan may need the same.

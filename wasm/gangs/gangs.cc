@@ -279,7 +279,7 @@ std::optional<Gangs::Requeue> Gangs::PopRequeue(Millis now) {
     return requeue;
   }
   if (start.to_requeue.empty()) ++gang.requeues;
-  for (const Symbol& uid : start.to_requeue.empty() ? start.awaited : start.to_requeue) {
+  for (const Symbol& uid : Sorted(start.to_requeue.empty() ? start.awaited : start.to_requeue)) {
     const Pod& pod = Checked(cache_.FindPod(uid));
     if (WasTried(pod) || (start.nominates && pod.status.nominated_node != claims_.NodeOf(uid)))
       requeue.pods.push_back(&pod);

@@ -152,7 +152,7 @@ void Gangs::DropClaim(Gang& gang, const Symbol& uid) {
 
 void Gangs::DropClaims(Gang& gang) {
   for (auto* members : {&gang.start.awaited, &gang.start.steered}) {
-    for (const Symbol& uid : std::set(*members)) {
+    for (const Symbol& uid : Sorted(*members)) {
       lineup_.OnRoomFreed(claims_.NodeOf(uid));
       DropClaim(gang, uid);
     }

@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 #include <ranges>
+#include <utility>
 
 #include "base/check.h"
 #include "base/natural_order.h"
@@ -41,6 +42,12 @@ struct SetKey {
   bool operator==(const SetKey&) const = default;
 };
 
+// Enough to know that their keys are equal.
+bool AreTwins(const Pod& one, const Pod& other) {
+  return one.shape == other.shape && one.volume_claims == other.volume_claims &&
+         one.membership.role == other.membership.role;
+}
+
 // Members that all require affinity to one another by one label have asked for that topology.
 Symbol SharedAffinity(const Job& job) {
   if (job.pod_sets.empty()) return {};
@@ -74,39 +81,46 @@ Roster RosterOf(const Cache& cache, const GroupManager& groups, const GroupKey& 
     if (stage == Stage::kAssumed || stage == Stage::kBound) nodes_in_use.insert(pod.OccupiedNode());
     if (groups.WaitsForUs(pod)) waiting.push_back(&pod);
   });
-  std::ranges::sort(waiting, RanksLower);
+  // Operators create them in that order.
+  if (!std::ranges::is_sorted(waiting, RanksLower)) std::ranges::sort(waiting, RanksLower);
 
   Roster roster;
   Job& job = roster.job;
   auto needs = NeedsOfRoles(group, minimum);
   HashMap<SetKey, std::size_t> set_of;
+  std::size_t set = 0;
+  const Pod* previous = nullptr;
   for (const Pod* pod : waiting) {
     const Symbol& role = pod->membership.role->name;
     std::int32_t* need = Find(needs, role);
-    const auto [set, is_new] = set_of.try_emplace(
-        {KindOf(*pod, cache, exclusions), need != nullptr ? role : Symbol()}, job.pod_sets.size());
-    if (is_new) {
-      job.pod_sets.push_back({set->first.kind});
-      roster.members.emplace_back();
+    if (const Pod* other = std::exchange(previous, pod);
+        other == nullptr || !AreTwins(*pod, *other)) {
+      const auto [entry, is_new] =
+          set_of.try_emplace({KindOf(*pod, cache, exclusions), need != nullptr ? role : Symbol()},
+                             job.pod_sets.size());
+      set = entry->second;
+      if (is_new) job.pod_sets.push_back({entry->first.kind});
+      roster.members.resize(job.pod_sets.size());
     }
-    ++job.pod_sets[set->second].count;
+    ++job.pod_sets[set].count;
     // Of a role whose members differ, those that rank first must start.
-    if (need != nullptr && (*need)-- > 0) ++job.pod_sets[set->second].at_least;
-    roster.members[set->second].push_back(pod);
+    if (need != nullptr && (*need)-- > 0) ++job.pod_sets[set].at_least;
+    roster.members[set].push_back(pod);
   }
   job.needed = std::max(StillNeeded(minimum.count, group), 1);
   job.required_topology =
       minimum.topology.required.empty() ? SharedAffinity(job) : minimum.topology.required;
   job.preferred_topology = minimum.topology.preferred;
-  job.nodes_in_use.names.assign(nodes_in_use.begin(), nodes_in_use.end());
-  std::ranges::sort(job.nodes_in_use.names);
+  job.nodes_in_use.names = Sorted(nodes_in_use);
   return roster;
 }
 
 Ask AskOf(const Roster& roster, const Accounts& accounts) {
   Ask ask = Ask::For(roster.job);
   ask.may_preempt = true;
+  const QueueTerms* previous = nullptr;
   for (const Pod* pod : roster.members | std::views::join) {
+    if (std::exchange(previous, &*pod->terms) == &*pod->terms) continue;
     auto [queue, problem] = accounts.Assign(*pod);
     if (ask.queue.empty()) ask.queue = queue;
     if (problem.empty() && queue != ask.queue)

@@ -19,7 +19,8 @@ bool IsCoherent(const Gang& gang) {
          (resting || gang.backoff_until == 0) &&
          gang.beaten_by.has_value() == (gang.state == kYielding) &&
          (gang.state == kClaimed || start.empty()) &&
-         std::ranges::includes(start.awaited, start.to_requeue);
+         std::ranges::all_of(start.to_requeue,
+                             [&](const Symbol& uid) { return start.awaited.contains(uid); });
 }
 
 }  // namespace

@@ -37,13 +37,15 @@ Amount ResourceList::Extended() const {
 void ResourceList::Merge(const ResourceList& other, auto&& combine) {
   if (other.cpu_) cpu_ = combine(cpu_, *other.cpu_);
   if (other.memory_) memory_ = combine(memory_, *other.memory_);
+  auto place = others_.begin();  // Mostly both have the same names.
   for (const auto& [name, is_extended, amount] : other.others_) {
-    const auto place = PlaceOf(others_, name);
+    if (place != others_.end() && place->name != name) place = PlaceOf(others_, name);
     if (place != others_.end() && place->name == name) {
       place->amount = combine(std::optional(place->amount), amount);
     } else {
-      others_.insert(place, {name, is_extended, combine(std::optional<Amount>(), amount)});
+      place = others_.insert(place, {name, is_extended, combine(std::optional<Amount>(), amount)});
     }
+    ++place;
   }
 }
 

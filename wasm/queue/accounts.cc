@@ -18,12 +18,12 @@ void Accounts::Rebuild(bool on) {
 bool Accounts::Update(const Symbol& uid) {
   if (!is_on_) return false;
   const std::optional<Charge> charge = ChargeFor(cache_.FindPod(uid));
-  const Charge* old = Find(charges_, uid);
+  Charge* old = Find(charges_, uid);
   if (old != nullptr ? charge == *old : !charge) return false;
   const bool uses =
       (old != nullptr && old->use != Use::kAsked) || (charge && charge->use != Use::kAsked);
   if (old != nullptr) Count(*old, -1);
-  if (charge) Count(charges_[uid] = *charge, +1);
+  if (charge) Count((old != nullptr ? *old : charges_[uid]) = *charge, +1);
   else charges_.erase(uid);
   return uses;
 }

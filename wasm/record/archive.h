@@ -15,6 +15,7 @@
 #include <utility>
 #include <variant>
 
+#include "base/containers.h"
 #include "base/enum_names.h"
 #include "base/interned.h"
 #include "base/symbol.h"
@@ -99,6 +100,8 @@ void Save(json::Writer& out, const T& value) {
     WriteLabels(out, value);
   } else if constexpr (std::same_as<T, ResourceList>) {
     WriteResourceList(out, value);
+  } else if constexpr (std::same_as<T, HashSet<Symbol>>) {
+    Save<Format>(out, Sorted(value));
   } else if constexpr (Collection<T>) {
     out.Array([&] {
       for (const auto& item : value) Save<Format>(out, item);
