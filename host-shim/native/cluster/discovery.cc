@@ -75,7 +75,9 @@ class Discovery : public std::enable_shared_from_this<Discovery> {
   DiscoveryHandler done_;
   std::deque<std::string> versions_;
   std::string version_;
-  OfferedResources found_;
+  OfferedResources found_ = {
+      // Every server has these.
+      {ApiResource::kDisruptionBudgets, "/apis/policy/v1/poddisruptionbudgets"}};
   std::optional<HttpResponse> problem_;
 };
 

@@ -10,7 +10,6 @@
 namespace muster::shim {
 
 // The path of each optional resource that the server offers, in the version that it prefers.
-// Disruption budgets are left out: every server has them, and only preemption needs them.
 using OfferedResources = std::map<ApiResource, std::string>;
 
 // `problem` is the first request that failed, if any did; what was found is then incomplete.
@@ -18,7 +17,5 @@ using DiscoveryHandler =
     std::function<void(const OfferedResources& found, const HttpResponse* problem)>;
 
 void Discover(HttpClient& api, DiscoveryHandler done);
-
-inline constexpr auto kDisruptionBudgetsPath = "/apis/policy/v1/poddisruptionbudgets";
 
 }  // namespace muster::shim

@@ -20,7 +20,6 @@ std::vector<std::string> Listing::Run() {
     if (scope_.includes == nullptr) return;
     if (problem != nullptr) gaps_.push_back("cannot discover group objects: " + problem->Problem());
     offered[ApiResource::kNodes] = "/api/v1/nodes";
-    offered[ApiResource::kDisruptionBudgets] = kDisruptionBudgetsPath;
     for (const auto& [resource, path] : offered) {
       if (scope_.includes(resource)) Start(resource, path);
     }

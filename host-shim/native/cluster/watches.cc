@@ -51,8 +51,7 @@ void Watches::LookForResources() {
 }
 
 void Watches::OnDiscovered(OfferedResources offered, const HttpResponse* problem) {
-  if (options_.disruption_budgets)
-    offered[ApiResource::kDisruptionBudgets] = kDisruptionBudgetsPath;
+  if (!options_.disruption_budgets) offered.erase(ApiResource::kDisruptionBudgets);
   if (watchers_.empty()) {
     if (problem != nullptr && problem->status == 0)
       throw Failure("cannot reach ", api_.url(), ": ", problem->Problem());
