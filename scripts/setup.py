@@ -68,6 +68,9 @@ def debian(names: list[str]) -> None:
     say(f"installing Debian packages: {', '.join(missing)}")
     apt_as_root("update")
     apt_as_root("install", "--yes", "--no-install-recommends", *missing)
+    # That may have upgraded system headers, with dates in the past, which Ninja would not notice.
+    for stale in (TOOLS.parent / "build").glob("**/*.pch"):
+        stale.unlink()
 
 
 def unpack_debian(prefix: str, names: list[str]) -> None:
