@@ -125,6 +125,10 @@ Cost Arena::TimeBacklog(const std::vector<TestPod>& pods) {
   return Since(start, rest);
 }
 
+std::size_t Arena::FalseFailures() {
+  return test::Count(cluster_.Get("/api/v1/namespaces/ml/events").dump(), "so can't be assumed");
+}
+
 Cost Arena::TimeGang(int size) {
   if (!process_) Start();
   paused_.reset();

@@ -42,6 +42,8 @@ class Arena {
   Cost TimeBacklog(const std::vector<test::TestPod>& pods);
   // From the creation of a gang's last pod to its last binding, on a quiet cluster.
   Cost TimeGang(int size);
+  // The scheduler's Events so far that say that it has failed on a pod because that was bound.
+  std::size_t FalseFailures();
 
  private:
   void InstallVolcano();

@@ -46,31 +46,40 @@ std::vector<Scheduler> WithVolcano(std::vector<Scheduler> schedulers) {
   return schedulers;
 }
 
-// `size` is 1 for pods of no gang, which ask for CPU alone.
-void CompareBacklogs(const std::vector<Scheduler>& schedulers, int nodes, int jobs, int size) {
-  const auto round = [=](Scheduler scheduler) {
+// `job` makes the pods of the job of that name.
+using JobMaker = std::function<std::vector<TestPod>(Arena&, const std::string& name)>;
+
+void CompareBacklogs(const std::vector<Scheduler>& schedulers, int nodes, int jobs,
+                     std::string_view kind, const JobMaker& job) {
+  const auto round = [&](Scheduler scheduler) {
     Arena arena(scheduler, nodes);
     std::vector<TestPod> pods;
-    for (int i = 0; i < jobs; ++i) {
-      const std::string name = Concat("job", 10'000 + i);
-      std::ranges::copy(
-          size > 1 ? arena.Gang(name, size) : std::vector{TestPod(name).Requests("cpu", "100m")},
-          std::back_inserter(pods));
-    }
+    for (int i = 0; i < jobs; ++i)
+      std::ranges::copy(job(arena, Concat("job", 10'000 + i)), std::back_inserter(pods));
     return arena.TimeBacklog(pods);
   };
-  CompareCosts(Concat("Each pod of ", jobs, size > 1 ? Concat(" gangs of ", size) : " single pods",
-                 " on ", nodes, " nodes"),
-          schedulers, round, 3, WarmUp::kNone);
+  CompareCosts(Concat("Each pod of ", jobs, " ", kind, " on ", nodes, " nodes"), schedulers, round,
+               5, WarmUp::kNone);
 }
 
-TEST_CASE("backlog") { CompareBacklogs(WithVolcano({kMuster, kDirectBind, kStock}), 200, 200, 8); }
+void CompareGangs(const std::vector<Scheduler>& schedulers, int nodes, int gangs) {
+  CompareBacklogs(schedulers, nodes, gangs, "gangs of 8",
+                  [](Arena& arena, const std::string& name) { return arena.Gang(name, 8); });
+}
 
-TEST_CASE("singles") { CompareBacklogs({kStock, kMuster}, 500, 1600, 1); }
+TEST_CASE("backlog") { CompareGangs(WithVolcano({kMuster, kDirectBind, kStock}), 200, 200); }
+
+TEST_CASE("singles") {
+  CompareBacklogs({kStock, kMuster}, 500, 1600, "single pods, half of them with a GPU,",
+                  [count = 0](Arena& /*arena*/, const std::string& name) mutable {
+                    const TestPod pod = TestPod(name).Requests("cpu", "100m");
+                    return std::vector{++count % 2 == 0 ? test::WithGpus(pod, 1) : pod};
+                  });
+}
 
 TEST_CASE("members") {
-  CompareBacklogs({kStock, kMuster, kDirectBind}, 500, 100, 8);
-  CompareBacklogs({kStock, kMuster, kDirectBind}, 5000, 25, 8);
+  CompareGangs({kStock, kMuster, kDirectBind}, 500, 100);
+  CompareGangs({kStock, kMuster, kDirectBind}, 5000, 25);
 }
 
 TEST_CASE("latency") {
@@ -83,6 +92,10 @@ TEST_CASE("latency") {
         schedulers, [&](Scheduler scheduler) { return arenas.at(scheduler).TimeGang(size); },
         rounds, WarmUp::kOneRound);
   }
+  std::cout
+      << "Pods of those gangs on which the scheduler reports a failure, though they are bound\n";
+  PrintFigure(NameOf(kDirectBind), static_cast<double>(arenas.at(kDirectBind).FalseFailures()),
+              "pods");
 }
 
 }  // namespace

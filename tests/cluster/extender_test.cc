@@ -76,6 +76,7 @@ TEST_CASE("Filter and prioritize follow the protocol, with nodeCacheCapable on a
     };
     CHECK(call("filter", pods[0]) ==
           (cached ? Json({{"NodeNames", names}}) : Json({{"Nodes", nodes}})));
+    CHECK(call("choose", pods[0]) == call("filter", pods[0]));
     const Json refusal = call("filter", pods[1]);
     CHECK((cached ? refusal["NodeNames"] : refusal["Nodes"]["items"]) == Json::array());
     CHECK(refusal["FailedAndUnresolvableNodes"]["n1"] ==

@@ -136,6 +136,25 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("Single pods fill a node that is in use, unless they prefer another") {
+  Stack stack;
+  stack.AddNodes(4, 8);
+  REQUIRE(Eventually([&] { return stack.muster->Stats()["nodes"] == 4; }));
+  stack.Create({WithGpus(TestPod("first"), 2).On("n2")});
+  REQUIRE(Eventually([&] { return stack.muster->Stats()["pods"] == 1; }));
+  stack.Create(Loners("plain", 5));
+  REQUIRE(stack.Binds("plain", 5));
+  CHECK(PodsByNode(stack, "plain") == std::map<std::string, int>{{"n2", 5}});
+
+  stack.Create(
+      {WithGpus(TestPod("picky"), 1)
+           .With("/spec/affinity/nodeAffinity/preferredDuringSchedulingIgnoredDuringExecution/0",
+                 R"({"weight":100,"preference":{"matchFields":[
+        {"key":"metadata.name","operator":"In","values":["n0"]}]}})"_json)});
+  REQUIRE(stack.Binds("picky", 1));
+  CHECK(PodsByNode(stack, "picky") == std::map<std::string, int>{{"n0", 1}});
+}
+
 TEST_CASE("Gangs start under rules about other pods, which the planner cannot check") {
   Stack stack("30m");
   AddRack(stack, "r1", 2);

@@ -54,6 +54,10 @@ class ManifestsTest(unittest.TestCase):
         self.assertNotIn("--direct-bind", render({}))
         self.assertIn("- --direct-bind\n", render({"directBind": True}))
 
+    def test_the_scheduler_can_be_made_to_score_every_pod(self) -> None:
+        self.assertIn("filterVerb: choose\n", render({}))
+        self.assertIn("filterVerb: filter\n", render({"scheduler": {"scoresEveryPod": True}}))
+
     def test_a_bind_call_may_outlast_two_gang_timeouts(self) -> None:
         self.assertIn("httpTimeout: 125m", render({"settings": {"gangTimeoutMs": 3_600_000}}))
 

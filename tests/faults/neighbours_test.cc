@@ -106,7 +106,7 @@ TEST_CASE("The cause of a refused request, which the scheduler drops, is in Must
   rig.StartMuster();
   rig.AddNode("n1", 0);
   const Process scheduler =
-      StartScheduler(rig, rig.muster(), "s/filterVerb: filter/filterVerb: predicates/");
+      StartScheduler(rig, rig.muster(), "s/filterVerb: choose/filterVerb: predicates/");
   rig.Create({TestPod("a")});
   CHECK(rig.Logs("answered 404 to /extender/predicates: the routes are /extender/filter"));
 }

@@ -156,6 +156,48 @@ TEST_CASE("Devices are packed, so that whole nodes stay free") {
   CHECK(s.Plan(gang) == "n1 n2 n2");
 }
 
+TEST_CASE("A job like an earlier one is planned on the nodes as they are now") {
+  Planning s;
+  s.AddNodes(2);
+  const Pods earlier = GpuGang("earlier", 1);
+  s.Add(earlier);
+  REQUIRE(s.Plan(earlier) == "n0");
+  s.Delete(earlier[0]);
+  Json& node = s.nodes["n0"];
+  SECTION("a cordon") { node["spec"]["unschedulable"] = true; }
+  SECTION("a taint") { node["spec"]["taints"] = R"([{"key":"k","effect":"NoSchedule"}])"_json; }
+  SECTION("fewer devices") { node["status"]["allocatable"][kGpu] = "7"; }
+  SECTION("pods on unknown nodes move the known ones in the cache") {
+    for (int i = 0; i < 20; ++i) s.Fill(Concat("unknown", i));
+    s.Fill("n0");
+  }
+  s.Send(node);
+  const Pods later = GpuGang("later", 1);
+  s.Add(later);
+  CHECK(s.Plan(later) == "n1");
+}
+
+TEST_CASE("Reports wait for the last bindings of a rush") {
+  Planning s;
+  s.Configure({{"reconcile", "report"}});
+  s.AddNodes(3);
+  const Pods first = GpuGang("first", 1);
+  const Pods second = GpuGang("second", 1);
+  for (const Pods& gang : {first, second, GpuGang("third", 1)}) s.Add(gang);
+  const auto bind = [&](const TestPod& pod) {
+    const std::string node = s.Schedule(pod);
+    s.Pass(0);
+    s.Update(pod.On(node));
+  };
+  bind(first[0]);
+  s.Pass(990);
+  bind(second[0]);
+  s.Pass(49);
+  CHECK(s.reports == 0);
+  s.Pass(1);
+  CHECK(s.reports == 1);
+}
+
 TEST_CASE("A gang gets the nodes that it prefers if they hold it, and any others if not") {
   Planning s;
   s.AddRack("tight", 2);

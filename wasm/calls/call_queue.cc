@@ -17,15 +17,18 @@ using Context = PodCalls::Context;
 
 void CallQueue::Update(Slot* slot, Millis now, auto&& step) {
   if (slot == nullptr) return;
-  const auto count_pending = [&](std::int64_t sign) {
-    for (const CallType type : AllOf<CallType>())
-      pending_[type] += sign * slot->calls.Pending(type);
-  };
-  count_pending(-1);
+  const std::int64_t were_landing = landing_;
+  Count(slot->calls, -1);
   step(slot->calls,
        Context{cache_.FindPod(slot->calls.ref().uid), now, jitter_, counters_, finished_});
-  count_pending(+1);
+  Count(slot->calls, +1);
+  if (landing_ < were_landing) last_landing_ = now;
   Place(*slot, now);
+}
+
+void CallQueue::Count(const PodCalls& calls, std::int64_t sign) {
+  for (const CallType type : AllOf<CallType>()) pending_[type] += sign * calls.Pending(type);
+  if (calls.in_flight() == CallType::kBinding || !calls.unseen().bound_to.empty()) landing_ += sign;
 }
 
 void CallQueue::AddPatch(const PodRef& pod, Ticket ticket, StatusPatch patch, Millis now) {
@@ -67,15 +70,15 @@ void CallQueue::RunDue(Millis now) {
 }
 
 std::optional<CallQueue::Outgoing> CallQueue::TakeNext(Millis now) {
-  if (!HasReadyRequest()) return std::nullopt;
-  const Lane& bindings = lanes_[CallType::kBinding];
+  Slot* const binding = FirstBinding(/*keeps_hold=*/now < hold_.until);
   const Lane& patches = lanes_[CallType::kStatusPatch];
+  if (binding == nullptr && patches.empty()) return std::nullopt;
   const bool binding_goes =
-      !bindings.empty() && (patches.empty() || bindings_in_a_row_ < kBindingsBeforePatch);
+      binding != nullptr && (patches.empty() || bindings_in_a_row_ < kBindingsBeforePatch);
   bindings_in_a_row_ = binding_goes && !patches.empty() ? bindings_in_a_row_ + 1 : 0;
 
   Outgoing outgoing;
-  Update((binding_goes ? bindings : patches).front(), now,
+  Update(binding_goes ? binding : patches.front(), now,
          [&](PodCalls& calls, const Context& context) {
            outgoing = {calls.ref().uid, calls.Send(context)};
          });
@@ -99,8 +102,23 @@ void CallQueue::TakeFinished(std::vector<Finished>& results) {
   finished_.clear();
 }
 
-bool CallQueue::HasReadyRequest() const {
-  return std::ranges::any_of(lanes_.values, [](const Lane& lane) { return !lane.empty(); });
+CallQueue::Slot* CallQueue::FirstBinding(bool keeps_hold) const {
+  if (keeps_hold && hold_.uid.empty()) return nullptr;
+  for (Slot* slot : lanes_[CallType::kBinding]) {
+    if (!keeps_hold || slot->calls.ref().uid != hold_.uid) return slot;
+  }
+  return nullptr;
+}
+
+Millis CallQueue::NextReady() const {
+  const bool has_free_binding = FirstBinding(/*keeps_hold=*/hold_.until > 0) != nullptr;
+  if (has_free_binding || !lanes_[CallType::kStatusPatch].empty()) return 0;
+  return ready_bindings() > 0 ? hold_.until : kNever;
+}
+
+bool CallQueue::HasReadyBinding(const Symbol& uid) const {
+  const Slot* slot = FindSlot(uid);
+  return slot != nullptr && slot->lane == CallType::kBinding;
 }
 
 const PodCalls* CallQueue::FindCalls(const Symbol& uid) const {
@@ -118,7 +136,10 @@ std::vector<Symbol> CallQueue::BusyPods() const {
 }
 
 CallQueue::State CallQueue::Save() const {
-  State state{.bindings_in_a_row = bindings_in_a_row_, .counters = counters_};
+  State state{.bindings_in_a_row = bindings_in_a_row_,
+              .counters = counters_,
+              .hold = hold_,
+              .last_landing = last_landing_};
   for (const Symbol& uid : Pods()) state.pods.push_back(FindSlot(uid)->calls.Save());
   lanes_.Each([&](CallType type, const Lane& lane) {
     for (const Slot* slot : lane) state.ready[type].push_back(slot->calls.ref().uid);
@@ -129,12 +150,14 @@ CallQueue::State CallQueue::Save() const {
 Status CallQueue::Restore(State state) {
   bindings_in_a_row_ = state.bindings_in_a_row;
   counters_ = std::move(state.counters);
+  hold_ = std::move(state.hold);
+  last_landing_ = state.last_landing;
   for (PodCalls::State& pod : state.pods) {
     if (!pod.ref.IsValid() || FindSlot(pod.ref.uid) != nullptr)
       return Inconsistent("the calls of ", Quote(pod.ref.name.ToString()), " are invalid");
     PodCalls& calls = SlotFor(pod.ref).calls;
     calls = PodCalls(std::move(pod));
-    for (const CallType type : AllOf<CallType>()) pending_[type] += calls.Pending(type);
+    Count(calls, +1);
   }
   for (const CallType type : AllOf<CallType>()) {
     for (const Symbol& uid : state.ready[type]) {

@@ -3,7 +3,9 @@
 #include <utility>
 
 #include "base/text.h"
+#include "engine/choice.h"
 #include "engine/engine.h"
+#include "engine/turnstile.h"
 
 namespace muster {
 namespace {
@@ -31,13 +33,10 @@ Gangs::Admission AdmitPlaced(const Symbol& node, Offer offer) {
 }
 
 // A refusal costs the pod three writes and up to two seconds of back-off. So the scheduler is kept
-// waiting for a gang that is being created, or for our watch, but never falls further behind than
-// this for it.
-constexpr Millis kLongestPutOff = 200;
-
-// In milliseconds, or 0 if the refusal stands.
+// waiting for a gang that is being created, or for our watch. Returns 0 if the refusal stands.
 Millis PauseBefore(Refusal refusal, const op::Admit& op, const Pod* stored,
                    const Components& parts) {
+  using turnstile::kLongestPutOff;
   if (!op.waited || *op.waited >= kLongestPutOff || !parts.config.gangs.planning) return 0;
   if (!parts.InCharge() || !parts.Ready()) return 0;
   const bool is_incomplete =
@@ -60,13 +59,18 @@ Status Engine::Handle(const op::Admit& op, const Pod* stored) {
     PlanDue();
   }
   auto [refusal, nodes] = Decide(op, stored);
-  const Millis pause = refusal ? PauseBefore(*refusal, op, stored, parts_) : 0;
-  output_.Reply(op.id, protocol::Admission{
-                           .ok = !refusal,
-                           .message = refusal ? WordsFor(*refusal, op.pod.BestKnown(stored)) : "",
-                           .code = refusal,
-                           .nodes = std::move(nodes),
-                           .ask_again_after = pause});
+  Millis pause = refusal ? PauseBefore(*refusal, op, stored, parts_) : 0;
+  if (op.waited && config().gangs.BindsDirectly())
+    pause = turnstile::PauseFor(op.pod.ref.uid, *op.waited, pause, parts_.calls, parts_.now);
+  const Pod* pod = op.pod.BestKnown(stored);
+  if (op.chooses && op.nodes && pod != nullptr && !refusal) {
+    if (const auto best = ChooseNode(*pod, nodes ? *nodes : *op.nodes, parts_)) nodes = {{*best}};
+  }
+  output_.Reply(op.id, protocol::Admission{.ok = !refusal,
+                                           .message = refusal ? WordsFor(*refusal, pod) : "",
+                                           .code = refusal,
+                                           .nodes = std::move(nodes),
+                                           .ask_again_after = pause});
   if (pause > 0) return {};
 
   // A lone pod that is admitted stays as it was, in the queue or not, until it has its node.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "engine/turnstile.h"
 
 namespace muster {
 
@@ -136,7 +137,9 @@ void Engine::PlanOnce() {
   parts_.gangs.PlanDue(parts_.now, {spared_until, parts_.KnowsBudgets()});
   if (const auto chosen = parts_.gangs.lineup().TakeEviction()) evictions_.Begin(*chosen);
   Drain();
-  for (const auto& [pod, node] : parts_.gangs.TakeDirectBindings()) bind_calls_.Begin(pod, node);
+  const auto direct = parts_.gangs.TakeDirectBindings();
+  if (!direct.empty()) turnstile::AwaitScheduler(parts_.calls, parts_.now);
+  for (const auto& [pod, node] : direct) bind_calls_.Begin(pod, node);
   bind_calls_.Resume();
   Drain();
 }
@@ -228,10 +231,10 @@ Millis Engine::NextWake() const {
   if (parts_.InCharge())
     at = std::min(at, evictions_.HasStrays() ? 0 : parts_.gangs.lineup().NextDue());
   if (parts_.Leads()) {
-    const Millis request_ready = parts_.calls.HasReadyRequest() || !parts_.events.empty()
-                                     ? 0
-                                     : std::min({parts_.reclaimer.NextDue(), evictions_.NextDue(),
-                                                 parts_.publisher.NextDue()});
+    const Millis request_ready =
+        !parts_.events.empty() ? 0
+                               : std::min({parts_.calls.NextReady(), parts_.reclaimer.NextDue(),
+                                           evictions_.NextDue(), parts_.publisher.NextDue()});
     at = std::min(at, std::max(request_ready, throttle_.NextOpening()));
   }
   if (parts_.config.reconcile == ReconcileMode::kHost)

@@ -203,7 +203,8 @@ void ReadInto(Reader& in, Reserve& op) {
 }
 void ReadInto(Reader& in, Admit& op) {
   ReadFields(in, IdField(op.id), PodField(op.pod), Optional("nodes", op.nodes, ListOf(ReadName)),
-             Optional("waitedMs", op.waited, ReadMillis));
+             Optional("waitedMs", op.waited, ReadMillis),
+             Optional("choose", op.chooses, &Reader::Bool));
 }
 void ReadInto(Reader& in, Assume& op) { ReadFields(in, PodField(op.pod), NodeField(op.node)); }
 void ReadInto(Reader& in, Forget& op) { ReadFields(in, PodField(op.pod)); }

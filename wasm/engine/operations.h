@@ -82,6 +82,7 @@ struct Admit {
   PodArgument pod;
   std::optional<std::vector<Symbol>> nodes;
   std::optional<Millis> waited;  // How long the call has been put off, if the host can do that.
+  bool chooses = false;          // One node is wanted, if the scheduler would not know better.
 };
 
 struct Reserve {

@@ -90,13 +90,17 @@ Millis Reporter::NextDue() const {
                    Announces() ? parts_.gangs.lineup().bulletin().NextDue() : kNever});
 }
 
-// A report costs the API server as much as a binding, so in a rush the bindings go first.
+// A report costs the API server as much as a binding, so in a rush the bindings go first, down to
+// the last.
 Millis Reporter::NextReport() const {
+  constexpr Millis kLongestGapInRush = 50;
   const Millis due = schedule_.NextDue();
   if (due == kNever || !parts_.config.gangs.planning) return due;
   const std::int64_t starting =
       parts_.gangs.claims().size() + parts_.calls.pending(CallType::kBinding);
-  return std::clamp(starting > kRush ? kNever : parts_.gangs.lull(), due, due + 10 * kSecond);
+  const Millis last_binding = starting > 0 ? parts_.calls.last_landing() : 0;
+  const Millis calm = std::max(parts_.gangs.lull(), last_binding + kLongestGapInRush);
+  return std::clamp(starting > kRush ? kNever : calm, due, due + 10 * kSecond);
 }
 
 Status Reporter::Restore(const ReportSchedule::State& state) {

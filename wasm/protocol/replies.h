@@ -24,7 +24,7 @@ struct Admission {
   std::string message;
   std::optional<Refusal> code;
   std::optional<std::vector<Symbol>> nodes;  // Those that remain of the offer. Nothing for all.
-  Millis ask_again_after = 0;                // If set, the refusal is not yet for the scheduler.
+  Millis ask_again_after = 0;                // If set, the answer is not yet for the scheduler.
 
   void Fields(this auto& self, auto&& field) {
     field("ok", self.ok);

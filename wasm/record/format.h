@@ -326,6 +326,7 @@ struct Format {
     f("pods", s.pods); f("ready", s.ready); f("bindingsInARow", s.bindings_in_a_row);
     f("accepted", s.counters.accepted); f("ended", s.counters.ended);
     f("executions", s.counters.executions); f("retries", s.counters.retries);
+    f("heldPod", s.hold.uid); f("heldUntil", s.hold.until); f("lastLanding", s.last_landing);
   }
   static void Fields(Throttle::InFlight& s, auto&& f) {
     f("subject", s.subject); f("purpose", s.purpose); f("sent", s.sent);

@@ -38,6 +38,7 @@ scheduler:
   qps: 2000
   burst: 4000
   percentageOfNodesToScore: 1 # But at least 100 nodes. More packs more tightly, and is slower.
+  scoresEveryPod: false # Else Muster picks the node of a pod with no preferences, which is faster.
   extraArgs: []
   resources:
     requests: { cpu: 100m, memory: 256Mi }

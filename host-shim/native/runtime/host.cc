@@ -139,6 +139,7 @@ void Host::Route(Pending& pending) {
     if (!wake->at) return tick_.Cancel();
     tick_.At(*wake->at, [this] {
       Send(Operation("tick", [&](json::Writer& out) { out.Field("now", loop_.Now()); }));
+      for (const Action& action : on_ticked_) action();
     });
   } else if (const auto asked = asked_.extract(IdOf(line))) {
     asked.mapped()(line);

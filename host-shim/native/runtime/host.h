@@ -101,6 +101,8 @@ class Host {
   }
   // The settings have changed.
   void OnConfigured(Action action) { on_configured_.push_back(std::move(action)); }
+  // The module has done what was due, such as planning.
+  void OnTicked(Action action) { on_ticked_.push_back(std::move(action)); }
   // The instance is lost, with everything that it knew.
   void OnLost(Action action) { on_lost_.push_back(std::move(action)); }
   // A new one is configured.
@@ -147,7 +149,7 @@ class Host {
   bool routing_ = false;
   std::map<Symbol, LineHandler> asked_;
   std::map<std::size_t, std::function<void(Pending&)>> subscribers_;  // By the index of the kind.
-  std::vector<Action> on_configured_, on_lost_, on_restarted_;
+  std::vector<Action> on_configured_, on_ticked_, on_lost_, on_restarted_;
   std::int64_t last_id_ = 0;
   std::int64_t restarts_ = 0;
   std::int32_t losses_in_a_row_ = 0;

@@ -1,9 +1,11 @@
 #include "serve/extender.h"
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <utility>
 
+#include "base/enum_names.h"
 #include "support/log.h"
 
 namespace muster::shim {
@@ -11,6 +13,8 @@ namespace {
 
 constexpr std::string_view kJson = "application/json";
 constexpr std::string_view kStopping = "muster.sched: Muster is stopping";
+constexpr auto kRoutes =
+    Names("/extender/filter", "/extender/choose", "/extender/prioritize", "/extender/bind");
 
 struct Rejection {
   std::int32_t status;
@@ -24,9 +28,10 @@ std::optional<Rejection> Screen(const Exchange& call) {
   const std::string_view type = call.Header("Content-Type");
   if (!IsLoopbackHost(call.Header("Host"))) return Rejection{403, kForeignHost};
   if (call.HasHeader("Origin")) return Rejection{403, "requests with an Origin header are refused"};
-  if (path != "/extender/filter" && path != "/extender/prioritize" && path != "/extender/bind") {
+  if (std::ranges::count(kRoutes, path) == 0) {
     return Rejection{404,
-                     "the routes are /extender/filter, /extender/prioritize and /extender/bind"};
+                     "the routes are /extender/filter, /extender/choose, /extender/prioritize and "
+                     "/extender/bind"};
   }
   if (call.method() != "POST") return Rejection{405, "the method must be POST"};
   if (type.substr(0, type.find_first_of("; ")) != kJson)
@@ -66,6 +71,11 @@ Extender::Extender(EventLoop& loop, Host& host) : loop_(loop), host_(host) {
   host_.OnRestarted([this] {
     for (const auto& [number, bind] : std::map(binds_)) Reserve(number);
   });
+  host_.OnTicked([this] {
+    for (auto& [number, filter] : filters_) {
+      if (std::exchange(filter.awaits_plan, false)) AdmitAfter(0, number);
+    }
+  });
 }
 
 void Extender::Drain() {
@@ -86,8 +96,8 @@ void Extender::Serve(const Call& call) {
   }
   auto request = ParseNodesRequest(call->body());
   if (!request) return Reject(call, 400, request.error().Message());
-  if (call->path() == "/extender/filter") return Filter(call, std::move(*request));
-  Prioritize(call, *request);
+  if (call->path() == "/extender/prioritize") return Prioritize(call, *request);
+  Filter(call, std::move(*request));
 }
 
 // The scheduler drops the body of any answer but a 200, so only our log can give the cause.
@@ -108,16 +118,22 @@ void Extender::Filter(const Call& call, NodesRequest&& request) {
   Admit(number);
 }
 
+void Extender::AdmitAfter(Millis pause, std::int64_t number) {
+  filters_.at(number).retry.After(pause, [this, number] { Admit(number); });
+}
+
 void Extender::Admit(std::int64_t number) {
   const auto fields = [&filter = filters_.at(number), this](json::Writer& out) {
     WritePodAndNodes(out, filter.request);
     out.Field("waitedMs", loop_.Now() - filter.since);
+    if (filter.call->path() == "/extender/choose") out.Field("choose", true);
   };
   host_.Ask<protocol::Admission>(
       "admit", fields, [this, number](const Answer<protocol::Admission>& answer) {
-        if (answer && answer->ask_again_after > 0)
-          return filters_.at(number).retry.After(answer->ask_again_after,
-                                                 [this, number] { Admit(number); });
+        if (answer && answer->ask_again_after > 0) {
+          filters_.at(number).awaits_plan = !answer->ok;
+          return AdmitAfter(answer->ask_again_after, number);
+        }
         const auto filter = filters_.extract(number);
         const Call& call = filter.mapped().call;
         if (answer)

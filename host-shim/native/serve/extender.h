@@ -12,9 +12,9 @@
 
 namespace muster::shim {
 
-// Serves /extender/filter, /extender/prioritize and /extender/bind as the module's `admit`,
-// `score` and `reserve`. A filter call stays open while the module wants to be asked again, and a
-// bind call for as long as it holds the pod.
+// Serves /extender/filter and /extender/choose as the module's `admit`, /extender/prioritize as
+// `score` and /extender/bind as `reserve`. A filter call stays open while the module wants to be
+// asked again, and a bind call for as long as it holds the pod.
 class Extender {
  public:
   using Call = std::shared_ptr<Exchange>;
@@ -45,11 +45,13 @@ class Extender {
     NodesRequest request;
     Millis since;
     Timer retry;
+    bool awaits_plan = false;  // So the next tick may change its answer.
   };
 
   void Reject(const Call& call, std::int32_t status, std::string_view cause);
   void Filter(const Call& call, NodesRequest&& request);
   void Admit(std::int64_t number);
+  void AdmitAfter(Millis pause, std::int64_t number);
   void Prioritize(const Call& call, const NodesRequest& request);
   void Bind(const Call& call, BindRequest request);
   void Reserve(std::int64_t number);

@@ -42,7 +42,9 @@ data:
     extenders:
       # These calls hold up all scheduling while they last.
       - urlPrefix: http://127.0.0.1:8484/extender
-        filterVerb: filter
+        # With `choose`, Muster picks the node of a pod that states no preference, and no plugin scores
+        # it. Use `filter` if you change the scores above, or rely on where images are cached.
+        filterVerb: {{ if .Values.scheduler.scoresEveryPod }}filter{{ else }}choose{{ end }}
         prioritizeVerb: prioritize
         weight: 1
         nodeCacheCapable: true
