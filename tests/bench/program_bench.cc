@@ -82,7 +82,7 @@ void CompareSimulations(int gpus_of_node, int gpus_of_pod, int rounds) {
 
 TEST_CASE("simulate") {
   CompareSimulations(16, 1, 3);
-  CompareSimulations(8, 8, 1);
+  CompareSimulations(8, 8, 3);
 }
 
 TEST_CASE("service") {

@@ -119,12 +119,12 @@ void Checks::CheckRoom(const Pod& pod, const Symbol& name, const Record& record)
   const Node* node = shown_.FindNode(name);
   const Node* stored = Find(server_.nodes(), name);
   Rejections why;
-  if (node == nullptr && stored == nullptr && record.node_was_shown) why["it is deleted"] = 1;
+  if (node == nullptr && stored == nullptr && record.node_was_shown) ++why.Of("it is deleted");
   if (node != nullptr && stored != nullptr && node->version == stored->version)
     Fits(pod.shape, *node, shown_.UsedOn(name), &why);
-  if (why.empty()) return;
-  Fail(Promise::kRoom,
-       Concat(pod.meta.name.ToString(), " is bound to ", name, ", although: ", why.begin()->first));
+  if (why.counts().empty()) return;
+  Fail(Promise::kRoom, Concat(pod.meta.name.ToString(), " is bound to ", name,
+                              ", although: ", why.counts().begin()->first));
 }
 
 // Once a gang is let go to be bound, a change of labels comes too late. After one, its members may

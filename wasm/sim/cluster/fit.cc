@@ -24,7 +24,7 @@ void Account::Count(const Demand& pod, std::int32_t times) {
 
 bool Fits(const Shape& pod, const Node& node, const Account& used, Rejections* why) {
   const auto reject = [why](const auto&... reason) {
-    if (why != nullptr) ++(*why)[Concat(reason...)];
+    if (why != nullptr) ++why->Of(reason...);
     return false;
   };
   if (pod.constraints->IsKeptOffByCordon(node)) return reject("node(s) were unschedulable");
@@ -46,7 +46,7 @@ bool Fits(const Shape& pod, const Node& node, const Account& used, Rejections* w
 std::string NoNodeMessage(std::size_t nodes, const Rejections& why) {
   if (nodes == 0) return "no nodes available to schedule pods";
   std::set<std::string> sorted;
-  for (const auto& [reason, count] : why) sorted.insert(Concat(count, " ", reason));
+  for (const auto& [reason, count] : why.counts()) sorted.insert(Concat(count, " ", reason));
   std::string reasons;
   for (const std::string& reason : sorted) reasons += Concat(reasons.empty() ? "" : ", ", reason);
   return Concat("0/", nodes, " nodes are available: ", reasons, ".");

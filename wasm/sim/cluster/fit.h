@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/containers.h"
+#include "base/text.h"
 #include "sim/cluster/objects.h"
 
 namespace muster::sim {
@@ -26,7 +27,20 @@ class Account {
 };
 
 // How many nodes turned a pod down, by reason.
-using Rejections = std::map<std::string, std::int32_t>;
+class Rejections {
+ public:
+  // The count of the reason that these parts make.
+  std::int32_t& Of(const auto&... parts) {
+    reason_.clear();
+    (Append(reason_, parts), ...);
+    return counts_[reason_];
+  }
+  [[nodiscard]] const std::map<std::string, std::int32_t>& counts() const { return counts_; }
+
+ private:
+  std::map<std::string, std::int32_t> counts_;
+  std::string reason_;  // Kept, so that counting a node allocates nothing.
+};
 
 // Whether the pod may go to a node of which `used` is taken. If not, and `why` is given, the node
 // is counted there.

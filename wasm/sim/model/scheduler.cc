@@ -183,7 +183,7 @@ void Scheduler::Try(Waiting& waiting) {
   if (!admission.ok) {
     Tell(pod, Concat("refused: ", WithoutMark(admission.message)));
     Rejections why = WhyNoSite(pod);
-    why[admission.message] += static_cast<std::int32_t>(feasible.size());
+    why.Of(admission.message) += static_cast<std::int32_t>(feasible.size());
     return Park(waiting, NoNodeMessage(nodes_.size(), why));
   }
   if (admission.nodes) {
@@ -242,7 +242,8 @@ Rejections Scheduler::WhyNoSite(const Pod& pod) const {
   const Symbol* forced = Find(forced_, pod.meta.name);
   Rejections why;
   for (const Site* site : nodes_) {
-    if (forced != nullptr && *forced != site->node->name) ++why["node(s) were not the forced one"];
+    if (forced != nullptr && *forced != site->node->name)
+      ++why.Of("node(s) were not the forced one");
     else Fits(pod.shape, *site->node, UsedOn(*site, pod), &why);
   }
   return why;
