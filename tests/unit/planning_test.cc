@@ -192,7 +192,7 @@ TEST_CASE("Reports wait for the last bindings of a rush") {
   bind(first[0]);
   s.Pass(990);
   bind(second[0]);
-  s.Pass(49);
+  s.Pass(299);
   CHECK(s.reports == 0);
   s.Pass(1);
   CHECK(s.reports == 1);

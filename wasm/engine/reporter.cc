@@ -93,7 +93,7 @@ Millis Reporter::NextDue() const {
 // A report costs the API server as much as a binding, so in a rush the bindings go first, down to
 // the last.
 Millis Reporter::NextReport() const {
-  constexpr Millis kLongestGapInRush = 50;
+  constexpr Millis kLongestGapInRush = 300;
   const Millis due = schedule_.NextDue();
   if (due == kNever || !parts_.config.gangs.planning) return due;
   const std::int64_t starting =
