@@ -45,7 +45,7 @@ class Room {
   // That of a node which is not known is empty.
   [[nodiscard]] virtual const NodeInfo& InfoOf(const Symbol& node) const = 0;
   // The same, for one who has the cache's record at hand.
-  [[nodiscard]] virtual const NodeInfo& InfoOf(const NodeInfo& present) const = 0;
+  [[nodiscard]] virtual const NodeInfo& InfoOf(const NodeInfo* present) const = 0;
   // Beyond that.
   [[nodiscard]] virtual const Usage& ClaimedOn(const Symbol& node) const = 0;
   // Of both, in no order.
@@ -63,7 +63,7 @@ class PresentRoom final : public Room {
       : cache_(cache), groups_(groups), claims_(claims) {}
 
   [[nodiscard]] const NodeInfo& InfoOf(const Symbol& node) const override;
-  [[nodiscard]] const NodeInfo& InfoOf(const NodeInfo& present) const override { return present; }
+  [[nodiscard]] const NodeInfo& InfoOf(const NodeInfo* present) const override { return *present; }
   [[nodiscard]] const Usage& ClaimedOn(const Symbol& node) const override {
     return claims_.UsageOf(node);
   }

@@ -79,7 +79,7 @@ void Survey::Change(std::size_t node, const auto& amount_of) {
 void Survey::TakeFreeRoom(const Room& room) {
   TakeAllRoom();
   for (std::size_t node = 0; node < nodes.size(); ++node) {
-    const NodeInfo& info = room.InfoOf(*nodes[node]);
+    const NodeInfo& info = room.InfoOf(nodes[node]);
     const Usage& claimed = room.ClaimedOn(NameOf(node));
     const bool is_spoken_for = info.promised.pods > 0 || claimed.pods > 0;
     const bool is_used = is_spoken_for || info.placed.pods > 0;

@@ -16,8 +16,8 @@ class FutureRoom final : public Room {
   }
 
   [[nodiscard]] const NodeInfo& InfoOf(const Symbol& node) const override { return At(node).info; }
-  [[nodiscard]] const NodeInfo& InfoOf(const NodeInfo& present) const override {
-    return InfoOf(Checked(present.node).name);
+  [[nodiscard]] const NodeInfo& InfoOf(const NodeInfo* present) const override {
+    return InfoOf(Checked(present->node).name);
   }
   [[nodiscard]] const Usage& ClaimedOn(const Symbol& /*node*/) const override {
     return none_.info.placed;
