@@ -88,16 +88,20 @@ TEST_CASE("Without nodeCacheCapable the scheduler scores nodes as empty, and Mus
     return TestPod(name).With("/spec/containers/0/resources/limits/nvidia.com~1gpu", gpus);
   };
   rig.Create({needing("running", "12").On("large")});
-  const auto node_chosen = [&](const std::string& cached) {
-    const Process scheduler = StartScheduler(
-        rig, rig.muster(), "s/nodeCacheCapable: true/nodeCacheCapable: " + cached + "/");
-    rig.Create({needing(cached, "1")});
-    REQUIRE(Eventually([&] { return rig.Bound(cached) == 1; }));
-    return rig.Pods(cached)[0]["spec"]["nodeName"];
+  const auto node_chosen = [&](const std::string& verb, const std::string& cached) {
+    const Process scheduler =
+        StartScheduler(rig, rig.muster(),
+                       "s/filterVerb: choose/filterVerb: " + verb +
+                           "/; s/nodeCacheCapable: true/nodeCacheCapable: " + cached + "/");
+    const std::string name = verb + "-" + cached;
+    rig.Create({needing(name, "1")});
+    REQUIRE(Eventually([&] { return rig.Bound(name) == 1; }));
+    return rig.Pods(name)[0]["spec"]["nodeName"];
   };
-  CHECK(node_chosen("true") == "large");
+  CHECK(node_chosen("choose", "true") == "large");
+  CHECK(node_chosen("filter", "true") == "large");
   CHECK_FALSE(rig.muster().Err().contains("nodeCacheCapable"));
-  CHECK(node_chosen("false") == "small");
+  CHECK(node_chosen("filter", "false") == "small");
   CHECK(rig.Logs("set the extender's nodeCacheCapable to true"));
 }
 

@@ -35,14 +35,23 @@ TEST_CASE("A pod with devices gets the fullest node that has unclaimed room") {
   CHECK(s.Choose(GpuPod("a", 1)) == Json::array({"n1"}));
 }
 
+TEST_CASE(
+    "A small node stays whole while a larger one is in use, and is taken before an empty one") {
+  Choosing s;
+  s.AddNode("small", 4);
+  CHECK(s.Choose(GpuPod("a", 1), {"n0", "small"}) == Json::array({"small"}));
+  s.Fill("n0", 3);
+  CHECK(s.Choose(GpuPod("a", 1), {"n0", "small"}) == Json::array({"n0"}));
+}
+
 TEST_CASE("Among equal nodes pods with devices gather and others scatter, in any order of offer") {
   Choosing s;
-  std::set<Json> with_devices;
-  std::set<Json> without;
+  std::set<std::string> with_devices;
+  std::set<std::string> without;
   for (int i = 0; i < 20; ++i) {
     const TestPod pod(Concat("p", i));
-    with_devices.insert(s.Choose(pod.Requests(kGpu, "1")));
-    without.insert(s.Choose(pod));
+    with_devices.insert(s.Choose(pod.Requests(kGpu, "1")).at(0));
+    without.insert(s.Choose(pod).at(0));
     CHECK(s.Choose(pod) == s.Choose(pod, {"n2", "n1", "n0"}));
   }
   CHECK(with_devices.size() == 1);

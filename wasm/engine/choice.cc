@@ -1,8 +1,9 @@
 #include "engine/choice.h"
 
+#include <algorithm>
 #include <tuple>
 
-#include "plan/survey.h"
+#include "base/check.h"
 
 namespace muster {
 namespace {
@@ -14,6 +15,20 @@ bool HasWishes(const Pod& pod) {
          pod.demand().claims_devices || !pod.volume_claims->names.empty();
 }
 
+// The share of the node that is taken once the pod is on it, summed over the pod's kinds of device.
+// That is how the scheduler's MostAllocated packs.
+double FullnessWith(const Demand& pod, const NodeInfo& info, const Usage& claimed) {
+  double fullness = 0;
+  pod.requests.Each([&](std::string_view resource, Amount request) {
+    if (request == 0 || !IsExtendedResource(resource)) return;
+    const Amount all = std::max<Amount>(Checked(info.node).allocatable.Get(resource), 1);
+    const double left = static_cast<double>(info.Left(resource)) -
+                        static_cast<double>(claimed.Of(resource)) - static_cast<double>(request);
+    fullness += 1 - left / static_cast<double>(all);
+  });
+  return fullness;
+}
+
 }  // namespace
 
 // A choice counts only from its bind call on, which the next filter call may overtake. So among
@@ -22,13 +37,13 @@ std::optional<Symbol> ChooseNode(const Pod& pod, Offer nodes, const Components& 
   if (HasWishes(pod)) return std::nullopt;
   const bool packs = pod.demand().WantsDevices();
   std::optional<Symbol> best;
-  std::tuple<std::int32_t, std::int64_t, std::uint32_t> best_merit;
+  std::tuple<std::int32_t, double, std::uint32_t> best_merit;
   for (const Symbol& name : nodes) {
     const NodeInfo* info = parts.cache.FindNodeInfo(name);
     if (info == nullptr || !info->node || pod.constraints().IsDiscouragedBy(*info->node))
       return std::nullopt;
     const std::tuple merit(parts.load.ScoreFor(pod.demand(), name, parts.now).rank,
-                           packs ? -WorthOf(*info, parts.gangs.claims().UsageOf(name)) : 0,
+                           FullnessWith(pod.demand(), *info, parts.gangs.claims().UsageOf(name)),
                            HashAll(name.hash() ^ (packs ? 0 : pod.ref.uid.hash())));
     if (best && merit <= best_merit) continue;
     best = name;
