@@ -50,7 +50,7 @@ TEST_CASE("Among equal nodes pods with devices gather and others scatter, in any
   std::set<std::string> without;
   for (int i = 0; i < 20; ++i) {
     const TestPod pod(Concat("p", i));
-    with_devices.insert(s.Choose(pod.Requests(kGpu, "1")).at(0));
+    with_devices.insert(s.Choose(GpuPod(Concat("g", i), 1)).at(0));
     without.insert(s.Choose(pod).at(0));
     CHECK(s.Choose(pod) == s.Choose(pod, {"n2", "n1", "n0"}));
   }
