@@ -56,6 +56,10 @@ TEST_CASE("An urgent Job evicts the two small ones whole, which come back and wa
   for (const char* job : {"small-a", "small-b"})
     CHECK(stack.Describes(job, "Normal +Preempted .* loses 2 pods to make room for ml/urgent"));
 
+  // The Job controller replaces a pod that exits with 0 only if it has seen that terminating first.
+  REQUIRE(
+      Eventually([&] { return stack.Get(kJobs + "/small-b")["status"].value("failed", 0) == 2; }));
+
   // Three nodes come free, in which the new pods of "small-b" would fit.
   const std::vector<Json> of_a = Victims(stack, "small-a");
   Exit(stack, of_a[0], "Failed");
