@@ -42,8 +42,9 @@ std::optional<Symbol> ChooseNode(const Pod& pod, Offer nodes, const Components& 
     const NodeInfo* info = parts.cache.FindNodeInfo(name);
     if (info == nullptr || !info->node || pod.constraints().IsDiscouragedBy(*info->node))
       return std::nullopt;
-    const std::tuple merit(parts.load.ScoreFor(pod.demand(), name, parts.now).rank,
-                           FullnessWith(pod.demand(), *info, parts.gangs.claims().UsageOf(name)),
+    const double fullness =
+        packs ? FullnessWith(pod.demand(), *info, parts.gangs.claims().UsageOf(name)) : 0;
+    const std::tuple merit(parts.load.ScoreFor(pod.demand(), name, parts.now).rank, fullness,
                            HashAll(name.hash() ^ (packs ? 0 : pod.ref.uid.hash())));
     if (best && merit <= best_merit) continue;
     best = name;
